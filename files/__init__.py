@@ -1,0 +1,1 @@
+"""Reading and writing users' files: errors that name their place, YAML, settings, whole writes."""
