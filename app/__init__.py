@@ -1,0 +1,1 @@
+"""The command line, the viewer, recordings, reports and the Gymnasium environment."""

@@ -1,0 +1,1 @@
+"""Classifier systems. They know bits and numbers, never robots."""

@@ -1,0 +1,49 @@
+"""What the loop asks of whatever steers a robot."""
+
+from typing import Any
+
+from animat.cfs.bus import Bus
+from animat.cfs.rulefile import RuleFile
+from animat.jit.state import State, virtual
+
+
+class Controller(State):
+    """Each step it decides, and then learns from what followed."""
+
+    transient = ("recording",)
+
+    bus: Bus
+    frozen: bool  # it acts on its rules and leaves them exactly as they are
+    recording: bool  # it keeps what `record` needs, which changes nothing else
+    exploring: bool  # set in `decide`: this episode is for learning, and is left out of the scores
+    error: float  # set in `learn`: how far off its latest prediction was, if it makes any
+    size: int  # its number of rules
+
+    def __init__(self, bus: Bus) -> None:
+        self.bus = bus
+
+    @virtual
+    def decide(self) -> None:
+        """Read the bus's inputs and readings; write its commands or amounts."""
+        raise NotImplementedError
+
+    @virtual
+    def learn(self, reward: float, terminated: bool, truncated: bool) -> None:
+        """Take the reward. After a truncated episode, the bus shows where it was cut off."""
+        raise NotImplementedError
+
+    def rules(self) -> RuleFile | None:
+        """A copy of its rules with their permanent ids, if it is a kind that has any."""
+        return None
+
+    def load(self, rules: RuleFile) -> None:
+        """Replace its rules."""
+        raise NotImplementedError
+
+    def configure(self, settings: Any) -> None:
+        """Take new learning settings during a run. Raises InputError for one that is fixed at the start."""
+        raise NotImplementedError
+
+    def record(self) -> Any:
+        """What happened in the last cycle that ran while `recording`, as a frozen dataclass."""
+        return None

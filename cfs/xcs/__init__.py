@@ -1,0 +1,1 @@
+"""Wilson's XCS: rules judged by the accuracy of their predictions."""

@@ -1,0 +1,1 @@
+"""Detectors, effectors, rewards, and the loop that joins worlds to controllers."""

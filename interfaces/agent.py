@@ -1,0 +1,65 @@
+"""One robot as the loop sees it: its modules and its controller, joined by a bus."""
+
+from collections.abc import Callable, Sequence
+
+from animat.cfs.bus import Bus
+from animat.cfs.controller import Controller
+from animat.cfs.layout import Layout
+from animat.interfaces.modules import Detector, Effector, Module, Reward
+from animat.interfaces.robot import RobotSettings
+from animat.interfaces.trail import Trail
+from animat.interfaces.world import Status, World
+from animat.jit.random import Stream
+from animat.jit.state import State
+
+
+class Agent(State):
+    bus: Bus
+    detectors: tuple[Detector, ...]
+    effectors: tuple[Effector, ...]
+    reward: Reward
+    controller: Controller
+    status: Status
+    trail: Trail
+    bonus: float  # added to the next reward, as when a viewer rewards or punishes by hand
+    last_reward: float
+    episode_steps: int
+    episode_reward: float
+
+    def __init__(
+        self,
+        name: str,
+        settings: RobotSettings,
+        world: World,
+        robot: int,
+        seed: int,
+        make_controller: Callable[[Bus], Controller],
+    ) -> None:
+        self.name, self.status, self.trail = name, world.statuses[robot], Trail()
+        self.detectors = tuple(
+            detector.build(world, robot, Stream(seed, f"{name}/detector {number}"))
+            for number, detector in enumerate(settings.detectors)
+        )
+        self.effectors = tuple(
+            effector.build(world, robot, Stream(seed, f"{name}/effector {number}"))
+            for number, effector in enumerate(settings.effectors)
+        )
+        self.reward = settings.reward.build(world, robot)
+        self.bus = Bus(Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors]))
+        self._attach(self.detectors)
+        self._attach(self.effectors)
+        self.controller = make_controller(self.bus)
+
+    def _attach(self, modules: Sequence[Module]) -> None:
+        first_real = 0
+        for row, module in enumerate(modules):
+            module.bus, module.row, module.first_real = self.bus, row, first_real
+            first_real += len(module.port.reals)
+
+    def sense(self) -> None:
+        for detector in self.detectors:
+            detector.sense()
+
+    def act(self) -> None:
+        for effector in self.effectors:
+            effector.act()

@@ -1,0 +1,1 @@
+"""The arena as robots meet it: its detectors, effectors, reward and metrics."""

@@ -1,0 +1,66 @@
+"""Detectors, effectors and rewards: the modules that a robot is built from, and their settings."""
+
+from typing import Any, ClassVar
+
+from animat.cfs.bus import Bus
+from animat.cfs.layout import Port
+from animat.files.settings import Kind
+from animat.jit.random import Stream
+from animat.jit.state import State, virtual
+
+
+class Module(State):
+    """Owns a tag on the bus, and names its bits in `port`."""
+
+    bus: Bus
+    row: int  # its place among the bus's inputs, or among its commands
+    first_real: int  # where its reals begin among the bus's readings, or among its amounts
+
+    def __init__(self, port: Port) -> None:
+        self.port = port
+
+
+class Detector(Module):
+    @virtual
+    def sense(self) -> None:
+        """Post its message, and its readings if it has any."""
+        raise NotImplementedError
+
+
+class Effector(Module):
+    @virtual
+    def act(self) -> None:
+        """Carry out its command or, given none, its amounts."""
+        raise NotImplementedError
+
+
+class Reward(State):
+    @virtual
+    def earned(self) -> float:
+        """The reward for the step that the world has just finished."""
+        raise NotImplementedError
+
+    def configure(self, settings: Any) -> None:
+        """Take new settings of the same kind during a run."""
+        raise NotImplementedError
+
+
+class DetectorSettings(Kind):
+    worlds: ClassVar[tuple[str, ...]] = ()  # the kinds of world that it works in; none means all
+
+    def build(self, world: Any, robot: int, stream: Stream) -> Detector:
+        raise NotImplementedError
+
+
+class EffectorSettings(Kind):
+    worlds: ClassVar[tuple[str, ...]] = ()
+
+    def build(self, world: Any, robot: int, stream: Stream) -> Effector:
+        raise NotImplementedError
+
+
+class RewardSettings(Kind):
+    worlds: ClassVar[tuple[str, ...]] = ()
+
+    def build(self, world: Any, robot: int) -> Reward:
+        raise NotImplementedError

@@ -1,0 +1,29 @@
+"""A robot's recent steps, and a hash of all of them."""
+
+from animat.cfs.bus import Bus
+from animat.interfaces.metrics import WINDOW
+from animat.interfaces.world import Status
+from animat.jit.arrays import Floats2D, floats
+from animat.jit.bits import float_to_word, mix, wrapping_add, wrapping_multiply
+from animat.jit.state import State
+
+COLUMNS = ("x", "y", "heading", "command", "reward", "bumped", "ended")
+X, Y, HEADING, COMMAND, REWARD, BUMPED, ENDED = range(len(COLUMNS))
+
+
+class Trail(State):
+    steps: Floats2D  # a ring: step n, counted from 0, is row n % WINDOW
+    course: int
+
+    def __init__(self) -> None:
+        self.steps = floats(WINDOW, len(COLUMNS))
+
+    def extend(self, step: int, status: Status, bus: Bus, reward: float) -> None:
+        steps, row = self.steps, step % WINDOW
+        steps[row, X], steps[row, Y], steps[row, HEADING] = status.x, status.y, status.heading
+        steps[row, COMMAND], steps[row, REWARD] = bus.commands[0], reward
+        steps[row, BUMPED], steps[row, ENDED] = status.bumped, status.terminated or status.truncated
+        course = self.course
+        for column in range(len(COLUMNS)):
+            course = wrapping_add(wrapping_multiply(course, 31), float_to_word(steps[row, column]))
+        self.course = mix(course)

@@ -1,0 +1,70 @@
+"""What the loop asks of a world."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from animat.files.settings import Kind, Mistake
+from animat.interfaces.metrics import COMMON, Metric
+from animat.interfaces.robot import RobotSettings
+from animat.jit.arrays import Floats2D, floats
+from animat.jit.state import State, virtual
+
+
+class Status(State):
+    """What the world tells the loop about one robot after each step."""
+
+    x: float
+    y: float
+    heading: float  # radians
+    bumped: bool
+    terminated: bool  # the episode reached an end of its own
+    truncated: bool  # the episode was cut off
+    succeeded: bool  # it ended with the food, the goal or the right answer
+
+
+class World(State):
+    statuses: tuple[Status, ...]
+    counts: Floats2D  # [robot, counter]: the loop's counters, then from FIRST_OWN the world's
+
+    def __init__(self, robots: int, counters: Sequence[str] = ()) -> None:
+        self.counters = (*COMMON, *counters)
+        self.statuses = tuple(Status() for _ in range(robots))
+        self.counts = floats(robots, len(self.counters))
+
+    @virtual
+    def advance(self) -> None:
+        """Finish the step after every effector has acted: bring the statuses and counters up to date."""
+        raise NotImplementedError
+
+    @virtual
+    def restart(self, robot: int) -> None:
+        """Begin a robot's next episode. The world begins the first one itself, when it is built."""
+        raise NotImplementedError
+
+
+class WorldSettings(Kind):
+    default_kind = "arena"
+
+    def defaults(self) -> dict[str, Any]:
+        """The `robot` and `controller` keys that suit this world. A scenario's own go on top."""
+        raise NotImplementedError
+
+    def metrics(self) -> tuple[Metric, ...]:
+        """What it reports, the figure that best shows learning first."""
+        raise NotImplementedError
+
+    def region_names(self) -> tuple[str, ...]:
+        """Regions that a robot can enter. Each has a counter, `entered:NAME`."""
+        return ()
+
+    def build(self, robots: Mapping[str, RobotSettings], seed: int, dt: float) -> World:
+        """Raises `Unbuildable` for a mistake that shows only now, such as a start inside a wall."""
+        raise NotImplementedError
+
+
+class Unbuildable(ValueError):
+    """A mistake in settings, by its key: ("world", "obstacles", 3), or ("robots", name, "start")."""
+
+    def __init__(self, mistake: Mistake) -> None:
+        super().__init__(mistake)
+        self.mistake = mistake

@@ -1,0 +1,1 @@
+"""Worlds. They know metres and grid cells, never rules."""
