@@ -12,6 +12,7 @@ from animat.interfaces.metrics import (
     SUCCESSES,
     SUMMED_ERROR,
     TRIAL_REWARD,
+    TRIAL_SCORE,
     TRIAL_STEPS,
     TRIALS,
 )
@@ -94,3 +95,4 @@ class Loop(State):
                 counts[robot, TRIAL_STEPS] += agent.episode_steps
                 counts[robot, TRIAL_REWARD] += agent.episode_reward
                 counts[robot, SUCCESSES] += agent.status.succeeded
+                counts[robot, TRIAL_SCORE] += agent.status.score

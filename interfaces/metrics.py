@@ -16,9 +16,10 @@ COMMON = (
     "successes",
     "scored_steps",
     "summed_error",
+    "trial_score",
 )
 REWARD, EPISODES, LEARNING_PROBLEMS, TRIALS, TRIAL_STEPS, TRIAL_REWARD, SUCCESSES = range(7)
-SCORED_STEPS, SUMMED_ERROR, FIRST_OWN = range(7, 10)
+SCORED_STEPS, SUMMED_ERROR, TRIAL_SCORE, FIRST_OWN = range(7, 11)
 
 
 @dataclass(frozen=True)

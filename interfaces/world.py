@@ -20,6 +20,7 @@ class Status(State):
     terminated: bool  # the episode reached an end of its own
     truncated: bool  # the episode was cut off
     succeeded: bool  # it ended with the food, the goal or the right answer
+    score: float  # the world's own measure of the episode, whatever the reward settings
 
 
 class World(State):
