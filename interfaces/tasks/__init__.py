@@ -1,0 +1,1 @@
+"""Episodic worlds for one learner: the benchmarks of the field, and Gymnasium's environments."""

@@ -1,0 +1,108 @@
+"""The maze world: from a random empty cell, find food by the look of the eight neighbours."""
+
+from typing import Any, Literal
+
+from pydantic import field_validator
+
+from animat.cfs.bitstrings import pack
+from animat.cfs.layout import Field, Port
+from animat.files.errors import InputError
+from animat.files.settings import ExistingFile, setting
+from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
+from animat.interfaces.tasks.task import SUCCESS_RATE, Task, TaskSettings
+from animat.interfaces.world import Unbuildable
+from animat.jit.arrays import Flags, Ints, Ints2D, flags, ints
+from animat.jit.state import kernel
+from animat.sim.maze import DIRECTIONS, FOOD, Maze, parse_maze, read_maze
+
+GARDEN = ("OOOOOOO", "O..O.FO", "O.O...O", "O...O.O", "OO....O", "OOOOOOO")
+WORDS = {".": "empty", "O": "an obstacle", "Q": "a Q obstacle", "F": "food", "G": "G food"}
+
+STEPS_TO_FOOD = Metric(
+    "steps_to_food", "Mean steps in a trial; one that is cut off counts its limit.", "trial_steps", "trials"
+)
+
+
+class MazeWorld(Task):
+    """To draw it: `maze.rows`, and the animat's `cell`. The status gives that cell's centre, with y up."""
+
+    transient = ("moves", "views", "food", "starts")
+
+    moves: Ints2D  # [cell, direction]
+    views: Ints
+    food: Flags
+    starts: Ints
+    width: int
+    height: int
+    time_limit: int
+    cell: int
+    elapsed: int
+
+    def __init__(self, maze: Maze, time_limit: int, seed: int) -> None:
+        values = tuple((code, WORDS[symbol]) for symbol, code in maze.codes.items())
+        fields = tuple(Field(direction, len(maze.codes["."]), values) for direction in DIRECTIONS)
+        super().__init__(seed, Port("neighbours", "input", fields), Port.for_commands("move", [*DIRECTIONS]))
+        self.maze, self.time_limit = maze, time_limit
+        self.width, self.height, size = len(maze.rows[0]), len(maze.rows), len(maze.cells)
+        self.moves, self.views, self.food = ints(size, len(DIRECTIONS)), ints(size), flags(size)
+        self.food[:] = [symbol in FOOD for symbol in maze.cells]
+        self.starts = ints(len(maze.distances))
+        self.starts[:] = sorted(maze.distances)
+        for cell in maze.distances:
+            self.moves[cell], self.views[cell] = maze.moves(cell), pack(maze.view(cell), 1)[0]
+        self.restart(0)
+
+    @kernel
+    def advance(self) -> None:
+        status = self.status
+        target = self.moves[self.cell, self.command] if self.command >= 0 else self.cell
+        self.elapsed += 1
+        status.bumped = target == self.cell
+        status.terminated = status.succeeded = self.food[target]
+        status.truncated = self.elapsed >= self.time_limit and not status.terminated
+        self.enter(target)
+
+    @kernel
+    def restart(self, robot: int) -> None:
+        self.elapsed = 0
+        self.enter(self.starts[self.stream.below(len(self.starts))])
+
+    def enter(self, cell: int) -> None:
+        self.cell, self.view[0, 0] = cell, self.views[cell]
+        self.status.x, self.status.y = cell % self.width + 0.5, self.height - cell // self.width - 0.5
+
+
+class MazeSettings(TaskSettings):
+    """A grid with obstacles and food, such as Wilson's Woods1."""
+
+    reward_kind = "food"
+    kind: Literal["maze"] = "maze"
+    file: ExistingFile | None = setting(None, "A text file of the grid. It takes the place of `grid`.")
+    grid: tuple[str, ...] = setting(GARDEN, "Rows from the top: . is empty, O and Q block, F and G are food.")
+    toroidal: bool = setting(False, "Whether opposite edges join. If not, the outside is an obstacle.")
+    time_limit: int = setting(50, "A trial is cut off after this long.", "steps", ge=1, le=10**9)
+
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _split_block(cls, grid: Any) -> Any:
+        return grid.splitlines() if isinstance(grid, str) else grid
+
+    def maze(self) -> Maze:
+        if self.file:
+            return read_maze(self.file, self.toroidal)
+        try:
+            return parse_maze(self.grid, self.toroidal)
+        except InputError as error:
+            raise Unbuildable((("world", "grid"), str(error))) from None
+
+    def holland_defaults(self) -> dict[str, Any]:
+        return {}
+
+    def task(self, seed: int) -> MazeWorld:
+        return MazeWorld(self.maze(), self.time_limit, seed)
+
+    def metrics(self) -> tuple[Metric, ...]:
+        return (STEPS_TO_FOOD, SUCCESS_RATE, *EPISODE_METRICS, TOTAL_REWARD)
+
+    def xcs_defaults(self) -> dict[str, Any]:
+        return {}
