@@ -13,7 +13,7 @@ CORRIDOR, LEFT_CUE, JUNCTION, RIGHT_CUE = range(4)  # the same bits, packed
 
 
 class Corridor(Task):
-    """To draw it: `cue` (0 left, 1 right) and `position`, from 0 at the cue to `delay` + 1 at the junction."""
+    """To draw it: `cue` (1 is right) and `position` (0 at the cue, `delay` + 1 at the junction)."""
 
     delay: int
     cue: int
@@ -32,13 +32,13 @@ class Corridor(Task):
         status.succeeded = status.terminated and self.command == self.cue
         if not status.terminated:  # before the junction, either command leads on
             self.position += 1
-            self.view[0, 0] = JUNCTION if self.position > self.delay else CORRIDOR
+            self.shown[0, 0] = JUNCTION if self.position > self.delay else CORRIDOR
         status.x = self.position
 
     @kernel
     def restart(self, robot: int) -> None:
         self.cue, self.position, self.status.x = self.stream.below(2), 0, 0.0
-        self.view[0, 0] = RIGHT_CUE if self.cue else LEFT_CUE
+        self.shown[0, 0] = RIGHT_CUE if self.cue else LEFT_CUE
 
 
 class CorridorSettings(TaskSettings):

@@ -68,7 +68,7 @@ class MazeWorld(Task):
         self.enter(self.starts[self.stream.below(len(self.starts))])
 
     def enter(self, cell: int) -> None:
-        self.cell, self.view[0, 0] = cell, self.views[cell]
+        self.cell, self.shown[0, 0] = cell, self.views[cell]
         self.status.x, self.status.y = cell % self.width + 0.5, self.height - cell // self.width - 0.5
 
 

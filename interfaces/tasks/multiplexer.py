@@ -17,7 +17,7 @@ BIT_VALUES = (("0", "0"), ("1", "1"))
 
 
 class Multiplexer(Task):
-    """To draw it: `view` or `readings`, of which the first `address_bits` are the address, and `answer`."""
+    """To draw it: `shown` or `readings`, of which the first `address_bits` are the address, and `answer`."""
 
     bits: int
     address_bits: int
@@ -29,7 +29,7 @@ class Multiplexer(Task):
         names += [f"data {n}" for n in range(bits - self.address_bits)]
         binary = Port("problem", "input", tuple(Field(name, 1, BIT_VALUES) for name in names))
         super().__init__(seed, binary, Port.for_commands("answer", ("answer 0", "answer 1")))
-        if real:  # `view` keeps the thresholded bits, which the detector does not post
+        if real:  # `shown` keeps the thresholded bits, which the detector does not post
             self.observation = Port("problem", "input", reals=tuple(Real(name, 0, 1) for name in names))
             self.readings = floats(bits)
         self.restart(0)
@@ -43,11 +43,11 @@ class Multiplexer(Task):
         if len(self.readings):
             for position in range(self.bits):
                 self.readings[position] = self.stream.uniform()
-                write_bits(self.view, 0, position, 1, int(self.readings[position] >= 0.5))
+                write_bits(self.shown, 0, position, 1, int(self.readings[position] >= 0.5))
         else:
-            for word in range(self.view.shape[1]):
-                self.view[0, word] = self.stream.word() & span(word, 0, self.bits)
-        self.answer = multiplex(self.view, self.address_bits)
+            for word in range(self.shown.shape[1]):
+                self.shown[0, word] = self.stream.word() & span(word, 0, self.bits)
+        self.answer = multiplex(self.shown, self.address_bits)
 
 
 class MultiplexerSettings(TaskSettings):

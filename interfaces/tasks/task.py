@@ -26,7 +26,7 @@ SUCCESS_RATE = Metric("success_rate", "Share of trials that reached the goal.", 
 class Task(World):
     status: Status
     stream: Stream
-    view: Ints2D  # one row: the bits on show
+    shown: Ints2D  # one row: the bits on show
     readings: Floats  # the reals on show
     command: int  # the latest action, or NO_COMMAND
     amount: float  # the latest action, where it is a real
@@ -36,18 +36,18 @@ class Task(World):
         super().__init__(robots=1)
         self.observation, self.action = observation, action
         self.status, self.stream = self.statuses[0], Stream(seed, "world")
-        self.view, self.readings = ints(1, words_for(observation.width)), floats(len(observation.reals))
+        self.shown, self.readings = ints(1, words_for(observation.width)), floats(len(observation.reals))
 
 
 class TaskSettings(WorldSettings):
     reward_kind: ClassVar[str]
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _no_map(cls, data: Any) -> Any:
+    def _no_map(cls, data: Any, validate: Any) -> Any:
         if isinstance(data, dict) and "map" in data:
             raise refusal([(("map",), "only the arena has a map; a maze is read from `world.file`")])
-        return data
+        return validate(data)
 
     def defaults(self) -> dict[str, Any]:
         modules = {"detectors": [{"kind": "observation"}], "effectors": [{"kind": "action"}]}
@@ -90,7 +90,7 @@ class Observation(Detector):
     def sense(self) -> None:
         task = self.task
         for start in range(0, self.width, WORD):
-            self.bus.post(self.row, start, min(WORD, self.width - start), task.view[0, start // WORD])
+            self.bus.post(self.row, start, min(WORD, self.width - start), task.shown[0, start // WORD])
         for real in range(len(task.readings)):
             self.bus.readings[self.first_real + real] = task.readings[real]
 

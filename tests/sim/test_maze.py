@@ -36,7 +36,8 @@ def test_sealed_cells_are_no_starts():
 
 
 @pytest.mark.parametrize(
-    "text", ["\ufeffOOOO\r\nO.FO  \r\nO..O\r\n\r\n", "; mine\n o o o o\n o . f o\n o . . o", "####\nT*FT\nT**T"]
+    "text",
+    ["\ufeffOOOO\r\nO.FO  \r\nO..O\r\n\r\n", "; mine\n o o o o\n o . f o\n o . . o", "####\nT*FT\nT**T"],
 )
 def test_other_spellings_read_as_the_clean_file(tmp_path, text):
     (tmp_path / "maze.txt").write_bytes(text.encode())
