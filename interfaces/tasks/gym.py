@@ -1,0 +1,79 @@
+"""A Gymnasium environment as a world. Its methods are plain Python, which the compiled loop calls."""
+
+import math
+from typing import Any
+
+from animat.cfs.bitstrings import pack
+from animat.cfs.layout import Port
+from animat.files.errors import InputError
+from animat.interfaces.tasks.spaces import Coding, Reals
+from animat.interfaces.tasks.task import Task
+
+
+class GymWorld(Task):
+    """To draw it: `env`, and `seen`, its latest observation.
+
+    Each episode has a seed of its own, so a checkpoint needs only that seed and the actions since.
+    """
+
+    episode_seed: int
+    episode_return: float
+
+    def __init__(self, env: Any, coding: Coding, goal: float | None, seed: int) -> None:
+        self.first_action, count = int(env.action_space.start), int(env.action_space.n)
+        actions = [f"action {self.first_action + number}" for number in range(count)]
+        super().__init__(seed, coding.port(), Port.for_commands("action", actions))
+        self.env, self.name, self.coding, self.goal = env, env.spec.id, coding, goal
+        self.restart(0)
+
+    def restart(self, robot: int) -> None:
+        self.episode_seed, self.episode_return = self.stream.below(2**31 - 1), 0.0
+        self.actions: list[int] = []
+        self.show(self.env.reset(seed=self.episode_seed)[0])
+
+    def advance(self) -> None:
+        self.actions.append(self.first_action + max(self.command, 0))
+        observation, reward, terminated, truncated, _ = self.env.step(self.actions[-1])
+        if not math.isfinite(reward):
+            raise InputError(f"gave the reward {reward}, which is not finite", self.name)
+        self.show(observation)
+        self.payoff = reward
+        self.episode_return = total = self.episode_return + float(reward)
+        status = self.status
+        status.terminated, status.truncated, status.score = terminated, truncated and not terminated, total
+        status.succeeded = (terminated or truncated) and (
+            total > 0 if self.goal is None else total >= self.goal
+        )
+
+    def show(self, observation: Any) -> None:
+        self.seen = observation
+        try:
+            if isinstance(self.coding, Reals):
+                self.readings[:] = self.coding.readings(observation)
+            else:
+                self.shown[0] = pack(self.coding.bits(observation), self.shown.shape[1])
+        except ValueError as error:
+            raise InputError(f"gave the observation {observation!s:.80}, which {error}", self.name) from None
+
+    def remember(self) -> list[int]:
+        spec = self.env.spec
+        if spec.nondeterministic or not str(spec.entry_point).startswith("gymnasium.envs."):
+            cause = (
+                "cannot be checkpointed: only Gymnasium's own environments are known to replay from a seed"
+            )
+            raise InputError(cause, self.name)
+        return list(self.actions)
+
+    def recall(self, memo: list[int]) -> None:
+        if not all(self.env.action_space.contains(action) for action in memo):
+            raise ValueError(f"{self.name} does not have the saved actions")
+        self.actions = list(memo)
+
+    def restored(self) -> None:
+        saved = self.shown.tobytes(), self.readings.tobytes()
+        observation = self.env.reset(seed=self.episode_seed)[0]
+        for action in self.actions:
+            observation = self.env.step(action)[0]
+        self.show(observation)
+        if saved != (self.shown.tobytes(), self.readings.tobytes()):
+            raise InputError("did not replay the saved episode, so the run cannot be resumed", self.name)
