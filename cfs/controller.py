@@ -4,6 +4,7 @@ from typing import Any
 
 from animat.cfs.bus import Bus
 from animat.cfs.rulefile import RuleFile
+from animat.jit.snapshot import arrays_under
 from animat.jit.state import State, virtual
 
 
@@ -43,6 +44,10 @@ class Controller(State):
     def configure(self, settings: Any) -> None:
         """Take new learning settings during a run. Raises InputError for one that is fixed at the start."""
         raise NotImplementedError
+
+    def fingerprint(self) -> bytes:
+        """Bytes that change whenever its rules do."""
+        return b"".join(array.tobytes() for array in arrays_under(self, without=self.bus))
 
     def record(self) -> Any:
         """What happened in the last cycle that ran while `recording`, as a frozen dataclass."""

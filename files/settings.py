@@ -15,7 +15,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError, core_schema
 
 from animat.files.documents import Document, Key
-from animat.files.errors import InputError, nearest
+from animat.files.errors import InputError, Place, nearest
 
 Mistake = tuple[Key, str]
 
@@ -60,11 +60,14 @@ def _cause(detail: ErrorDetails) -> str:
 
 def report(document: Document, mistakes: Iterable[Mistake]) -> None:
     """Raise one error that gives every mistake with its file, line and key, if there are any."""
+    # One typed mistake can reach several keys, as when robots inherit it.
+    distinct: dict[tuple[Place, Key, str], Key] = {}
+    for key, cause in mistakes:
+        distinct.setdefault((document.place(key), key[-2:], cause), key)
     lines = document.mistakes + [
-        ": ".join(filter(None, (str(document.place(key)), ".".join(map(str, key)), cause)))
-        for key, cause in mistakes
+        ": ".join(filter(None, (str(place), ".".join(map(str, key)), cause)))
+        for (place, _, cause), key in sorted(distinct.items(), key=lambda item: item[0][0].line or 0)
     ]
-    lines = list(dict.fromkeys(lines))
     if len(lines) > 50:
         lines[50:] = [f"... and {len(lines) - 50} more"]
     if lines:
@@ -133,6 +136,8 @@ class Kind(Settings):
 
     kinds: ClassVar[dict[str, Any]]
     default_kind: ClassVar[str | None] = None
+    key: ClassVar[str] = "kind"  # as users type it, if the family gives the field an alias
+    noun: ClassVar[str] = "kind"
 
     kind: str
 
@@ -148,14 +153,15 @@ class Kind(Settings):
         """Validate a mapping, or a bare name, as the member of this family that it names."""
         if isinstance(data, cls):
             return data
-        data = {"kind": data} if isinstance(data, str) else data
+        key = cls.key
+        data = {key: data} if isinstance(data, str) else data
         if not isinstance(data, dict):
-            raise refusal([((), f"should be a mapping with a 'kind', not {data!r:.60}")])
-        name = data.get("kind", cls.default_kind)
+            raise refusal([((), f"should be a mapping with '{key}', not {data!r:.60}")])
+        name = data.get(key, cls.default_kind)
         if name is None:
-            raise refusal([((), f"needs a 'kind'; {nearest('', cls.kinds)}")])
+            raise refusal([((), f"needs '{key}'; {nearest('', cls.kinds)}")])
         if (model := cls.kinds.get(str(name).lower())) is None:
-            raise refusal([(("kind",), f"unknown kind '{name}'; {nearest(name, cls.kinds)}")])
+            raise refusal([((key,), f"unknown {cls.noun} '{name}'; {nearest(name, cls.kinds)}")])
         return cast(Self, model.model_validate(data, context=context))
 
 
@@ -170,7 +176,9 @@ class _ByKind:
 
 def _dump(settings: Kind, info: Any) -> dict[str, Any]:
     options = {name: getattr(info, name) for name in ("exclude_unset", "exclude_defaults", "exclude_none")}
-    return {"kind": settings.kind} | settings.model_dump(mode=info.mode, context=info.context, **options)
+    return {settings.key: settings.kind} | settings.model_dump(
+        mode=info.mode, context=info.context, **options
+    )
 
 
 _Family = TypeVar("_Family", bound=Kind)

@@ -42,3 +42,8 @@ def whole(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with whole(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def spreadsheet_text(text: str) -> str:
+    """Users' text for a CSV cell, marked so that a spreadsheet does not take it for a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -8,6 +8,7 @@ from animat.interfaces.metrics import (
     EPISODES,
     LEARNING_PROBLEMS,
     REWARD,
+    RULES,
     SCORED_STEPS,
     SUCCESSES,
     SUMMED_ERROR,
@@ -83,6 +84,7 @@ class Loop(State):
         agent.episode_steps += 1
         agent.episode_reward += agent.last_reward
         counts[robot, REWARD] += agent.last_reward
+        counts[robot, RULES] = agent.controller.size
         if not exploring:
             counts[robot, SCORED_STEPS] += 1
             counts[robot, SUMMED_ERROR] += agent.controller.error

@@ -45,3 +45,4 @@ EPISODE_METRICS = (
     Metric("learning_problems", "Finished episodes that XCS spent exploring."),
 )
 PREDICTION_ERROR = Metric("error", "Mean error of XCS's predictions.", "summed_error", over="scored_steps")
+RULE_COUNT = Metric("rules", "Number of rules at the end of the span.")  # a level, so never differenced

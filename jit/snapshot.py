@@ -31,6 +31,12 @@ def _kept(state: State, kind: type) -> list[str]:
     ]
 
 
+def arrays_under(root: State, without: State) -> list[NDArray[Any]]:
+    return [
+        getattr(state, name) for _, state in walk(root, "", {id(without)}) for name in _kept(state, Array)
+    ]
+
+
 def snapshot(root: State) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """Every number and memo as JSON data, and a copy of every array, by path."""
     values: dict[str, Any] = {}
