@@ -1,0 +1,91 @@
+"""The effectors' choice among the commands that won places, which decides what rules are active."""
+
+from animat.cfs.bus import NO_COMMAND, Bus
+from animat.cfs.holland.messages import Winners
+from animat.cfs.holland.tags import NONE, Tags
+from animat.cfs.holland.tuning import Tuning
+from animat.jit.arrays import Floats, Floats2D, Ints, floats, ints
+from animat.jit.portable import power
+from animat.jit.random import Stream
+from animat.jit.state import State
+
+LEAST_SUPPORT = 1e-200  # so that a command asked for with a bid of 0 beats one that nobody asked for
+
+
+class Choice(State):
+    bus: Bus
+    tags: Tags
+    tuning: Tuning
+    winners: Winners
+    stream: Stream
+    support: Floats2D  # [channel, option]: the sum of the bids for it
+    weights: Floats
+    chosen: Ints  # by channel: the option taken, or NONE
+
+    def __init__(self, bus: Bus, tags: Tags, tuning: Tuning, winners: Winners, stream: Stream) -> None:
+        self.bus, self.tags, self.tuning, self.winners, self.stream = bus, tags, tuning, winners, stream
+        options = max([len(winners.rule), *tags.command_counts])
+        self.support, self.weights = floats(tags.internal + 1, options), floats(options)
+        self.chosen = ints(tags.internal + 1) + NONE
+
+    def settle(self, bids: Floats, greedy: bool) -> None:
+        """Give each effector a command. With `memory`, one internal message is chosen in the same way."""
+        tags, winners, memory = self.tags, self.winners, self.tuning.memory
+        self.add_up(bids)
+        for effector, commands in enumerate(tags.command_counts):
+            command = self.choose(effector, commands, greedy)
+            if command == NONE:
+                command = self.stream.below(commands) if commands else NO_COMMAND
+            self.bus.commands[effector] = self.chosen[effector] = command
+        if memory:
+            self.chosen[tags.internal] = self.choose(tags.internal, winners.count, greedy)
+        for winner in range(winners.count):
+            channel, option = winners.channel[winner], winners.option[winner]
+            internal = channel == tags.internal
+            taken = (option == self.chosen[channel]) & (option != NONE) | internal & (not memory)
+            winners.active[winner] = taken | self.tuning.all_active
+            # The chosen memory is posted once, by the first rule that asked for it.
+            winners.stays[winner] = internal & taken & (option == winner)
+
+    def add_up(self, bids: Floats) -> None:
+        tags, winners, support = self.tags, self.winners, self.support
+        for channel in range(len(support)):
+            for option in range(support.shape[1]):
+                support[channel, option] = 0.0
+        for winner in range(winners.count):
+            channel = winners.channel[winner]
+            if channel != tags.internal:
+                option = tags.command(channel, winners.bits[winner, 0])
+            else:
+                option = self.first_alike(winner) if self.tuning.memory else winner
+            winners.option[winner] = option
+            if option != NONE:
+                support[channel, option] += max(bids[winners.rule[winner]], LEAST_SUPPORT)
+
+    def first_alike(self, winner: int) -> int:
+        """The first winner with the same message."""
+        bits = self.winners.bits
+        for other in range(winner):
+            differing = 0
+            for word in range(bits.shape[1]):
+                differing |= bits[other, word] ^ bits[winner, word]
+            if differing == 0:
+                return other
+        return winner
+
+    def choose(self, channel: int, options: int, greedy: bool) -> int:
+        """Draw in proportion to (sum / largest sum) ^ sharpness or, if greedy, among the largest alone."""
+        support, weights = self.support, self.weights
+        largest = total = 0.0
+        for option in range(options):
+            largest = max(largest, support[channel, option])
+        if largest == 0:
+            return NONE
+        for option in range(options):
+            share = support[channel, option] / largest
+            total += (1.0 if share == 1 else 0.0) if greedy else power(share, self.tuning.sharpness) * (share > 0)
+            weights[option] = total
+        point, chosen = self.stream.uniform() * total, 0
+        for option in range(options - 1):
+            chosen += int(weights[option] <= point)
+        return chosen
