@@ -1,6 +1,6 @@
 """What the loop asks of whatever steers a robot."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from animat.cfs.bus import Bus
 from animat.cfs.rulefile import RuleFile
@@ -11,7 +11,7 @@ from animat.jit.state import State, virtual
 class Controller(State):
     """Each step it decides, and then learns from what followed."""
 
-    transient = ("recording",)
+    transient: ClassVar[tuple[str, ...]] = ("recording",)
 
     bus: Bus
     frozen: bool  # it acts on its rules and leaves them exactly as they are
