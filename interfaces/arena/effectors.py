@@ -1,0 +1,122 @@
+"""The arena's `drive`, `steer` and `compass` effectors."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from animat.cfs.bus import NO_COMMAND
+from animat.cfs.layout import Port, Real
+from animat.files.errors import InputError
+from animat.files.settings import setting
+from animat.interfaces.arena.stage import Stage
+from animat.interfaces.modules import Effector, EffectorSettings
+from animat.jit.arrays import Floats
+from animat.jit.random import Stream
+from animat.jit.state import kernel
+from animat.sim.robot import ACTIONS, FIRST_COMPASS_MOVE, FORWARD, IDLE, TURN_LEFT, Robot
+
+_COMPASS_HEADINGS = (math.pi, 0.0, math.pi / 2, -math.pi / 2)
+
+
+class DriveSettings(EffectorSettings):
+    """Go forward, or turn left or right on the spot."""
+
+    worlds = ("arena",)
+
+    kind: Literal["drive"] = "drive"
+    turn: float = setting(17.2, "Angle of one turn.", "degrees", gt=0, le=180)
+
+    def build(self, world: Stage, robot: int, stream: Stream) -> "Drive":
+        return Drive(world.runners[robot].robot, self.turn)
+
+
+class Drive(Effector):
+    transient = ("angle",)
+
+    robot: Robot
+    angle: float
+
+    def __init__(self, robot: Robot, degrees: float) -> None:
+        super().__init__(Port.for_commands("drive", ACTIONS[:FIRST_COMPASS_MOVE]))
+        self.robot, self.angle = robot, math.radians(degrees)
+
+    @kernel
+    def act(self) -> None:
+        command = self.bus.commands[self.row]
+        if command == FORWARD:
+            self.robot.forward(self.robot.stride)
+        elif command != NO_COMMAND:
+            self.robot.turn(self.angle if command == TURN_LEFT else -self.angle)
+
+
+class SteerSettings(EffectorSettings):
+    """Turn by any angle, then go forward."""
+
+    worlds = ("arena",)
+
+    kind: Literal["steer"] = "steer"
+    turn: float = setting(90.0, "The largest turn that controllers are offered.", "degrees", gt=0, le=180)
+    choices: int = setting(
+        2, "Evenly spaced turns each way, as commands for controllers that have no reals.", ge=1, le=31
+    )
+    straight: float = setting(
+        10.0, "A smaller turn counts as going forward, for `body` and the reward.", "degrees", ge=0, le=180
+    )
+
+    def build(self, world: Stage, robot: int, stream: Stream) -> "Steer":
+        return Steer(self, world.runners[robot].robot)
+
+
+class Steer(Effector):
+    transient = ("angles", "straight")
+
+    robot: Robot
+    angles: Floats  # degrees, for each command
+    straight: float
+
+    def __init__(self, settings: SteerSettings, robot: Robot) -> None:
+        sizes = [settings.turn * choice / settings.choices for choice in range(1, settings.choices + 1)]
+        commands = ["forward", *(f"{side} {size:.4g}" for size in sizes for side in ("left", "right"))]
+        real = Real("turn", -settings.turn, settings.turn, "degrees")
+        super().__init__(Port.for_commands("steer", commands, [real]))
+        self.robot, self.straight = robot, settings.straight
+        self.angles = np.array([0.0, *(sign * size for size in sizes for sign in (1, -1))])
+
+    @kernel
+    def act(self) -> None:
+        robot, command = self.robot, self.bus.commands[self.row]
+        degrees = self.bus.amounts[self.first_real] if command == NO_COMMAND else self.angles[command]
+        if not abs(degrees) <= 1e6:
+            raise InputError("steer's turn should be a finite number of degrees")
+        robot.turn(degrees * (math.pi / 180))
+        if abs(degrees) < self.straight:
+            robot.step.action = IDLE
+        robot.forward(robot.stride)
+
+
+class CompassEffectorSettings(EffectorSettings):
+    """Face left, right, up or down in the world, and go one step that way."""
+
+    worlds = ("arena",)
+
+    kind: Literal["compass"] = "compass"
+
+    def build(self, world: Stage, robot: int, stream: Stream) -> "CompassEffector":
+        return CompassEffector(world.runners[robot].robot)
+
+
+class CompassEffector(Effector):
+    robot: Robot
+
+    def __init__(self, robot: Robot) -> None:
+        super().__init__(Port.for_commands("compass", ACTIONS[FIRST_COMPASS_MOVE:]))
+        self.robot = robot
+
+    @kernel
+    def act(self) -> None:
+        robot, command = self.robot, self.bus.commands[self.row]
+        if command != NO_COMMAND:
+            robot.face(_COMPASS_HEADINGS[1 - command if robot.swapped and command < 2 else command])
+            robot.step.action = FIRST_COMPASS_MOVE + command
+            robot.forward(robot.stride)

@@ -1,0 +1,65 @@
+"""What a robot is paid in the arena."""
+
+from typing import Any, Literal
+
+from animat.files.settings import setting
+from animat.interfaces.arena.runner import Runner
+from animat.interfaces.arena.stage import Stage
+from animat.interfaces.modules import Reward, RewardSettings
+from animat.jit.state import kernel
+from animat.sim.robot import TURN_LEFT, TURN_RIGHT
+
+
+def _payment(default: float, description: str) -> Any:
+    return setting(default, description, ge=-1e12, le=1e12)
+
+
+class ArenaRewardSettings(RewardSettings):
+    """A step earns the sum of those that apply."""
+
+    worlds = ("arena",)
+
+    kind: Literal["arena"] = "arena"
+    forward: float = _payment(1.0, "For advancing unhindered.")
+    collision: float = _payment(-100.0, "For a collision.")
+    reversal: float = _payment(-5.0, "For a turn straight after the opposite turn.")
+    turn: float = _payment(0.0, "For any turn. A cost is negative.")
+    food: float = _payment(10.0, "For each piece of food eaten.")
+    goal: float = _payment(10.0, "For reaching a goal.")
+    approach: float = _payment(0.0, "For each metre gained on the nearest food or goal; lost by going away.")
+
+    def build(self, world: Stage, robot: int) -> "ArenaReward":
+        return ArenaReward(self, world.runners[robot])
+
+
+class ArenaReward(Reward):
+    runner: Runner
+    forward: float
+    collision: float
+    reversal: float
+    turn: float
+    food: float
+    goal: float
+    approach: float
+
+    def __init__(self, settings: ArenaRewardSettings, runner: Runner) -> None:
+        self.runner = runner
+        self.configure(settings)
+
+    def configure(self, settings: ArenaRewardSettings) -> None:
+        for name, amount in settings:
+            if name != "kind":
+                setattr(self, name, amount)
+
+    @kernel
+    def earned(self) -> float:
+        runner = self.runner
+        return (
+            self.forward * runner.advanced
+            + self.collision * runner.status.bumped
+            + self.reversal * runner.reversed
+            + self.turn * (TURN_LEFT <= runner.action <= TURN_RIGHT)
+            + self.food * runner.eaten
+            + self.goal * runner.status.succeeded
+            + self.approach * runner.approach
+        )

@@ -1,0 +1,48 @@
+"""`kind: arena`."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from animat.interfaces.arena.plan import ArenaPlan
+from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
+from animat.interfaces.robot import RobotSettings
+from animat.interfaces.world import WorldSettings
+
+_MOTION = (
+    Metric("collisions", "Steps cut short by contact, or in which a mover reached the robot."),
+    Metric("forward", "Steps that advanced unhindered."),
+    Metric("cells", "Distinct half-metre squares visited in a window.", windowed=True),
+    Metric("distance", "Metres travelled.", whole=False),
+    TOTAL_REWARD,
+)
+_FOOD = Metric("food", "Pieces of food eaten.")
+_GOALS = (
+    Metric("steps_to_goal", "Mean length of a trial, even one cut off.", "trial_steps", over="trials"),
+    Metric("goals", "Episodes that ended on a goal."),
+)
+
+
+class ArenaSettings(ArenaPlan, WorldSettings):
+    """Disc robots in a room or on a map, among obstacles, food and goals."""
+
+    kind: Literal["arena"] = "arena"
+
+    def defaults(self) -> dict[str, Any]:
+        detectors = [{"kind": "ring"}, {"kind": "body"}]
+        return {
+            "robot": {"detectors": detectors, "effectors": [{"kind": "drive"}], "reward": {"kind": "arena"}}
+        }
+
+    def metrics(self) -> tuple[Metric, ...]:
+        has_goal = any(region.goal for region in self.regions)
+        return (
+            *(_GOALS if has_goal else ()),
+            *((_FOOD,) if self.food else ()),
+            *_MOTION,
+            *(EPISODE_METRICS if has_goal or self.time_limit else ()),
+            *(Metric(f"entered:{name}", f"Entries into the region {name}.") for name in self.region_names()),
+        )
+
+    def build(self, robots: Mapping[str, RobotSettings], seed: int, dt: float) -> ArenaWorld:
+        return ArenaWorld(self, robots, seed, dt)

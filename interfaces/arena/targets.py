@@ -1,0 +1,128 @@
+"""Food and regions: what robots can reach without bumping into it."""
+
+import math
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from animat.files.settings import Settings, refusal, setting
+from animat.interfaces.arena.runner import FIRST_REGION, FOOD, GOALS, Runner
+from animat.jit.arrays import Flags2D, Floats2D, Ints, flags, floats
+from animat.jit.compiler import jitable
+from animat.jit.random import Stream
+from animat.jit.state import State, kernel, virtual
+from animat.sim.capsules import FAR, within
+from animat.sim.places import Places
+from animat.sim.regions import RegionSettings, distance_to
+from animat.sim.shapes import Length, Point
+
+MAX_FOOD = 1000
+
+
+class FoodSettings(Settings):
+    """Discs that a robot eats by touching them. Each then reappears somewhere else."""
+
+    count: int = setting(1, "How many pieces there are at any time.", ge=0, le=MAX_FOOD)
+    radius: Length = setting(0.1, "Radius of a piece.", "m")
+    at: tuple[Point, ...] = setting((), "Where the first pieces begin. The rest are placed by the seed.", "m")
+
+    @model_validator(mode="after")
+    def _check_count(self) -> Self:
+        if len(self.at) > self.count:
+            raise refusal([(("at",), f"has {len(self.at)} places, but the count is {self.count}")])
+        return self
+
+
+class Targets(State):
+    transient = ("runners", "places", "food_radius", "patches", "goals")
+
+    runners: tuple[Runner, ...]
+    places: Places
+    stream: Stream
+    food: Floats2D
+    food_radius: float
+    patches: Floats2D
+    goals: Ints  # the regions that are goals
+    inside: Flags2D  # [robot, region]
+
+    def __init__(
+        self,
+        food: FoodSettings,
+        regions: Sequence[RegionSettings],
+        runners: tuple[Runner, ...],
+        places: Places,
+        stream: Stream,
+    ) -> None:
+        self.runners, self.places, self.stream = runners, places, stream
+        self.food, self.food_radius = floats(food.count, 2), food.radius
+        self.patches = np.array([region.patch for region in regions]).reshape(-1, 5)
+        self.goals = np.flatnonzero([region.goal for region in regions])
+        self.inside = flags(len(runners), len(regions))
+
+    @virtual
+    @kernel
+    def visit(self, robot: int) -> None:
+        """Settle what a robot reached in the step just finished."""
+        runner = self.runners[robot]
+        x, y = runner.robot.x, runner.robot.y
+        target_x, target_y = self.nearest(runner.from_x, runner.from_y)
+        runner.approach = 0.0
+        if target_x < FAR:
+            before = _distance(target_x - runner.from_x, target_y - runner.from_y)
+            runner.approach = before - _distance(target_x - x, target_y - y)
+        self._eat(runner)
+        self._enter(runner, robot)
+        runner.from_x, runner.from_y = x, y
+
+    def _eat(self, runner: Runner) -> None:
+        """Everything that it touched along the way, however fast it went."""
+        dx, dy = runner.robot.x - runner.from_x, runner.robot.y - runner.from_y
+        length = max(_distance(dx, dy), 1 / FAR)
+        path = (runner.from_x, runner.from_y, dx / length, dy / length, length, runner.robot.radius)
+        runner.eaten = 0
+        for piece in range(len(self.food)):
+            if within(path, self.food[piece, 0], self.food[piece, 1], self.food_radius):
+                runner.eaten += 1
+                self.regrow(piece)
+        runner.counts[FOOD] += runner.eaten
+
+    def _enter(self, runner: Runner, robot: int) -> None:
+        table, inside = self.patches, self.inside
+        for row in range(len(table)):
+            patch = (table[row, 0], table[row, 1], table[row, 2], table[row, 3], table[row, 4])
+            was_inside = inside[robot, row] and runner.age > 1
+            inside[robot, row] = distance_to(patch, runner.robot.x, runner.robot.y) <= 0
+            runner.counts[FIRST_REGION + row] += inside[robot, row] and not was_inside
+        reached = False
+        for goal in self.goals:
+            reached |= inside[robot, goal]
+        runner.status.terminated = runner.status.succeeded = reached
+        runner.counts[GOALS] += reached
+
+    @kernel
+    def regrow(self, piece: int) -> bool:
+        """Move a piece of food to a random place, if there is one."""
+        row = self.places.draw(self.stream, -1)
+        if row >= 0:
+            self.food[piece, 0], self.food[piece, 1] = self.places.points[row, 0], self.places.points[row, 1]
+        return row >= 0
+
+    def nearest(self, x: float, y: float) -> Point:
+        """The centre of the nearest food or goal, or FAR if there is none."""
+        best, least = (FAR, FAR), FAR
+        for number in range(len(self.food) + len(self.goals)):
+            is_food = number < len(self.food)
+            table, row = (
+                (self.food, number) if is_food else (self.patches, self.goals[number - len(self.food)])
+            )
+            dx, dy = table[row, 0] - x, table[row, 1] - y
+            if dx * dx + dy * dy < least:
+                best, least = (table[row, 0], table[row, 1]), dx * dx + dy * dy
+        return best
+
+
+@jitable
+def _distance(dx: float, dy: float) -> float:
+    return math.sqrt(dx * dx + dy * dy)

@@ -1,0 +1,71 @@
+"""Random places for robots and food."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from animat.jit.arrays import Floats2D, floats
+from animat.jit.random import Stream
+from animat.jit.state import State, virtual
+from animat.sim.crowd import Crowd
+from animat.sim.freespace import FreeSpace
+from animat.sim.regions import RegionSettings
+from animat.sim.scenery import Scenery
+from animat.sim.shapes import Point
+
+_TRIES = 32
+
+
+class Places(State):
+    """The points of one joined part of the free space: the part around an anchor, or else the largest."""
+
+    scenery: Scenery
+    crowd: Crowd
+    version: int  # of the scenery that they were listed for
+    radius: float
+    wanted: float  # the clearance to have, where the world allows
+    points: Floats2D
+    roomy: int  # so many come first, and have the wanted clearance or the best there is
+
+    def __init__(
+        self,
+        space: FreeSpace,
+        crowd: Crowd,
+        wanted: float,
+        anchor: Point | None = None,
+        outside: Sequence[RegionSettings] = (),
+    ) -> None:
+        self.space, self.anchor, self.outside = space, anchor, outside
+        self.scenery, self.crowd, self.radius, self.wanted = space.scenery, crowd, space.radius, wanted
+        self.points = floats(0, 2)
+
+    @virtual
+    def relist(self) -> None:
+        """It allocates, so it runs as Python, but only for the first draw after the scenery changes."""
+        nodes = self.space.joined(self.anchor)
+        for region in self.outside:
+            nodes = nodes[~region.holds(self.space.points(nodes))]
+        clearances = self.space.clearances.ravel()[nodes]
+        roomy = clearances >= min(self.wanted, clearances.max(initial=0) - 1e-9)
+        self.points = self.space.points(np.concatenate([nodes[roomy], nodes[~roomy]]))
+        self.roomy, self.version = int(roomy.sum()), self.scenery.version
+
+    def draw(self, stream: Stream, but: int) -> int:
+        """The row of a point that is clear of every body but one, or -1 if there is none."""
+        if self.version != self.scenery.version:
+            self.relist()
+        points, best, most = self.points, -1, self.radius
+        for _ in range(_TRIES if self.roomy else 0):
+            row = stream.below(self.roomy)
+            room = self.crowd.clearance(points[row, 0], points[row, 1], self.wanted, but)
+            if room >= self.wanted:
+                return row
+            if room >= most:
+                best, most = row, room
+        if best < 0:
+            first = stream.below(len(points))
+            for turn in range(len(points)):
+                row = (first + turn) % len(points)
+                if self.crowd.clearance(points[row, 0], points[row, 1], self.radius, but) >= self.radius:
+                    return row
+        return best
