@@ -17,9 +17,10 @@ COMMON = (
     "scored_steps",
     "summed_error",
     "trial_score",
+    "rules",
 )
 REWARD, EPISODES, LEARNING_PROBLEMS, TRIALS, TRIAL_STEPS, TRIAL_REWARD, SUCCESSES = range(7)
-SCORED_STEPS, SUMMED_ERROR, TRIAL_SCORE, FIRST_OWN = range(7, 11)
+SCORED_STEPS, SUMMED_ERROR, TRIAL_SCORE, RULES, FIRST_OWN = range(7, 12)
 
 
 @dataclass(frozen=True)
