@@ -85,10 +85,17 @@ class Patterns(State):
     def cross(self, row: int, other: int, start: int, stop: int) -> None:
         """Crossover: swap positions start .. stop - 1 between two rows."""
         for word in range(self.words):
-            swapped = span(word, start, stop)
-            care = (self.care[row, word] ^ self.care[other, word]) & swapped
-            value = (self.value[row, word] ^ self.value[other, word]) & swapped
-            self.care[row, word] ^= care
-            self.care[other, word] ^= care
-            self.value[row, word] ^= value
-            self.value[other, word] ^= value
+            self.swap(row, other, word, span(word, start, stop))
+
+    def cross_uniformly(self, row: int, other: int, stream: Stream) -> None:
+        """Uniform crossover: swap each position half the time."""
+        for word in range(self.words):
+            self.swap(row, other, word, stream.word())
+
+    def swap(self, row: int, other: int, word: int, swapped: int) -> None:
+        care = (self.care[row, word] ^ self.care[other, word]) & swapped
+        value = (self.value[row, word] ^ self.value[other, word]) & swapped
+        self.care[row, word] ^= care
+        self.care[other, word] ^= care
+        self.value[row, word] ^= value
+        self.value[other, word] ^= value
