@@ -1,0 +1,54 @@
+"""The action set [A]: the matching rules that advocate the chosen action."""
+
+from animat.cfs.bus import Bus
+from animat.cfs.xcs.match_set import MatchSet
+from animat.cfs.xcs.population import Population
+from animat.cfs.xcs.situation import Situation
+from animat.jit.arrays import Floats, Ints, floats, ints
+from animat.jit.bits import shift_right
+from animat.jit.random import Stream
+from animat.jit.state import State
+
+
+class ActionSet(State):
+    transient = ("rules", "scratch")
+
+    rules: Population
+    situation: Situation
+    members: Ints
+    count: int
+    last_id: int
+    scratch: Floats  # one number for each member
+
+    def __init__(self, rules: Population) -> None:
+        self.rules, self.situation = rules, Situation(rules.conditions.length, rules.intervals.count)
+        self.members, self.scratch = ints(rules.draft + 1), floats(rules.draft)
+
+    def form(self, matched: MatchSet, command: int, probe: int) -> None:
+        rules, members, count = self.rules, self.members, 0
+        for member in range(matched.count):
+            members[count] = rule = matched.members[member]
+            count += (rules.command[rule] == command) & shift_right(rules.probes[rule], probe)
+        self.count, self.last_id = count, matched.last_id
+        self.situation.copy(matched.situation)
+        for amount in range(len(rules.actions.slots)):
+            self.situation.reals[rules.intervals.readings + amount] = rules.actions.points[probe, amount]
+
+    def prune(self) -> None:
+        """Drop the rules that have been deleted since they matched."""
+        members, count = self.members, 0
+        for member in range(self.count):
+            members[count] = rule = members[member]
+            count += self.rules.id[rule] <= self.last_id
+        self.count = count
+
+    def set_amounts(self, bus: Bus, at_random: bool, stream: Stream) -> None:
+        """Act within the range that all members share: in its middle, or anywhere in it."""
+        intervals, slots = self.rules.intervals, self.rules.actions.slots
+        for amount in range(len(slots)):
+            real = intervals.readings + amount
+            low, high = intervals.least[real], intervals.most[real]
+            for member in range(self.count):
+                low = max(low, intervals.low[real, self.members[member]])
+                high = min(high, intervals.high[real, self.members[member]])
+            bus.amounts[slots[amount]] = stream.between(low, high) if at_random else (low + high) / 2

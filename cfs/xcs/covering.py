@@ -1,0 +1,42 @@
+"""Covering: a new rule for each action that no matching rule advocates."""
+
+from animat.cfs.xcs.deletion import delete_excess, revote
+from animat.cfs.xcs.figures import FIRST_FITNESS
+from animat.cfs.xcs.match_set import MatchSet
+from animat.cfs.xcs.parameters import Parameters
+from animat.cfs.xcs.population import COVERING, Population
+from animat.cfs.xcs.situation import Situation
+from animat.jit.bits import shift_right
+from animat.jit.compiler import jitable
+from animat.jit.random import Stream
+
+
+@jitable
+def draft_cover(
+    rules: Population, situation: Situation, action: int, time: int, parameters: Parameters, stream: Stream
+) -> None:
+    draft, actions = rules.draft, rules.actions
+    for amount in range(len(actions.slots)):
+        situation.reals[rules.intervals.readings + amount] = actions.points[action % actions.probes, amount]
+    rules.conditions.cover(draft, situation.bits, 0, 0, rules.conditions.length, parameters.wildcards, stream)
+    rules.intervals.cover(draft, situation.reals, parameters.cover_spread, stream)
+    rules.command[draft], rules.origin[draft] = action // actions.probes, COVERING
+    rules.prediction[draft], rules.error[draft], rules.fitness[draft] = 0.0, 0.0, FIRST_FITNESS
+    rules.numerosity[draft], rules.action_set_size[draft], rules.experience[draft] = 1, 1.0, 0
+    rules.time_stamp[draft], rules.protected[draft] = time, False
+
+
+@jitable
+def cover(matched: MatchSet, time: int, parameters: Parameters, stream: Stream) -> None:
+    rules, probes = matched.rules, matched.rules.actions.probes
+    for command in range(rules.actions.commands):
+        covered = 0
+        for probe in range(probes):
+            action = command * probes + probe
+            if matched.weights[action] == 0 and not shift_right(covered, probe) & 1:
+                draft_cover(rules, matched.situation, action, time, parameters, stream)
+                rule = rules.add(rules.draft)
+                covered |= rules.probes[rule]
+                revote(rules, rule, parameters)
+                delete_excess(rules, parameters, stream)
+    matched.form()

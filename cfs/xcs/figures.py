@@ -1,0 +1,60 @@
+"""The figures that follow an XCS rule in a file."""
+
+from dataclasses import dataclass, fields
+
+from animat.cfs.rulefile import MAX_RULES, Figure, Rule
+from animat.files.errors import nearest
+
+ORIGINS = ("file", "random", "covering", "genetic")
+FIRST_FITNESS = 0.01
+
+_FLAGS = {"yes": True, "true": True, "no": False, "false": False}
+
+
+@dataclass(frozen=True)
+class Figures:
+    prediction: float
+    error: float
+    fitness: float
+    numerosity: int
+    action_set_size: float
+    experience: int
+    time_stamp: int
+    origin: int  # its place in ORIGINS
+    protected: bool  # its last copy is never deleted or subsumed
+
+    @classmethod
+    def read(cls, rule: Rule) -> "Figures":
+        rule.check_figures(NAMES)
+        return cls(
+            rule.number("prediction", 0.0, -1e150, 1e150),
+            rule.number("error", 0.0, 0, 1e150),
+            rule.number("fitness", FIRST_FITNESS, 0, 1e6),
+            _whole(rule, "numerosity", 1, MAX_RULES),
+            rule.number("action_set_size", 1.0, 1, 10 * MAX_RULES),
+            _whole(rule, "experience", 0, 10**15),
+            _whole(rule, "time_stamp", 0, 10**15),
+            ORIGINS.index(_choice(rule, "origin", "file", ORIGINS)),
+            _FLAGS[_choice(rule, "protected", "no", tuple(_FLAGS))],
+        )
+
+    def written(self) -> dict[str, Figure]:
+        figures = vars(self) | {"origin": ORIGINS[self.origin], "protected": "yes"}
+        return {name: figure for name, figure in figures.items() if name != "protected" or self.protected}
+
+
+NAMES = tuple(field.name for field in fields(Figures))
+
+
+def _whole(rule: Rule, name: str, least: int, most: int) -> int:
+    number = rule.number(name, least, least, most)
+    if number != int(number):
+        raise rule.refuse(f"{name} should be a whole number, not {number}", len(rule.text) + 1)
+    return int(number)
+
+
+def _choice(rule: Rule, name: str, default: str, choices: tuple[str, ...]) -> str:
+    word = str(rule.figures.get(name, default)).lower()
+    if word not in choices:
+        raise rule.refuse(f"{name} cannot be '{word}'; {nearest(word, choices)}", len(rule.text) + 1)
+    return word

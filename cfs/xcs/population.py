@@ -1,0 +1,198 @@
+"""The population [P]: macroclassifiers in numbered slots, and the indexes that find them."""
+
+import math
+
+import numpy as np
+
+from animat.cfs.layout import Layout
+from animat.cfs.matching import MatchIndex, bitmap_words
+from animat.cfs.patterns import Patterns
+from animat.cfs.xcs.actions import Actions
+from animat.cfs.xcs.figures import ORIGINS
+from animat.cfs.xcs.intervals import Intervals
+from animat.cfs.xcs.record import Journal
+from animat.cfs.xcs.wheel import Wheel
+from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
+from animat.jit.bits import WORD, bit, float_to_word, lowest_one, mix, wrapping_add
+from animat.jit.lanes import padded
+from animat.jit.state import State, kernel, virtual
+
+FILE, RANDOM, COVERING, GENETIC = range(len(ORIGINS))
+VACANT = 1 << 62  # the id of an empty slot
+NONE = -1
+
+
+class Population(State):
+    """New rules are drafted in the two rows from `draft`, which lie past the slots."""
+
+    transient = ("actions", "draft", "probes", "occupied", "index", "buckets", "bucket", "chain", "journal")
+
+    actions: Actions
+    draft: int
+    conditions: Patterns
+    intervals: Intervals
+    command: Ints
+    prediction: Floats
+    error: Floats
+    fitness: Floats
+    numerosity: Ints
+    action_set_size: Floats
+    experience: Ints
+    time_stamp: Ints
+    origin: Ints
+    protected: Flags
+    id: Ints
+    votes: Wheel  # for deletion
+
+    size: int  # macroclassifiers
+    total_numerosity: int
+    total_fitness: float
+    last_id: int
+
+    probes: Ints  # a bit for each probe that the rule advocates
+    occupied: Ints  # a bitmap of the slots
+    index: MatchIndex
+    buckets: Ints  # a hash table for finding copies: each bucket's first rule
+    bucket: Ints
+    chain: Ints  # the next rule in the same bucket
+    journal: Journal
+
+    def __init__(self, limit: int, layout: Layout, actions: Actions) -> None:
+        self.actions, self.draft = actions, padded(limit + 2)
+        rows, length = self.draft + 2, sum(port.width for port in layout.inputs)
+        self.conditions = Patterns(rows, length)
+        self.intervals = Intervals(rows, [r for port in layout.inputs for r in port.reals], actions.amounts)
+        self.prediction, self.error, self.fitness, self.action_set_size = (floats(rows) for _ in range(4))
+        self.command, self.numerosity, self.experience, self.time_stamp = (ints(rows) for _ in range(4))
+        self.origin, self.probes, self.bucket, self.chain = (ints(rows) for _ in range(4))
+        self.protected, self.id = flags(rows), ints(rows) + VACANT
+        self.votes, self.occupied = Wheel(self.draft), ints(bitmap_words(self.draft))
+        self.index = MatchIndex(self.draft, length)
+        self.buckets = ints(2 << limit.bit_length()) + NONE
+        self.journal = Journal(self.draft + 2 * actions.count + 4)
+
+    def slots(self) -> list[int]:
+        """Every rule, the most numerous first, then the oldest."""
+        held = np.flatnonzero(self.id != VACANT)
+        return [int(rule) for rule in held[np.lexsort((self.id[held], -self.numerosity[held]))]]
+
+    def clear(self) -> None:
+        self.id[:], self.numerosity[:], self.votes.weights[:] = VACANT, 0, 0
+        self.size, self.total_numerosity, self.total_fitness = 0, 0, 0.0
+        self.votes.restored()
+        self.restored()
+
+    def restored(self) -> None:
+        self.occupied[:], self.index.rejects[:], self.buckets[:] = 0, 0, NONE
+        for rule in self.slots():
+            self.enter(rule)
+
+    def copy(self, row: int, source: int) -> None:
+        self.conditions.copy(row, source)
+        self.intervals.copy(row, source)
+        self.command[row], self.prediction[row] = self.command[source], self.prediction[source]
+        self.error[row], self.fitness[row] = self.error[source], self.fitness[source]
+        self.numerosity[row], self.experience[row] = self.numerosity[source], self.experience[source]
+        self.action_set_size[row] = self.action_set_size[source]
+        self.time_stamp[row], self.origin[row] = self.time_stamp[source], self.origin[source]
+        self.protected[row] = self.protected[source]
+
+    def includes(self, rule: int, other: int) -> bool:
+        """Whether a rule advocates the other's action wherever the other does."""
+        return (
+            self.command[rule] == self.command[other]
+            and self.conditions.includes(rule, other)
+            and self.intervals.includes(rule, other)
+        )
+
+    def breadth(self, rule: int) -> float:
+        """How general a rule is: its number of `#`, plus the share of each real's range that it spans."""
+        length = self.conditions.length
+        return length - self.conditions.specified(rule, 0, length) + self.intervals.breadth(rule)
+
+    def twin(self, draft: int) -> int:
+        """The oldest rule with a draft's condition and action, or NONE."""
+        rule, found = self.buckets[self.hash(draft)], NONE
+        while rule != NONE:
+            same = self.includes(rule, draft) and self.includes(draft, rule)
+            if same and (found == NONE or self.id[rule] < self.id[found]):
+                found = rule
+            rule = self.chain[rule]
+        return int(found)
+
+    @virtual
+    @kernel
+    def add(self, draft: int) -> int:
+        """Give a draft the lowest free slot, which keeps the rules close together."""
+        word = 0
+        while self.occupied[word] == -1:
+            word += 1
+        rule = word * WORD + lowest_one(~self.occupied[word])
+        self.copy(rule, draft)
+        self.last_id += 1
+        self.id[rule] = self.last_id
+        self.size += 1
+        self.total_numerosity += self.numerosity[rule]
+        self.total_fitness += self.fitness[rule]
+        self.enter(rule)
+        if self.journal.open:
+            self.journal.births.note(self.last_id)
+        return rule
+
+    def add_copies(self, rule: int, copies: int) -> None:
+        """Change a rule's numerosity. It leaves the population with its last copy."""
+        self.numerosity[rule] += copies
+        self.total_numerosity += copies
+        if self.numerosity[rule] == 0:
+            if self.journal.open:
+                self.journal.deaths.note(self.id[rule])
+            self.id[rule] = VACANT
+            self.size -= 1
+            self.total_fitness -= self.fitness[rule]
+            self.leave(rule)
+
+    @virtual
+    @kernel
+    def enter(self, rule: int) -> None:
+        self.occupied[rule >> 6] |= bit(rule)
+        self.index.toggle(rule, self.conditions, rule)
+        self.probes[rule] = self.advocated_probes(rule)
+        self.bucket[rule] = bucket = self.hash(rule)
+        self.chain[rule], self.buckets[bucket] = self.buckets[bucket], rule
+
+    def leave(self, rule: int) -> None:
+        self.occupied[rule >> 6] &= ~bit(rule)
+        self.index.toggle(rule, self.conditions, rule)
+        earlier = self.buckets[self.bucket[rule]]
+        if earlier == rule:
+            self.buckets[self.bucket[rule]] = self.chain[rule]
+        else:
+            while self.chain[earlier] != rule:
+                earlier = self.chain[earlier]
+            self.chain[earlier] = self.chain[rule]
+
+    def hash(self, row: int) -> int:
+        key = self.command[row]
+        for word in range(self.conditions.words):
+            key = mix(
+                wrapping_add(mix(key ^ self.conditions.care[row, word]), self.conditions.value[row, word])
+            )
+        for real in range(self.intervals.count):
+            key = mix(key ^ float_to_word(self.intervals.low[real, row]))
+            key = mix(key ^ float_to_word(self.intervals.high[real, row]))
+        return int(key & len(self.buckets) - 1)
+
+    def advocated_probes(self, rule: int) -> int:
+        """The probes within a rule's amounts or, if they are too narrow to hold any, the nearest."""
+        points, intervals = self.actions.points, self.intervals
+        probes, least = 0, math.inf
+        for probe in range(len(points)):
+            distance = 0.0
+            for real in range(intervals.readings, intervals.count):
+                point = points[probe, real - intervals.readings]
+                distance += max(intervals.low[real, rule] - point, point - intervals.high[real, rule], 0.0)
+            if distance < least:
+                probes, least = 0, distance
+            if distance == least:
+                probes |= bit(probe)
+        return probes

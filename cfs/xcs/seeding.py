@@ -1,0 +1,77 @@
+"""Populations that do not start empty, and the way back from a population to a rule file."""
+
+import numpy as np
+
+from animat.cfs.rulefile import Rule, RuleFile
+from animat.cfs.xcs.covering import draft_cover
+from animat.cfs.xcs.deletion import revote
+from animat.cfs.xcs.figures import NAMES, Figures
+from animat.cfs.xcs.notation import Parts, parse, shape_of
+from animat.cfs.xcs.parameters import Parameters
+from animat.cfs.xcs.population import RANDOM, Population
+from animat.cfs.xcs.situation import Situation
+from animat.files.errors import InputError
+from animat.jit.random import Stream
+
+
+def fill_at_random(rules: Population, parameters: Parameters, stream: Stream) -> None:
+    """Cover random situations with random actions until the population is full."""
+    intervals = rules.intervals
+    situation = Situation(rules.conditions.length, intervals.count)
+    for _ in range(parameters.population):
+        situation.bits[0] = [stream.word() for _ in range(rules.conditions.words)]
+        situation.reals[:] = [stream.between(*ends) for ends in zip(intervals.least, intervals.most)]
+        draft_cover(rules, situation, stream.below(rules.actions.count), 0, parameters, stream)
+        rules.origin[rules.draft] = RANDOM
+        if (rule := rules.twin(rules.draft)) >= 0:
+            rules.add_copies(rule, 1)
+        else:
+            rule = rules.add(rules.draft)
+        revote(rules, rule, parameters)
+
+
+def fill_from_file(rules: Population, file: RuleFile, parameters: Parameters) -> None:
+    """Replace the population. A file that is refused leaves it as it was."""
+    commands = {rules.actions.bits(command): command for command in range(rules.actions.commands)}
+    checked = [(_fitting(rules, rule, commands), Figures.read(rule)) for rule in file.rules]
+    if (copies := sum(figures.numerosity for _, figures in checked)) > parameters.population:
+        cause = f"holds {copies:,} rules, counting copies, but XCS's population is {parameters.population:,}"
+        raise InputError(f"{cause}; raise controller.xcs.population", file.source)
+    rules.clear()
+    for parts, figures in checked:
+        rules.conditions.write(rules.draft, parts.condition)
+        bounds = np.reshape(parts.intervals + parts.amounts, (-1, 2))
+        rules.intervals.low[:, rules.draft], rules.intervals.high[:, rules.draft] = bounds.T
+        rules.command[rules.draft] = commands[parts.action]
+        for name in NAMES:
+            getattr(rules, name)[rules.draft] = getattr(figures, name)
+        rules.add(rules.draft)
+    for rule in rules.slots():
+        revote(rules, rule, parameters)
+
+
+def _fitting(rules: Population, rule: Rule, commands: dict[str, int]) -> Parts:
+    parts, amounts, action = parse(rule), rules.actions.amounts, rule.text.find(":") + 1
+    condition = shape_of(rules.conditions.length, rules.intervals.readings)
+    if parts.shape() != (needed := f"{condition} : {shape_of(len(rules.actions.bits(0)), len(amounts))}"):
+        offset = action if parts.shape().startswith(f"{condition} :") else 0
+        raise rule.refuse(f"the rule is '{parts.shape()}' where '{needed}' is needed", offset)
+    if parts.action not in commands:
+        raise rule.refuse(f"there is no action {parts.action}; the last is {max(commands)}", action)
+    for real, (low, high) in zip(amounts, parts.amounts):
+        if low < real.low or high > real.high:
+            raise rule.refuse(f"{real.name} should be from {real.low:g} to {real.high:g}", action)
+    return parts
+
+
+def rules_of(rules: Population) -> RuleFile:
+    return RuleFile("xcs", tuple(_rule(rules, slot) for slot in rules.slots()), rules.actions.layout)
+
+
+def _rule(rules: Population, slot: int) -> Rule:
+    intervals, readings = rules.intervals, rules.intervals.readings
+    bounds = tuple(zip(intervals.low[:, slot].tolist(), intervals.high[:, slot].tolist()))
+    action = rules.actions.bits(rules.command[slot])
+    parts = Parts(rules.conditions.text(slot), bounds[:readings], action, bounds[readings:])
+    figures = Figures(*(getattr(rules, name)[slot].item() for name in NAMES))
+    return Rule(str(parts), figures.written(), id=int(rules.id[slot]))

@@ -1,0 +1,74 @@
+"""The settings of XCS. Symbols are those of Butz and Wilson's "An Algorithmic Description of XCS"."""
+
+from typing import Any, Literal
+
+from animat.cfs.bus import Bus
+from animat.cfs.rulefile import MAX_RULES
+from animat.cfs.xcs.xcs import Xcs
+from animat.files.settings import Settings, setting
+from animat.jit.random import Stream
+
+_SHARE: dict[str, Any] = {"ge": 0, "le": 1}
+_COUNT: dict[str, Any] = {"ge": 0, "le": 10**12}
+
+
+class XcsSettings(Settings):
+    """Wilson's XCS, which judges rules by the accuracy of their predictions."""
+
+    population: int = setting(2000, "N: the most rules, counting copies.", ge=2, le=MAX_RULES)
+    start: Literal["empty", "random"] = setting("empty", "The first population, unless rules are loaded.")
+    probes: int = setting(33, "Real actions: how many amounts the prediction array compares.", ge=2, le=64)
+
+    learning_rate: float = setting(0.2, "Beta: how fast a rule's figures move.", gt=0, le=1)
+    discount: float = setting(0.71, "Gamma: the weight of the next step's best prediction.", **_SHARE)
+    gradient: bool = setting(False, "Move each prediction by the rule's share of its action set's fitness.")
+    error_threshold: float = setting(
+        0.01, "Epsilon 0: a rule with no more error is accurate.", "share of the reward range", gt=0, le=1000
+    )
+    reward_range: float | None = setting(
+        None, "The scale of the rewards. Left out: the range of those seen so far, and 0.", gt=0, le=1e100
+    )
+    accuracy_falloff: float = setting(0.1, "Alpha: the accuracy just past the error threshold.", gt=0, le=1)
+    accuracy_power: int = setting(5, "Nu: how steeply accuracy falls with error.", ge=0, le=100)
+
+    wildcards: float = setting(0.33, "P#: the chance of # at each position of a covering rule.", **_SHARE)
+    cover_spread: float = setting(
+        0.5, "The farthest that a covering interval reaches each way.", "share of the range", gt=0, le=100
+    )
+
+    ga_threshold: float = setting(
+        25, "Theta GA: an action set breeds when its mean time stamp is older.", "learning steps", **_COUNT
+    )
+    selection: Literal["tournament", "roulette"] = setting("tournament", "How parents are chosen.")
+    tournament_size: float = setting(0.4, "Tau: the share of the action set in a tournament.", ge=0.01, le=1)
+    crossover: Literal["uniform", "two_point"] = setting("uniform", "How conditions are crossed.")
+    crossover_rate: float = setting(0.8, "Chi: the chance that two children are crossed.", **_SHARE)
+    mutation_rate: float = setting(0.04, "Mu: the chance that a symbol, bound or action mutates.", **_SHARE)
+    mutation_spread: float = setting(
+        0.1, "The farthest that mutation moves a bound.", "share of the range", **_SHARE
+    )
+    condense: bool = setting(False, "Breed only copies, so that the population shrinks to its best rules.")
+
+    ga_subsumption: bool = setting(True, "An accurate rule absorbs a child that it includes.")
+    action_set_subsumption: bool = setting(
+        False, "An accurate rule absorbs those of its set that it includes."
+    )
+    subsumption_threshold: int = setting(20, "Theta sub: a rule subsumes after this.", "updates", **_COUNT)
+    deletion_threshold: int = setting(20, "Theta del: low fitness counts after this.", "updates", **_COUNT)
+    deletion_fitness: float = setting(0.1, "Delta: fitness is low under this share of the mean.", **_SHARE)
+
+    explore: Literal["alternate", "probability", "changeover"] = setting(
+        "alternate", "Explore every other time, by chance, or always at first and then less and less."
+    )
+    explore_by: Literal["episode", "step"] = setting(
+        "episode", "What is explored or exploited as a whole. By step, every step learns and is scored."
+    )
+    explore_probability: float = setting(
+        0.5, "The chance of exploring under `probability`, and at the end of a `changeover`.", **_SHARE
+    )
+    changeover_steps: int = setting(10_000, "The length of the changeover.", "steps", ge=1, le=10**12)
+    random_actions: float = setting(1.0, "The share of actions that are random while exploring.", **_SHARE)
+    update_on_exploit: bool = setting(True, "Update figures in exploit episodes too. They never breed.")
+
+    def build(self, bus: Bus, stream: Stream) -> Xcs:
+        return Xcs(self, bus, stream)

@@ -1,0 +1,188 @@
+"""Wilson's XCS: the cycle of matching, predicting, acting and learning."""
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+from animat.cfs.bitstrings import unpack
+from animat.cfs.bus import Bus
+from animat.cfs.controller import Controller
+from animat.cfs.rulefile import RuleFile
+from animat.cfs.xcs.action_set import ActionSet
+from animat.cfs.xcs.actions import Actions
+from animat.cfs.xcs.covering import cover
+from animat.cfs.xcs.exploration import Exploration
+from animat.cfs.xcs.genetics import breed, is_due
+from animat.cfs.xcs.match_set import TINY, MatchSet
+from animat.cfs.xcs.parameters import Parameters
+from animat.cfs.xcs.population import NONE, Population
+from animat.cfs.xcs.record import XcsRecord
+from animat.cfs.xcs.reinforcement import update
+from animat.cfs.xcs.seeding import fill_at_random, fill_from_file, rules_of
+from animat.cfs.xcs.subsumption import subsume_action_set
+from animat.files.errors import InputError
+from animat.jit.random import Stream
+from animat.jit.state import kernel, virtual
+
+if TYPE_CHECKING:
+    from animat.cfs.xcs.settings import XcsSettings
+
+FIXED_AT_THE_START = ("population", "start", "probes")
+
+
+class Xcs(Controller):
+    transient = ("matched", "lookahead", "action", "at_random")
+
+    parameters: Parameters
+    stream: Stream
+    population: Population
+    exploration: Exploration
+    matched: MatchSet
+    lookahead: MatchSet  # for situations in which it does not act
+    acting: ActionSet
+    action: int
+    at_random: bool
+    time: int  # learning steps so far
+    expected: float  # the prediction for the action taken
+    reward: float  # what that action earned
+    waiting: bool  # the action set still needs the next step's best prediction
+    least_reward: float
+    most_reward: float
+
+    def __init__(self, settings: "XcsSettings", bus: Bus, stream: Stream) -> None:
+        super().__init__(bus)
+        self.settings, self.stream, self.actions = settings, stream, Actions(bus.layout, settings.probes)
+        if settings.population < self.actions.commands:
+            raise InputError(f"XCS's population must hold a rule for each of {self.actions.commands} actions")
+        self.parameters, self.exploration = Parameters(), Exploration()
+        self.parameters.take(settings)
+        self.population = rules = Population(settings.population, bus.layout, self.actions)
+        self.matched, self.lookahead, self.acting = MatchSet(rules), MatchSet(rules), ActionSet(rules)
+        if settings.start == "random":
+            fill_at_random(rules, self.parameters, stream)
+        self.size = rules.size
+
+    @kernel
+    def decide(self) -> None:
+        matched, parameters, stream = self.matched, self.parameters, self.stream
+        self.population.journal.begin(self.recording)
+        matched.situation.read(self.bus)
+        matched.form()
+        explore = False
+        if not self.frozen:
+            self.exploration.advance(parameters, stream)
+            explore = self.exploration.exploring
+            if matched.advocated < len(matched.weights):
+                cover(matched, self.time, parameters, stream)
+        self.exploring = explore and not parameters.by_step
+        if self.recording:
+            for member in range(matched.count):
+                self.population.journal.matched.note(self.population.id[matched.members[member]])
+        if self.waiting:
+            self.reinforce(self.reward + parameters.discount * matched.best_prediction())
+        self.at_random = matched.best == NONE or (explore and stream.chance(parameters.random_actions))
+        self.act(matched.random_action(stream) if self.at_random else matched.best)
+        self.size = self.population.size
+
+    def act(self, action: int) -> None:
+        rules, acting = self.population, self.acting
+        self.action, self.expected = action, self.matched.predictions[action]
+        command, probe = divmod(action, rules.actions.probes)
+        rules.actions.order(command, self.bus)
+        acting.form(self.matched, command, probe)
+        if self.recording or rules.actions.probes > 1:
+            acting.prune()
+            acting.set_amounts(self.bus, self.at_random, self.stream)
+        if self.recording:
+            for member in range(acting.count):
+                rules.journal.acting.note(rules.id[acting.members[member]])
+
+    @kernel
+    def learn(self, reward: float, terminated: bool, truncated: bool) -> None:
+        if not self.frozen:
+            self.least_reward, self.most_reward = (
+                min(self.least_reward, reward),
+                max(self.most_reward, reward),
+            )
+        self.reward, self.waiting = reward, True
+        if terminated or truncated:
+            if not terminated:  # the future was only cut off, so it still counts
+                self.lookahead.situation.read(self.bus)
+                self.lookahead.form()
+                reward += self.parameters.discount * self.lookahead.best_prediction()
+            self.reinforce(reward)
+            self.exploration.under_way = False
+            self.size = self.population.size
+
+    @virtual
+    @kernel
+    def reinforce(self, payoff: float) -> None:
+        """Pay the action set and, on a learning step, let it breed."""
+        acting, parameters = self.acting, self.parameters
+        self.error, self.waiting = abs(payoff - self.expected), False
+        learning = self.exploring or parameters.by_step
+        if self.frozen or not (learning or parameters.update_on_exploit):
+            return
+        threshold = self.error_threshold()
+        acting.prune()
+        update(acting, payoff, threshold, parameters)
+        if parameters.action_set_subsumption:
+            subsume_action_set(acting, threshold, parameters)
+        if learning:
+            self.time += 1
+            if is_due(acting, self.time, parameters):
+                breed(acting, self.time, threshold, parameters, self.stream)
+
+    def error_threshold(self) -> float:
+        """Epsilon 0, in the units of the reward."""
+        given, seen = self.parameters.reward_range, self.most_reward - self.least_reward
+        return max(self.parameters.error_threshold * (given if given else seen), TINY)
+
+    def rules(self) -> RuleFile:
+        return rules_of(self.population)
+
+    def load(self, rules: RuleFile) -> None:
+        rules.check_fits("xcs", self.bus.layout)
+        fill_from_file(self.population, rules, self.parameters)
+        self.time = int(self.population.time_stamp[self.population.slots()].max(initial=0))
+        self.acting.count, self.size = 0, self.population.size
+
+    def configure(self, settings: "XcsSettings") -> None:
+        for name in FIXED_AT_THE_START:
+            if getattr(settings, name) != getattr(self.settings, name):
+                raise InputError(f"XCS's {name} is fixed at the start of a run")
+        self.settings = settings
+        self.parameters.take(settings)
+
+    def record(self) -> XcsRecord | None:
+        journal = self.population.journal
+        if not journal.open:
+            return None
+        return dataclasses.replace(
+            self._describe(self.matched, self.action),
+            match_set=journal.matched.read(),
+            at_random=self.at_random,
+            action_set=journal.acting.read(),
+            births=journal.births.read(),
+            deaths=journal.deaths.read(),
+        )
+
+    def look_ahead(self) -> XcsRecord:
+        """What it would do on exploiting in the situation that `lookahead` holds."""
+        matched, acting, ids = self.lookahead, ActionSet(self.population), self.population.id
+        acting.form(matched, *divmod(max(matched.best, 0), self.actions.probes))
+        acting.set_amounts(self.bus, False, self.stream)
+        return dataclasses.replace(
+            self._describe(matched, None if matched.best == NONE else matched.best),
+            match_set=tuple(ids[matched.members[: matched.count]].tolist()),
+            action_set=tuple(ids[acting.members[: acting.count]].tolist()),
+        )
+
+    def _describe(self, matched: MatchSet, action: int | None) -> XcsRecord:
+        return XcsRecord(
+            situation=unpack(matched.situation.bits[0], self.population.conditions.length),
+            readings=tuple(matched.situation.reals[: len(self.bus.readings)].tolist()),
+            actions=self.actions.names(),
+            prediction_array=matched.prediction_array(),
+            action=action,
+            amounts=() if action is None else tuple(self.bus.amounts[self.actions.slots].tolist()),
+        )
