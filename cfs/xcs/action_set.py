@@ -31,7 +31,7 @@ class ActionSet(State):
             count += (rules.command[rule] == command) & shift_right(rules.probes[rule], probe)
         self.count, self.last_id = count, matched.last_id
         self.situation.copy(matched.situation)
-        for amount in range(len(rules.actions.slots)):
+        for amount in range(rules.actions.points.shape[1]):
             self.situation.reals[rules.intervals.readings + amount] = rules.actions.points[probe, amount]
 
     def prune(self) -> None:
@@ -44,11 +44,11 @@ class ActionSet(State):
 
     def set_amounts(self, bus: Bus, at_random: bool, stream: Stream) -> None:
         """Act within the range that all members share: in its middle, or anywhere in it."""
-        intervals, slots = self.rules.intervals, self.rules.actions.slots
-        for amount in range(len(slots)):
+        intervals = self.rules.intervals
+        for amount in range(len(bus.amounts)):
             real = intervals.readings + amount
             low, high = intervals.least[real], intervals.most[real]
             for member in range(self.count):
                 low = max(low, intervals.low[real, self.members[member]])
                 high = min(high, intervals.high[real, self.members[member]])
-            bus.amounts[slots[amount]] = stream.between(low, high) if at_random else (low + high) / 2
+            bus.amounts[amount] = stream.between(low, high) if at_random else (low + high) / 2

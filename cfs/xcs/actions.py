@@ -1,6 +1,6 @@
 """The actions that the prediction array compares.
 
-A rule's command is one command for each effector that has any. For the other effectors it has a range of
+A rule's command is one command for each effector that takes no reals. For the others it has a range of
 amounts. Those are compared at evenly spaced probes, so an action is a command and a probe; without real
 actions there is one probe.
 """
@@ -9,35 +9,38 @@ import itertools
 import math
 
 from animat.cfs.bus import NO_COMMAND, Bus
-from animat.cfs.layout import Layout, Real
+from animat.cfs.layout import Layout, Port, Real
 from animat.files.errors import InputError
-from animat.jit.arrays import Floats2D, Ints, Ints2D, floats, ints
+from animat.jit.arrays import Floats2D, Ints2D, floats, ints
 from animat.jit.state import State
 
 MAX_ACTIONS = 4096
 
 
 def amounts_of(layout: Layout) -> list[Real]:
-    """The reals that XCS sets: those of the effectors that have no commands."""
-    return [real for port in layout.outputs if not port.commands for real in port.reals]
+    return [real for port in layout.outputs for real in port.reals]
+
+
+def commanded(layout: Layout) -> list[Port]:
+    """The effectors that get commands. One that also takes reals gets those instead."""
+    return [port for port in layout.outputs if not port.reals]
 
 
 class Actions(State):
-    transient = ("count", "commands", "probes", "orders", "points", "slots")
+    transient = ("count", "commands", "probes", "orders", "points")
 
     count: int
     commands: int
     probes: int
     orders: Ints2D  # [command, effector]: what goes on the bus
     points: Floats2D  # [probe, amount]
-    slots: Ints  # each amount's place on the bus
 
     def __init__(self, layout: Layout, probes: int) -> None:
         self.layout, self.amounts = layout, amounts_of(layout)
         each = int(probes ** (1 / max(len(self.amounts), 1)) + 1e-9)
         if self.amounts and each < 2:
             raise InputError(f"{probes} probes are too few for {len(self.amounts)} real actions")
-        choices = [range(len(port.commands)) or [NO_COMMAND] for port in layout.outputs]
+        choices = [range(0 if port.reals else len(port.commands)) or [NO_COMMAND] for port in layout.outputs]
         self.commands, self.probes = math.prod(map(len, choices)), each ** len(self.amounts)
         self.count = self.commands * self.probes
         if self.count > MAX_ACTIONS:
@@ -47,9 +50,6 @@ class Actions(State):
         axes = [[r.low + (r.high - r.low) * (n + 0.5) / each for n in range(each)] for r in self.amounts]
         self.points = floats(self.probes, len(self.amounts))
         self.points[:] = list(itertools.product(*axes))
-        owners = [port for port in layout.outputs for _ in port.reals]
-        self.slots = ints(len(self.amounts))
-        self.slots[:] = [slot for slot, port in enumerate(owners) if not port.commands]
 
     def order(self, command: int, bus: Bus) -> None:
         for effector in range(len(bus.commands)):
@@ -58,12 +58,12 @@ class Actions(State):
     def bits(self, command: int) -> str:
         """A command as rules write it: the effectors' payloads, joined."""
         orders = zip(self.layout.outputs, self.orders[command])
-        return "".join(f"{order:0{port.width}b}" for port, order in orders if port.commands)
+        return "".join(f"{order:0{port.width}b}" for port, order in orders if order >= 0)
 
     def names(self) -> tuple[str, ...]:
         """Each action in words."""
         commands = [
-            [port.commands[order] for port, order in zip(self.layout.outputs, orders) if port.commands]
+            [port.commands[order] for port, order in zip(self.layout.outputs, orders) if order >= 0]
             for orders in self.orders
         ]
         probes = [

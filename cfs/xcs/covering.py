@@ -16,7 +16,7 @@ def draft_cover(
     rules: Population, situation: Situation, action: int, time: int, parameters: Parameters, stream: Stream
 ) -> None:
     draft, actions = rules.draft, rules.actions
-    for amount in range(len(actions.slots)):
+    for amount in range(actions.points.shape[1]):
         situation.reals[rules.intervals.readings + amount] = actions.points[action % actions.probes, amount]
     rules.conditions.cover(draft, situation.bits, 0, 0, rules.conditions.length, parameters.wildcards, stream)
     rules.intervals.cover(draft, situation.reals, parameters.cover_spread, stream)

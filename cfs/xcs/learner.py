@@ -67,7 +67,7 @@ class Learner:
         if command < 0:
             raise self._bad_value(~command, "the input", 0)
         self._acted = True
-        return self.xcs.bus.amounts[self.xcs.actions.slots] if self._real else command
+        return self.xcs.bus.amounts.copy() if self._real else command
 
     def reward(self, reward: float, terminated: bool = True, truncated_at: ArrayLike | None = None) -> None:
         """Pay the last action. If the episode was cut off instead of ending, give the input at that point."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from animat.cfs.layout import Layout, Port, Real
 from animat.cfs.rulefile import Rule, read_pattern
-from animat.cfs.xcs.actions import amounts_of
+from animat.cfs.xcs.actions import amounts_of, commanded
 
 Interval = tuple[float, float]
 
@@ -99,7 +99,10 @@ def sentence(text: str, layout: Layout | None = None) -> str:
         readings = [Real(f"reading {n + 1}", 0, 1) for n in range(len(parts.intervals))]
         amounts = [Real(f"amount {n + 1}", 0, 1) for n in range(len(parts.amounts))]
     else:
-        conditions, actions = _phrases(layout.inputs, parts.condition), _phrases(layout.outputs, parts.action)
+        conditions, actions = (
+            _phrases(layout.inputs, parts.condition),
+            _phrases(commanded(layout), parts.action),
+        )
         readings, amounts = [real for port in layout.inputs for real in port.reals], amounts_of(layout)
     conditions += [f"{r.name} is {words}" for r, words in _ranges(readings, parts.intervals)]
     actions += [f"{r.name} {words}" for r, words in _ranges(amounts, parts.amounts)]

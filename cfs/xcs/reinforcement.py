@@ -9,6 +9,12 @@ from animat.jit.portable import power
 
 
 @jitable
+def settled(figure: float) -> float:
+    """A figure that decays would end among the subnormal numbers, which processors handle slowly."""
+    return figure if abs(figure) > TINY else 0.0
+
+
+@jitable
 def accuracy(error: float, threshold: float, parameters: Parameters) -> float:
     """Kappa: 1 up to the error threshold, then a steep fall."""
     fallen = parameters.accuracy_falloff * power(threshold / max(error, threshold), parameters.accuracy_power)
@@ -30,8 +36,8 @@ def update(acting: ActionSet, payoff: float, threshold: float, parameters: Param
         surprise = payoff - rules.prediction[rule]
         # The gradient term of Butz, Goldberg and Lanzi (2005).
         share = rules.fitness[rule] / set_fitness if parameters.gradient and rate == beta else 1.0
-        rules.error[rule] += rate * (abs(surprise) - rules.error[rule])
-        rules.prediction[rule] += rate * share * surprise
+        rules.error[rule] = settled(rules.error[rule] + rate * (abs(surprise) - rules.error[rule]))
+        rules.prediction[rule] = settled(rules.prediction[rule] + rate * share * surprise)
         rules.action_set_size[rule] += rate * (copies - rules.action_set_size[rule])
         acting.scratch[member] = accuracy(rules.error[rule], threshold, parameters) * rules.numerosity[rule]
         set_accuracy += acting.scratch[member]

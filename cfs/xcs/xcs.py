@@ -184,5 +184,5 @@ class Xcs(Controller):
             actions=self.actions.names(),
             prediction_array=matched.prediction_array(),
             action=action,
-            amounts=() if action is None else tuple(self.bus.amounts[self.actions.slots].tolist()),
+            amounts=() if action is None else tuple(self.bus.amounts.tolist()),
         )
