@@ -23,6 +23,7 @@ class InputError(ValueError):
 
     def __init__(self, cause: str, place: Place | Path | str = "") -> None:
         super().__init__(f"{place}: {cause}" if str(place) else cause)
+        self.placed = bool(str(place))  # it already says where; otherwise a caller that knows should
 
 
 def nearest(name: object, valid: Iterable[str]) -> str:

@@ -71,7 +71,9 @@ def report(document: Document, mistakes: Iterable[Mistake]) -> None:
     if len(lines) > 50:
         lines[50:] = [f"... and {len(lines) - 50} more"]
     if lines:
-        raise InputError("\n".join(lines))
+        error = InputError("\n".join(lines))
+        error.placed = True
+        raise error
 
 
 class Settings(BaseModel):

@@ -1,5 +1,6 @@
 """One robot as the loop sees it: its modules and its controller, joined by a bus."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from animat.cfs.bus import Bus
@@ -55,6 +56,11 @@ class Agent(State):
         for row, module in enumerate(modules):
             module.bus, module.row, module.first_real = self.bus, row, first_real
             first_real += len(module.port.reals)
+
+    @property
+    def pose(self) -> tuple[float, float, float]:
+        """x, y, and the heading in degrees from 0 to 360."""
+        return self.status.x, self.status.y, math.degrees(self.status.heading) % 360
 
     def sense(self) -> None:
         for detector in self.detectors:

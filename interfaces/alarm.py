@@ -10,7 +10,6 @@ class Alarm(State):
     robot: int
     counter: int
     over: int  # the counter to divide by, or -1
-    scale: float
     sign: float  # 1 to ring above the threshold, -1 below
     threshold: float
     last: int  # the span in steps, or 0 for the whole run so far
@@ -21,7 +20,7 @@ class Alarm(State):
 
     def __init__(self, robot: int, counter: int, over: int = -1, last: int = 0) -> None:
         self.robot, self.counter, self.over, self.last = robot, counter, over, last
-        self.scale, self.sign, self.armed = 1.0, 1.0, True
+        self.sign, self.armed = 1.0, True
         self.history = floats(max(last, 1), 2)
 
     def check(self, counts: Floats2D, steps: int) -> bool:
@@ -32,7 +31,7 @@ class Alarm(State):
             earlier_total, earlier_divisor = self.history[row, 0], self.history[row, 1]
             self.history[row, 0], self.history[row, 1] = total, divisor
             total, divisor = total - earlier_total, divisor - earlier_divisor
-        value = total / divisor if divisor else total * self.scale
+        value = total / divisor if divisor else total
         defined = steps >= self.last and (self.over < 0 or divisor > 0)
         held, self.holding = self.holding, defined and self.sign * (value - self.threshold) > 0
         self.ringing = self.armed and self.holding and not held

@@ -1,6 +1,7 @@
 """What the loop asks of a world."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from animat.files.settings import Kind, Mistake
@@ -56,6 +57,10 @@ class WorldSettings(Kind):
 
     def region_names(self) -> tuple[str, ...]:
         """Regions that a robot can enter. Each has a counter, `entered:NAME`."""
+        return ()
+
+    def files(self) -> tuple[Path, ...]:
+        """Every file that `build` reads."""
         return ()
 
     def build(self, robots: Mapping[str, RobotSettings], seed: int, dt: float) -> World:

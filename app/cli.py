@@ -1,0 +1,48 @@
+"""The command line. Exit codes: 0 done, 1 an expectation failed, 2 bad input, 130 interrupted."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from animat.app.commands import library, run
+from animat.files.errors import InputError
+
+app = typer.Typer(
+    help="Watch a robot learn with a classifier system, script scenarios, and run them as tests.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run.run)
+app.command("list")(library.list_scenarios)
+app.command()(library.new)
+app.command()(library.schema)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("animat"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        app()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

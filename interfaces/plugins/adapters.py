@@ -1,0 +1,181 @@
+"""Join plug-ins to the compiled loop, checking every answer before it gets there."""
+
+import inspect
+import json
+import math
+import numbers
+from pathlib import Path
+from typing import Any
+
+from animat.cfs.bitstrings import unpack
+from animat.cfs.bus import NO_COMMAND, Bus
+from animat.cfs.controller import Controller
+from animat.cfs.layout import Field, Port, Real
+from animat.files.errors import InputError, Place, nearest
+from animat.interfaces.modules import Detector, Effector, Reward
+from animat.interfaces.plugins import contract
+from animat.jit.bits import WORD, signed
+from animat.jit.random import Stream
+from animat.jit.state import State, kernel
+
+
+def fault(plugin: Any, cause: str, method: str = "") -> InputError:
+    """An error about a plug-in, or its class, that points at the method concerned."""
+    owner = plugin if isinstance(plugin, type) else type(plugin)
+    functions = [f for f in (vars(owner).get(method), *vars(owner).values()) if inspect.isfunction(f)]
+    code = functions[0].__code__ if functions else None
+    place = Place(Path(code.co_filename), code.co_firstlineno) if code else Place(owner.__module__)
+    return InputError(f"{owner.__name__}{f'.{method}' if method else ''} {cause}", place)
+
+
+def _is_finite(number: Any) -> bool:
+    return isinstance(number, numbers.Real) and math.isfinite(number)
+
+
+def _names(plugin: contract.Plugin, attribute: str) -> list[str]:
+    names = getattr(plugin, attribute)
+    if isinstance(names, str) or not hasattr(names, "__len__") or not all(isinstance(n, str) for n in names):
+        raise fault(plugin, f"should have a list of names as `{attribute}`, not {names!r:.60}")
+    if len(set(names)) < len(names):
+        raise fault(plugin, f"has the same name twice in `{attribute}`")
+    return list(names)
+
+
+class Holder(State):
+    """Keeps a plug-in's stream and state in checkpoints."""
+
+    stream: Stream
+
+    def __init__(self, plugin: contract.Plugin, stream: Stream) -> None:
+        self.plugin, self.stream, plugin.random = plugin, stream, stream
+
+    def remember(self) -> Any:
+        plugin = self.plugin
+        if plugin.stateless:
+            return None
+        if any(
+            getattr(type(plugin), name) is getattr(contract.Plugin, name)
+            for name in ("get_state", "set_state")
+        ):
+            cause = (
+                "does not say how to save its state: define get_state and set_state, or set stateless = True"
+            )
+            raise fault(plugin, cause)
+        state = plugin.get_state()
+        try:
+            return json.dumps(state)
+        except (TypeError, ValueError) as error:
+            raise fault(plugin, f"should return JSON data: {error}", "get_state") from None
+
+    def recall(self, memo: Any) -> None:
+        self.plugin.set_state(json.loads(memo))
+
+
+class PluginDetector(Detector):
+    holder: Holder
+
+    def __init__(self, plugin: contract.Detector, robot: contract.Robot, stream: Stream) -> None:
+        bits, reals = _names(plugin, "bits"), _names(plugin, "reals")
+        if not bits and not reals:
+            raise fault(plugin, "should name its bits, as in bits = ['left', 'right']")
+        for name in reals:
+            match plugin.reals[name] if isinstance(plugin.reals, dict) else None:
+                case (low, high) if _is_finite(low) and _is_finite(high) and low < high:
+                    continue
+            raise fault(plugin, "should give each real finite bounds, as in reals = {'heat': (0, 100)}")
+        ranges = tuple(Real(name, *map(float, plugin.reals[name])) for name in reals)
+        super().__init__(Port(plugin.kind, "input", tuple(Field(name) for name in bits), ranges))
+        self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
+
+    def sense(self) -> None:
+        answer, port = self.plugin.sense(self.robot), self.port
+        width, expected = port.width, port.width + len(port.reals)
+        if not hasattr(answer, "__len__") or len(answer) != expected:
+            raise fault(self.plugin, f"should return a list of {expected}, not {answer!r:.60}", "sense")
+        bits = 0
+        for position in range(width):
+            if answer[position] not in (0, 1):
+                name = port.fields[position].name
+                raise fault(
+                    self.plugin, f"gave {answer[position]!r:.40} for '{name}', not True or False", "sense"
+                )
+            bits |= int(answer[position]) << position
+        for start in range(0, width, WORD):
+            self.write(start, min(WORD, width - start), signed(bits >> start))
+        for number, real in enumerate(port.reals):
+            reading = answer[width + number]
+            if not (_is_finite(reading) and real.low <= reading <= real.high):
+                cause = (
+                    f"gave {reading!r:.40} for '{real.name}', not a number from {real.low:g} to {real.high:g}"
+                )
+                raise fault(self.plugin, cause, "sense")
+            self.bus.readings[self.first_real + number] = reading
+
+    @kernel
+    def write(self, start: int, count: int, bits: int) -> None:
+        self.bus.post(self.row, start, count, bits)
+
+
+class PluginEffector(Effector):
+    holder: Holder
+
+    def __init__(self, plugin: contract.Effector, robot: contract.Robot, stream: Stream) -> None:
+        if not (commands := _names(plugin, "commands")):
+            raise fault(plugin, "should name its commands, as in commands = ['go', 'wait']")
+        super().__init__(Port.for_commands(plugin.kind, commands))
+        self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
+
+    def act(self) -> None:
+        if (command := self.bus.commands[self.row]) != NO_COMMAND:
+            self.plugin.act(self.robot, self.port.commands[command])
+
+
+class PluginReward(Reward):
+    holder: Holder
+
+    def __init__(self, plugin: contract.Reward, robot: contract.Robot, stream: Stream) -> None:
+        self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
+
+    def earned(self) -> float:
+        reward = self.plugin.earned(self.robot)
+        if not _is_finite(reward):
+            raise fault(self.plugin, f"gave the reward {reward!r:.40}, not a finite number", "earned")
+        return float(reward)
+
+    def configure(self, settings: Any) -> None:
+        """A plug-in reward is built afresh with its new keys."""
+        self.plugin = self.holder.plugin = settings.plugin()
+        self.plugin.random = self.holder.stream
+
+
+class PluginController(Controller):
+    holder: Holder
+
+    def __init__(self, plugin: contract.Controller, bus: Bus, stream: Stream) -> None:
+        super().__init__(bus)
+        self.plugin, self.holder = plugin, Holder(plugin, stream)
+
+    def senses(self) -> dict[str, Any]:
+        """A flag is a bool, a field with named values is its words, any other its bits, and a real a float."""
+        layout = self.bus.layout
+        reals = [real.name for port in layout.inputs for real in port.reals]
+        senses: dict[str, Any] = dict(zip(reals, self.bus.readings.tolist()))
+        for port, message in zip(layout.inputs, self.bus.inputs):
+            for field, bits in port.split(unpack(message, layout.length)[layout.tag_width :]):
+                flag = field.width == 1 and not field.values
+                senses[field.name] = bits == "1" if flag else dict(field.values).get(bits, bits)
+        return senses
+
+    def decide(self) -> None:
+        answer, ports = self.plugin.decide(self.senses()), self.bus.layout.outputs
+        commands = answer if isinstance(answer, list | tuple) else [answer]
+        if len(commands) != len(ports):
+            raise fault(self.plugin, f"should give {len(ports)} commands, one for each effector", "decide")
+        for row, (port, command) in enumerate(zip(ports, commands)):
+            if not isinstance(command, str) or command not in port.commands:
+                raise fault(self.plugin, f"gave {command!r:.40}; {nearest(command, port.commands)}", "decide")
+            self.bus.commands[row] = port.commands.index(command)
+
+    def learn(self, reward: float, terminated: bool, truncated: bool) -> None:
+        if not self.frozen:
+            self.plugin.learn(reward, terminated, truncated)

@@ -1,0 +1,155 @@
+"""Make plug-ins known by their `kind`: from Python, from a file, or from an installed package."""
+
+import importlib.util
+import inspect
+import re
+import sys
+import traceback
+from collections.abc import Iterable
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, ClassVar, Literal, TypeVar
+
+from pydantic import create_model
+
+from animat.cfs.bus import Bus
+from animat.files.errors import InputError, Place
+from animat.files.settings import Kind
+from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
+from animat.interfaces.plugins import contract
+from animat.interfaces.plugins.adapters import (
+    PluginController,
+    PluginDetector,
+    PluginEffector,
+    PluginReward,
+    fault,
+)
+from animat.jit.random import Stream
+
+ENTRY_POINTS = "animat.plugins"
+_CONTROLLERS = ("holland", "xcs", "pittsburgh", "random", "reflex", "fixed")
+
+PluginClass = TypeVar("PluginClass", bound=type[contract.Plugin])
+
+
+class FromPlugin:
+    """Settings whose keys are the arguments of a plug-in's class."""
+
+    plugin_class: ClassVar[Any]
+
+    def plugin(self) -> Any:
+        return self.plugin_class(**{key: value for key, value in vars(self).items() if key != "kind"})
+
+
+class _Detector(FromPlugin, DetectorSettings):
+    def build(self, world: Any, robot: int, stream: Stream) -> PluginDetector:
+        return PluginDetector(self.plugin(), contract.Robot(world, robot), stream)
+
+
+class _Effector(FromPlugin, EffectorSettings):
+    def build(self, world: Any, robot: int, stream: Stream) -> PluginEffector:
+        return PluginEffector(self.plugin(), contract.Robot(world, robot), stream)
+
+
+class _Reward(FromPlugin, RewardSettings):
+    def build(self, world: Any, robot: int) -> PluginReward:
+        return PluginReward(self.plugin(), contract.Robot(world, robot), Stream(0, "reward"))
+
+
+class ControllerOptions(FromPlugin, Kind):
+    def build(self, bus: Bus, stream: Stream) -> PluginController:
+        return PluginController(self.plugin(), bus, stream)
+
+
+# For each role: its settings, and the method that it must define.
+_ROLES: dict[type, tuple[Any, str]] = {
+    contract.Detector: (_Detector, "sense"),
+    contract.Effector: (_Effector, "act"),
+    contract.Reward: (_Reward, "earned"),
+    contract.Controller: (ControllerOptions, "decide"),
+}
+
+
+def register(plugin: PluginClass) -> PluginClass:
+    """Let scenarios name a plug-in by its `kind`. Use it as a decorator, or call it."""
+    role = next((role for role in _ROLES if isinstance(plugin, type) and issubclass(plugin, role)), None)
+    if role is None:
+        raise InputError(f"{plugin!r:.60} is not a subclass of Detector, Effector, Reward or Controller")
+    base, method = _ROLES[role]
+    kind = getattr(plugin, "kind", None)
+    if not isinstance(kind, str) or not re.fullmatch(r"[a-z][a-z0-9_-]*", kind):
+        raise fault(
+            plugin, f"needs a lower-case name for scenarios to use, as in kind = '{plugin.__name__.lower()}'"
+        )
+    if not issubclass(base.kinds.get(kind, base), FromPlugin) or (
+        base is ControllerOptions and kind in _CONTROLLERS
+    ):
+        raise fault(plugin, f"cannot take the kind '{kind}', which is built in")
+    _check_method(plugin, role, method)
+    model = create_model(plugin.__name__, __base__=base, kind=(Literal[kind], kind), **_keys(plugin))
+    model.plugin_class, model.__doc__ = plugin, plugin.__doc__
+    return plugin
+
+
+def _check_method(plugin: type, role: type, method: str) -> None:
+    arguments = list(inspect.signature(getattr(role, method)).parameters)
+    advice = f"def {method}({', '.join(arguments)})"
+    if getattr(plugin, method) is getattr(role, method):
+        raise fault(plugin, f"is missing its method: {advice}")
+    try:
+        inspect.signature(getattr(plugin, method)).bind(*arguments)
+    except TypeError:
+        raise fault(plugin, f"takes the wrong arguments; it should be {advice}", method) from None
+
+
+def _keys(plugin: type) -> dict[str, Any]:
+    keys = {}
+    for name, parameter in inspect.signature(plugin, eval_str=True).parameters.items():
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            if name in ("kind", "key", "plugin", "build", "worlds") or name.startswith("_"):
+                raise fault(plugin, f"cannot have an argument called '{name}'", "__init__")
+            annotation = Any if parameter.annotation is parameter.empty else parameter.annotation
+            keys[name] = (annotation, ... if parameter.default is parameter.empty else parameter.default)
+    return keys
+
+
+def load_file(path: Path) -> list[type[contract.Plugin]]:
+    """Run a Python file that the user named, and register the plug-ins that it defines."""
+    name = f"animat_plugin_{path.stem}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise InputError("is not a Python file" if path.exists() else "there is no such plug-in file", path)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except SyntaxError as error:
+        raise InputError(f"is not valid Python: {error.msg}", Place(path, error.lineno)) from None
+    except InputError:
+        raise
+    except Exception as error:
+        raise raised_in([path], error) or InputError(f"could not be loaded: {error}", path) from None
+    classes = [item for item in vars(module).values() if isinstance(item, type) and item.__module__ == name]
+    plugins = [item for item in classes if issubclass(item, contract.Plugin)]
+    # A class without a kind may be a base that the others share.
+    plugins = [item for item in plugins if hasattr(item, "kind") or not item.__subclasses__()]
+    if not plugins:
+        raise InputError("defines no subclass of Detector, Effector, Reward or Controller", path)
+    return [register(plugin) for plugin in plugins]
+
+
+def raised_in(files: Iterable[Path], error: BaseException) -> InputError | None:
+    """An exception as one line that names its place in a plug-in file, if it passed through any."""
+    paths = {file.resolve() for file in files}
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if Path(frame.filename).resolve() in paths:
+            return InputError(f"{type(error).__name__}: {error}", Place(Path(frame.filename), frame.lineno))
+    return None
+
+
+def load_installed(kinds: Iterable[str]) -> None:
+    """Register the installed plug-ins whose entry points have these names, and no others."""
+    families = (DetectorSettings, EffectorSettings, RewardSettings, ControllerOptions)
+    unknown = set(kinds).difference(_CONTROLLERS, *(family.kinds for family in families))
+    for point in entry_points(group=ENTRY_POINTS) if unknown else ():
+        if point.name in unknown:
+            register(point.load())

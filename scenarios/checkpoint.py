@@ -1,0 +1,153 @@
+"""Checkpoints: a NumPy `.npz` archive of named arrays, one of which is a JSON header. No pickle."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animat.files.documents import Document
+from animat.files.errors import InputError, Place
+from animat.files.reading import MEGABYTE
+from animat.files.writing import whole
+from animat.interfaces.metrics import WINDOW
+from animat.jit.snapshot import restore, snapshot
+from animat.scenarios.attachments import content_hash, world_files
+from animat.scenarios.schema import Member, Scenario
+from animat.scenarios.simulation import Simulation
+
+FORMAT = 1
+MAX_BYTES = 4096 * MEGABYTE  # unpacked
+
+_FREE = {"name", "description", "steps", "seeds", "expect", "slow"}  # keys that do not shape the run's course
+_DAMAGE = (
+    KeyError,
+    ValueError,
+    TypeError,
+    IndexError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
+    scenario, ledger, timeline = simulation.scenario, simulation.ledger, simulation.timeline
+    values, arrays = snapshot(simulation.loop)
+    header = {
+        "format": FORMAT,
+        "scenario": scenario.model_dump(mode="json"),
+        "overrides": scenario.overrides,
+        "files": [content_hash(file) for file in world_files(scenario)],
+        "members": [member.model_dump(mode="json") for member in simulation.members],
+        "values": values,
+        "marked": {step: counts.tolist() for step, counts in ledger.marked.items()},
+        "fired": timeline.fired,
+        "firings": timeline.firings,
+        "stopped": simulation.stopped,
+        "seconds": simulation.seconds,
+        "training": simulation.training and simulation.training.remember(),
+    }
+    text = json.dumps(
+        header, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
+    )
+    arrays |= {"header": np.frombuffer(text.encode(), np.uint8), "windows": ledger.ends[: ledger.windows + 1]}
+    with whole(Path(path)) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    header: dict[str, Any]
+    arrays: dict[str, NDArray[Any]]
+
+    @classmethod
+    def read(cls, path: Path | str) -> "Checkpoint":
+        path = Path(path)
+        try:
+            with zipfile.ZipFile(path) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+            if size <= MAX_BYTES:
+                with np.load(path, allow_pickle=False) as archive:
+                    arrays = dict(archive)
+                header = json.loads(arrays.pop("header").tobytes())
+                newer = header["format"] > FORMAT
+                if not newer:
+                    _ = header["scenario"]["steps"] + header["values"]["steps"], dict(header["overrides"])
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror or 'it is damaged'}", path) from None
+        except (*_DAMAGE, MemoryError):
+            raise InputError("is damaged, or is not a checkpoint", path) from None
+        if size > MAX_BYTES:
+            raise InputError(f"unpacks to more than the limit of {MAX_BYTES // MEGABYTE:,} MB", path)
+        if newer:
+            raise InputError(
+                f"has format {header['format']}, from a newer Animat; this one reads {FORMAT}", path
+            )
+        return cls(path, header, arrays)
+
+    @property
+    def overrides(self) -> dict[str, Any]:
+        """What was set for the saved run. Its length counts only if it had not been reached."""
+        overrides = dict(self.header["overrides"])
+        if self.header["values"]["steps"] >= self.header["scenario"]["steps"]:
+            overrides.pop("steps", None)
+        return overrides
+
+    def resume(self, scenario: Scenario) -> Simulation:
+        """The saved run, ready to go on to the end of a scenario that must be the one it was saved from."""
+        self._check(scenario)
+        simulation = Simulation(scenario)
+        try:
+            self._restore(simulation)
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(f"does not fit this scenario, or is damaged: {error}", self.path) from None
+        if simulation.steps > scenario.steps:
+            cause = f"is at step {simulation.steps:,}, past the {scenario.steps:,} asked for; --steps is the total"
+            raise InputError(cause, self.path)
+        return simulation
+
+    def _check(self, scenario: Scenario) -> None:
+        saved = {key: value for key, value in self.header["scenario"].items() if key not in _FREE}
+        conflicts = list(_differences(saved, scenario.model_dump(mode="json"), ""))
+        if not conflicts and self.header.get("files") != [
+            content_hash(file) for file in world_files(scenario)
+        ]:
+            conflicts = ["the contents of the map or maze have changed"]
+        if conflicts:
+            raise InputError(f"was saved with other settings: {'; '.join(conflicts[:5])}", self.path)
+
+    def _restore(self, simulation: Simulation) -> None:
+        header, ledger, timeline = self.header, simulation.ledger, simulation.timeline
+        for robot, saved in enumerate(header["members"]):
+            saved["controller"]["rules"] = None
+            simulation.adopt(robot, Member.from_document(Document(saved, {(): Place(self.path)})))
+        if simulation.training:
+            simulation.training.recall(header["training"])
+        restore(simulation.loop, header["values"], self.arrays)
+        ledger.windows = simulation.steps // WINDOW
+        ledger.ends = self.arrays["windows"].reshape(ledger.windows + 1, *simulation.world.counts.shape)
+        ledger.marked = {int(step): np.array(counts) for step, counts in header["marked"].items()}
+        timeline.fired, timeline.firings = [(s, event) for s, event in header["fired"]], header["firings"]
+        simulation.stopped, simulation.seconds = header["stopped"], header["seconds"]
+        simulation.plan()
+
+
+def _differences(saved: Any, now: Any, key: str) -> Iterator[str]:
+    """Settings added since the checkpoint was saved are no conflict, nor is a file that has only moved."""
+    if isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
+        saved, now = dict(enumerate(saved)), dict(enumerate(now))
+    if isinstance(saved, dict) and isinstance(now, dict) and (key != "robots" or list(saved) == list(now)):
+        for name, value in saved.items():
+            yield from _differences(value, now.get(name), f"{key}.{name}".lstrip("."))
+    elif saved != now and not (saved and now and key.endswith((".map", ".file", "controller.rules"))):
+        yield f"{key} was {json.dumps(saved):.60}, and is now {json.dumps(now):.60}"

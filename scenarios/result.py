@@ -1,0 +1,43 @@
+"""What a run gives: the same data as `animat run --json`."""
+
+from pydantic import BaseModel, ConfigDict
+
+Figures = dict[str, int | float | None]  # by metric; None is a mean of nothing
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class AgentResult(_Model):
+    name: str
+    controller: str
+    pose: list[float]  # x, y and heading in degrees
+    rules: int
+    totals: Figures
+    windows: list[Figures]  # one for each whole 1,000 steps
+
+
+class Firing(_Model):
+    step: int
+    do: str
+    event: int  # its place in the scenario's `events`
+
+
+class Result(_Model):
+    scenario: str
+    seed: int
+    steps: int
+    digest: str
+    seconds: float  # spent stepping, without start-up and compiling
+    agents: list[AgentResult]
+    events: list[Firing]
+    stopped: bool  # by an event
+    training_steps: int  # simulated by Pittsburgh evolution before the run
+
+
+def figure(value: float | None) -> str:
+    """A number with as many digits as a person wants to read."""
+    if value is None:
+        return "none"
+    return f"{value:,.0f}" if abs(value) >= 1000 or value == int(value) else f"{value:.4g}"
