@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from animat.app.commands import library, run
+from animat.app.commands import check, library, run, test
 from animat.files.errors import InputError
 
 app = typer.Typer(
@@ -17,9 +17,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(run.run)
+app.command()(test.test)
 app.command("list")(library.list_scenarios)
 app.command()(library.new)
 app.command()(library.schema)
+app.command()(check.check)
 
 
 def _show_version(asked: bool) -> None:

@@ -63,11 +63,11 @@ def check_events(simulation: "Simulation") -> None:
     if named:
         added = [event.obstacle for event in scenario.events if isinstance(event, Add)]
         names = {str(o.name) for o in (*cast(ArenaWorld, simulation.world).obstacles(), *added) if o.name}
-        names |= {str(o.name) for o in getattr(scenario.world, "obstacles", ()) if o.name}
+        names |= {name.partition("/")[0] for name in names}  # a whole scatter
         mistakes += [
             (("events", number, "name"), f"unknown obstacle '{name}'; {nearest(name, sorted(names))}")
             for number, name in named
-            if name not in names
+            if name not in names and name.partition("/")[0] not in {obstacle.name for obstacle in added}
         ]
     for number, event in enumerate(scenario.events):
         if isinstance(event, Set):

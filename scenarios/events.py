@@ -145,14 +145,16 @@ class BreakSensor(RobotEvent):
     kind: Literal["break_sensor"] = "break_sensor"
     needs_arena = True
     sectors: tuple[str, ...] | str = setting(..., "Sectors by name, or a side such as `left`.")
-    reads: Literal["clear", "near"] = setting("clear", "What they report from now on.")
+    reads: Literal["clear", "near", "truly"] = setting(
+        "clear", "What they report from now on; `truly` mends them."
+    )
 
     def change(self, simulation: "Simulation", robot: int) -> None:
         rings = [detector for detector in simulation.agents[robot].detectors if isinstance(detector, Ring)]
         if not rings:
             raise InputError("the robot has no ring detector")
         for ring in rings:
-            ring.fail(self.sectors, self.reads)
+            ring.fail(self.sectors, self.reads.replace("truly", "true"))
 
 
 class SwapWheels(RobotEvent):

@@ -69,12 +69,13 @@ class Expectation(Settings):
                     ((), f"takes only one of {' and '.join(sorted(pair)).replace('start', 'from')}")
                 )
         if isinstance(info.context, Names):
-            mistakes += self._against_the_run(info.context)
+            mistakes += self.misfits(info.context)
         if mistakes:
             raise refusal(mistakes)
         return self
 
-    def _against_the_run(self, names: Names) -> list[Mistake]:
+    def misfits(self, names: Names) -> list[Mistake]:
+        """What does not suit the world or the length of the run."""
         metric = names.metrics[self.metric] if names.metrics and self.metric else None
         if metric and self.per and (metric.over or metric.name == "rules"):
             return [(("per",), f"{metric.name} is not a sum, so it cannot be scaled")]

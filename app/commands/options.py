@@ -29,10 +29,11 @@ CheckpointFile = Annotated[
 ]
 Resume = Annotated[Path | None, Option(metavar="FILE", help="Go on from a checkpoint.")]
 TraceFile = Annotated[Path | None, Option(metavar="FILE.csv", help="Write every step.")]
+Jobs = Annotated[int | None, Option(min=1, help="Worker processes. Left out: one for each core.")]
 
 
 @contextmanager
-def plugged_in(files: Sequence[Path] | None, quiet: bool = False) -> Iterator[None]:
+def plugged_in(files: Sequence[Path] | None, quiet: bool = False) -> Iterator[list[Any]]:
     """Register plug-in files, and report an exception inside one as bad input.
 
     With `quiet`, whatever they print goes to standard error, which keeps `--json` clean.
@@ -40,10 +41,9 @@ def plugged_in(files: Sequence[Path] | None, quiet: bool = False) -> Iterator[No
     from animat.interfaces.plugins.registry import load_file, raised_in
 
     with redirect_stdout(sys.stderr if quiet else sys.stdout):
-        for file in files or ():
-            load_file(file)
+        plugins = [plugin for file in files or () for plugin in load_file(file)]
         try:
-            yield
+            yield plugins
         except Exception as error:
             if isinstance(error, InputError) and error.placed:
                 raise

@@ -83,7 +83,9 @@ class Choice(State):
             return NONE
         for option in range(options):
             share = support[channel, option] / largest
-            total += (1.0 if share == 1 else 0.0) if greedy else power(share, self.tuning.sharpness) * (share > 0)
+            total += (
+                (1.0 if share == 1 else 0.0) if greedy else power(share, self.tuning.sharpness) * (share > 0)
+            )
             weights[option] = total
         point, chosen = self.stream.uniform() * total, 0
         for option in range(options - 1):
