@@ -102,7 +102,7 @@ class Checkpoint:
         return overrides
 
     def resume(self, scenario: Scenario) -> Simulation:
-        """The saved run, ready to go on to the end of a scenario that must be the one it was saved from."""
+        """The saved run, ready to go on. The scenario must be the one that it was saved from."""
         self._check(scenario)
         simulation = Simulation(scenario)
         try:

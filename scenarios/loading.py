@@ -66,7 +66,7 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, mistakes: l
     resolved = _with_members(_with_defaults(typed, world))
     document = resolved.document()
     document.mistakes = mistakes
-    # Expectations are checked against the length of the run only if the file gave it: a shorter look is no mistake.
+    # A shorter look with --steps is no mistake, so only a test checks spans against that length.
     overrides = {**earlier, **overrides}
     steps = document.data.get("steps", Scenario.model_fields["steps"].default)
     steps = steps if type(steps) is int and steps > 0 and "steps" not in overrides else None

@@ -25,11 +25,11 @@ class Names:
 
     @property
     def metrics(self) -> dict[str, Metric] | None:
-        return self.world and metrics_of(self.world)
+        return metrics_of(self.world) if self.world else None
 
     @property
     def regions(self) -> tuple[str, ...] | None:
-        return self.world and self.world.region_names()
+        return self.world.region_names() if self.world else None
 
 
 def _among(noun: str) -> Any:

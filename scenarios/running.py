@@ -43,7 +43,7 @@ def finish(simulation: Simulation, outputs: Outputs, progress: Callable[[], None
 
 @contextmanager
 def deferred_interrupt() -> Iterator[threading.Event]:
-    """Make the first Ctrl-C set a flag, so that it never lands in the middle of a step. A second is not held."""
+    """Make the first Ctrl-C set a flag, so that it never lands inside a step. A second is not held."""
     interrupt = threading.Event()
     if threading.current_thread() is not threading.main_thread():
         yield interrupt

@@ -58,7 +58,7 @@ class Simulation:
         return self.stopped or self.loop.steps >= self.scenario.steps
 
     def step(self, steps: int = 1) -> None:
-        """Take steps, past the scenario's end if asked, firing events on the way. Only `stop` ends it early."""
+        """Take steps, past the scenario's end if asked, firing events. Only `stop` ends it early."""
         if operator.index(steps) < 0:
             raise InputError(f"cannot take {steps} steps")
         while self.training and not self.training.finished:

@@ -24,7 +24,7 @@ class Timeline:
         return min((_next_time(event, now) for event in self.events), default=NEVER)
 
     def fire(self, now: int) -> list[int]:
-        """The events due at this step, in the order written. Call it once for each step that might have any."""
+        """The events due at this step, in the order written. Call it at most once a step."""
         due = [n for n, event in enumerate(self.events) if self._rang(n) or _next_time(event, now - 1) == now]
         for number in due:
             self.firings[number] += 1

@@ -83,7 +83,7 @@ class PluginDetector(Detector):
                 case (low, high) if _is_finite(low) and _is_finite(high) and low < high:
                     continue
             raise fault(plugin, "should give each real finite bounds, as in reals = {'heat': (0, 100)}")
-        ranges = tuple(Real(name, *map(float, plugin.reals[name])) for name in reals)
+        ranges = tuple(Real(name, float(low), float(high)) for name, (low, high) in plugin.reals.items())
         super().__init__(Port(plugin.kind, "input", tuple(Field(name) for name in bits), ranges))
         self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
 
@@ -156,7 +156,7 @@ class PluginController(Controller):
         self.plugin, self.holder = plugin, Holder(plugin, stream)
 
     def senses(self) -> dict[str, Any]:
-        """A flag is a bool, a field with named values is its words, any other its bits, and a real a float."""
+        """A flag is a bool, a field with named values its words, any other its bits, a real a float."""
         layout = self.bus.layout
         reals = [real.name for port in layout.inputs for real in port.reals]
         senses: dict[str, Any] = dict(zip(reals, self.bus.readings.tolist()))
