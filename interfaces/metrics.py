@@ -18,7 +18,6 @@ COMMON = (
     "summed_error",
     "trial_score",
     "rules",
-    "rules",
 )
 REWARD, EPISODES, LEARNING_PROBLEMS, TRIALS, TRIAL_STEPS, TRIAL_REWARD, SUCCESSES = range(7)
 SCORED_STEPS, SUMMED_ERROR, TRIAL_SCORE, RULES, FIRST_OWN = range(7, 12)
