@@ -43,9 +43,14 @@ class MapSettings(Settings):
             raise refusal([((), f"an image needs a resolution in metres a pixel, as in {example}")])
         return self
 
+    def files(self) -> tuple[Path, ...]:
+        return (self.file, _read_ros(self.file)[1]) if self.file.suffix.lower() in _ROS else (self.file,)
+
     def read(self) -> OccupancyMap:
         if self.file.suffix.lower() in _ROS:
-            return _read_ros(self.file, self.resolution)
+            ros, image = _read_ros(self.file)
+            (x, y, yaw), resolution = ros.origin, self.resolution or ros.resolution
+            return OccupancyMap(self.file, _classify(image, ros), resolution, (x, y), yaw)
         if self.file.suffix.lower() == _MOVING_AI:
             return OccupancyMap(self.file, _read_moving_ai(self.file), self.resolution or 1.0)
         pixels = _classify(self.file, _RosMap(image="", resolution=1, free_thresh=0.5, occupied_thresh=0.5))
@@ -64,14 +69,13 @@ class _RosMap(Settings):
     mode: Literal["trinary", "scale", "raw"] = setting("trinary", "How greys are read.")
 
 
-def _read_ros(path: Path, resolution: float | None) -> OccupancyMap:
+def _read_ros(path: Path) -> tuple[_RosMap, Path]:
     document = read_yaml(path)
     ros = _RosMap.from_document(document)
     image = path.parent / ros.image.replace("\\", "/")
     if not image.is_file():
         raise InputError(f"image: there is no file {image}", document.place(("image",)))
-    x, y, yaw = ros.origin
-    return OccupancyMap(path, _classify(image, ros), resolution or ros.resolution, (x, y), yaw)
+    return ros, image
 
 
 def _classify(path: Path, ros: _RosMap) -> Pixels:

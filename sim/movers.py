@@ -1,7 +1,7 @@
 """Obstacles that move. They pass through one another, but never through a robot."""
 
 import math
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -103,9 +103,9 @@ class Patrol(Mover):
     target: int
     backwards: bool
 
-    def follow(self) -> "Patrol":
-        self.route = np.array([self.shape.centre, *self.shape.waypoints])
-        return self
+    def __init__(self, shape: ShapeSettings, *others: Any) -> None:
+        super().__init__(shape, *others)
+        self.route = np.array([shape.centre, *shape.waypoints])
 
     def now(self) -> ShapeSettings:
         route: list[Point] = [(x, y) for x, y in self.route.tolist()]

@@ -81,8 +81,8 @@ class Obstacles(State):
         return self.scenery.clearance(x, y, first, first + count)
 
     def _mover(self, shape: ShapeSettings) -> Mover:
-        arguments = shape, self.scenery, self.crowd, self.robots, self._dt
-        return Patrol(*arguments).follow() if shape.waypoints else Bouncer(*arguments)
+        kind = Patrol if shape.waypoints else Bouncer
+        return kind(shape, self.scenery, self.crowd, self.robots, self._dt)
 
     def _enlist(self) -> None:
         self.movers = tuple(self._movers.values())

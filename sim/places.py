@@ -9,7 +9,7 @@ from animat.jit.random import Stream
 from animat.jit.state import State, virtual
 from animat.sim.crowd import Crowd
 from animat.sim.freespace import FreeSpace
-from animat.sim.regions import RegionSettings
+from animat.sim.regions import RegionSettings, holds
 from animat.sim.scenery import Scenery
 from animat.sim.shapes import Point
 
@@ -44,7 +44,7 @@ class Places(State):
         """It allocates, so it runs as Python, but only for the first draw after the scenery changes."""
         nodes = self.space.joined(self.anchor)
         for region in self.outside:
-            nodes = nodes[~region.holds(self.space.points(nodes))]
+            nodes = nodes[~holds(region.patch, *self.space.points(nodes).T)]
         clearances = self.space.clearances.ravel()[nodes]
         roomy = clearances >= min(self.wanted, clearances.max(initial=0) - 1e-9)
         self.points = self.space.points(np.concatenate([nodes[roomy], nodes[~roomy]]))

@@ -1,24 +1,41 @@
 """Named patches of floor. They block nothing."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
 from animat.files.settings import Settings, refusal, setting
-from animat.jit.arrays import Flags, Floats2D
 from animat.jit.compiler import jitable
-from animat.jit.lanes import Lanes, maximum, sqrt
+from animat.sim.capsules import Capsule, within
 from animat.sim.shapes import BoxSettings, Length, Outline, Point
 
-Patch = tuple[float, float, float, float, float]  # x, y, half the width, half the height, radius
+Patch = tuple[float, float, float, float, float]  # x, y, then half the width and height, or else a radius
 
 
 @jitable
-def distance_to(patch: Patch, x: Lanes, y: Lanes) -> Lanes:
-    """From a point to a box with round corners; 0 or less inside."""
+def holds(patch: Patch, x: Any, y: Any) -> Any:
+    """Whether a point, or each of an array of them, is in a patch."""
     centre_x, centre_y, half_width, half_height, radius = patch
-    dx, dy = maximum(abs(x - centre_x) - half_width, 0.0), maximum(abs(y - centre_y) - half_height, 0.0)
-    return sqrt(dx * dx + dy * dy) - radius
+    dx, dy = x - centre_x, y - centre_y
+    return (
+        dx * dx + dy * dy <= radius * radius if radius else (abs(dx) <= half_width) & (abs(dy) <= half_height)
+    )
+
+
+@jitable
+def crosses(patch: Patch, path: Capsule) -> bool:
+    """Whether the segment of a capsule touches a patch."""
+    centre_x, centre_y, half_width, half_height, radius = patch
+    x, y, ux, uy, length, _ = path
+    if radius:
+        return bool(within((x, y, ux, uy, length, 0.0), centre_x, centre_y, radius))
+    # A segment misses a box only if the box's axes or its own normal separate them.
+    dx, dy = x + ux * length / 2 - centre_x, y + uy * length / 2 - centre_y
+    return bool(
+        abs(dx) <= half_width + abs(ux) * length / 2
+        and abs(dy) <= half_height + abs(uy) * length / 2
+        and abs(dx * uy - dy * ux) <= half_width * abs(uy) + half_height * abs(ux)
+    )
 
 
 class RegionSettings(Settings):
@@ -40,10 +57,6 @@ class RegionSettings(Settings):
     def patch(self) -> Patch:
         width, height = self.size or (0.0, 0.0)
         return *self.at, width / 2, height / 2, self.radius or 0.0
-
-    def holds(self, points: Floats2D) -> Flags:
-        inside: Flags = distance_to(self.patch, points[:, 0], points[:, 1]) <= 0
-        return inside
 
     def outline(self) -> Outline:
         if self.size is None:

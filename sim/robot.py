@@ -33,7 +33,7 @@ class Step(State):
 
 
 class Robot(Body):
-    transient = ("scenery", "crowd", "nearby", "radius", "stride")
+    transient = ("scenery", "crowd", "nearby", "radius", "stride", "clear_x", "clear_y", "clear_version")
 
     scenery: Scenery
     crowd: Crowd
@@ -45,6 +45,9 @@ class Robot(Body):
     sin: float
     swapped: bool  # its wheels are, so it turns the wrong way
     step: Step  # the one under way
+    clear_x: float  # the last place where it fitted, so that each episode need not scan a whole map again
+    clear_y: float
+    clear_version: int
 
     def __init__(self, scenery: Scenery, crowd: Crowd, radius: float, stride: float) -> None:
         super().__init__(np.array([[0, 0, 0, 0, radius, 0]], float))
@@ -109,5 +112,9 @@ class Robot(Body):
     @kernel
     def fits(self, x: float, y: float) -> bool:
         """Whether it could stand at a point, touching things at most."""
-        room = clearance(self.scenery.capsules, 0, self.scenery.used, x, y, 1.0)
-        return self.crowd.clearance(x, y, min(room, self.radius), self.number) >= self.radius - 2 * SKIN
+        scenery, needed = self.scenery, self.radius - 2 * SKIN
+        if (x, y, scenery.version) != (self.clear_x, self.clear_y, self.clear_version):
+            if clearance(scenery.capsules, 0, scenery.used, x, y, 1.0) < needed:
+                return False
+            self.clear_x, self.clear_y, self.clear_version = x, y, scenery.version
+        return self.crowd.clearance(x, y, self.radius, self.number) >= needed

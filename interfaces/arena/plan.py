@@ -107,7 +107,7 @@ def expand(
         assert isinstance(obstacle, ShapeSettings)
         shapes = [obstacle.model_copy()]
     for taken in (name, *(shape.name for shape in shapes)):
-        if taken in present:
+        if taken in present or f"{taken}/1" in present:
             raise InputError(f"the name '{taken}' is already taken")
     return name, shapes
 

@@ -147,7 +147,7 @@ class Ring(Detector):
         self.bus.post(self.row, start, count, bits)
 
     def fail(self, sectors: str | Sequence[str] = "all", reads: str = "clear") -> None:
-        """Make sectors, named or by side ("left", "right", "all"), read "clear", "near" or "true" again."""
+        """Make sectors, named or by side ("left", "right", "all"), read "clear", "near" or "true"."""
         values = {"clear": self.beams.reach, "near": 0.0, "true": _WORKING}
         if reads not in values:
             raise InputError(f"a sector cannot read '{reads}'; {nearest(reads, values)}")

@@ -1,6 +1,7 @@
 """`kind: arena`."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from animat.interfaces.arena.plan import ArenaPlan
@@ -43,6 +44,9 @@ class ArenaSettings(ArenaPlan, WorldSettings):
             *(EPISODE_METRICS if has_goal or self.time_limit else ()),
             *(Metric(f"entered:{name}", f"Entries into the region {name}.") for name in self.region_names()),
         )
+
+    def files(self) -> tuple[Path, ...]:
+        return self.map.files() if self.map else ()
 
     def build(self, robots: Mapping[str, RobotSettings], seed: int, dt: float) -> ArenaWorld:
         return ArenaWorld(self, robots, seed, dt)

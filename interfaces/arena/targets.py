@@ -13,9 +13,9 @@ from animat.jit.arrays import Flags2D, Floats2D, Ints, flags, floats
 from animat.jit.compiler import jitable
 from animat.jit.random import Stream
 from animat.jit.state import State, kernel, virtual
-from animat.sim.capsules import FAR, within
+from animat.sim.capsules import FAR, Capsule, within
 from animat.sim.places import Places
-from animat.sim.regions import RegionSettings, distance_to
+from animat.sim.regions import RegionSettings, crosses, holds
 from animat.sim.shapes import Length, Point
 
 MAX_FOOD = 1000
@@ -72,15 +72,15 @@ class Targets(State):
         if target_x < FAR:
             before = _distance(target_x - runner.from_x, target_y - runner.from_y)
             runner.approach = before - _distance(target_x - x, target_y - y)
-        self._eat(runner)
-        self._enter(runner, robot)
-        runner.from_x, runner.from_y = x, y
-
-    def _eat(self, runner: Runner) -> None:
-        """Everything that it touched along the way, however fast it went."""
-        dx, dy = runner.robot.x - runner.from_x, runner.robot.y - runner.from_y
+        # All that it touched along the way counts, however fast it went.
+        dx, dy = x - runner.from_x, y - runner.from_y
         length = max(_distance(dx, dy), 1 / FAR)
         path = (runner.from_x, runner.from_y, dx / length, dy / length, length, runner.robot.radius)
+        self._eat(runner, path)
+        self._enter(runner, path)
+        runner.from_x, runner.from_y = x, y
+
+    def _eat(self, runner: Runner, path: Capsule) -> None:
         runner.eaten = 0
         for piece in range(len(self.food)):
             if within(path, self.food[piece, 0], self.food[piece, 1], self.food_radius):
@@ -88,16 +88,16 @@ class Targets(State):
                 self.regrow(piece)
         runner.counts[FOOD] += runner.eaten
 
-    def _enter(self, runner: Runner, robot: int) -> None:
-        table, inside = self.patches, self.inside
+    def _enter(self, runner: Runner, path: Capsule) -> None:
+        table, robot, reached = self.patches, runner.robot, False
         for row in range(len(table)):
             patch = (table[row, 0], table[row, 1], table[row, 2], table[row, 3], table[row, 4])
-            was_inside = inside[robot, row] and runner.age > 1
-            inside[robot, row] = distance_to(patch, runner.robot.x, runner.robot.y) <= 0
-            runner.counts[FIRST_REGION + row] += inside[robot, row] and not was_inside
-        reached = False
-        for goal in self.goals:
-            reached |= inside[robot, goal]
+            was_inside = self.inside[robot.number, row] and runner.age > 1
+            self.inside[robot.number, row] = inside = holds(patch, robot.x, robot.y)
+            if not was_inside and (inside or crosses(patch, path)):
+                runner.counts[FIRST_REGION + row] += 1
+                for goal in self.goals:
+                    reached |= goal == row
         runner.status.terminated = runner.status.succeeded = reached
         runner.counts[GOALS] += reached
 
