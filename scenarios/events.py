@@ -154,7 +154,7 @@ class BreakSensor(RobotEvent):
         if not rings:
             raise InputError("the robot has no ring detector")
         for ring in rings:
-            ring.fail(self.sectors, self.reads.replace("truly", "true"))
+            ring.fail(self.sectors, self.reads)
 
 
 class SwapWheels(RobotEvent):

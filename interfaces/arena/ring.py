@@ -14,7 +14,8 @@ from animat.interfaces.arena.bearings import angle_of, names_for
 from animat.interfaces.arena.stage import Stage
 from animat.interfaces.modules import Detector, DetectorSettings
 from animat.jit.arrays import Floats, Ints, floats
-from animat.jit.bits import WORD, shift_left
+from animat.jit.bits import shift_left
+from animat.jit.lanes import LANES, load, padded, true_lanes
 from animat.jit.random import Stream
 from animat.jit.state import kernel
 from animat.sim.beams import Beams
@@ -88,7 +89,7 @@ class RingSettings(DetectorSettings):
 
 
 class Ring(Detector):
-    transient = ("beams", "firsts", "thresholds", "noise", "dropout", "raw")
+    transient = ("beams", "firsts", "thresholds", "noise", "dropout", "raw", "spaced", "readings")
 
     beams: Beams
     firsts: Ints
@@ -96,6 +97,8 @@ class Ring(Detector):
     noise: float
     dropout: float
     raw: bool
+    spaced: Ints  # each byte, with its bits spread out to one for each sector
+    faulty: bool
     stream: Stream
     stuck: Floats  # what each broken sector reads
     readings: Floats
@@ -113,42 +116,49 @@ class Ring(Detector):
             settings.raw,
             stream,
         )
-        self.stuck, self.readings = floats(len(centres)) + _WORKING, floats(len(centres)) + settings.reach
+        self.stuck, self.readings = floats(len(centres)) + _WORKING, floats(padded(len(centres)))
+        self.faulty = bool(self.noise or self.dropout)
+        lanes = np.arange(LANES)
+        self.spaced = ((np.arange(256)[:, None] >> lanes & 1) << lanes * len(self.thresholds)).sum(axis=1)
 
     @kernel
     def sense(self) -> None:
         self.beams.cast()
-        for sector in range(len(self.readings)):
-            self.readings[sector] = self._read(sector)
+        readings, ranges, firsts = self.readings, self.beams.ranges, self.firsts
+        for sector in range(len(self.stuck)):
+            readings[sector] = ranges[firsts[sector]]
+            for beam in range(firsts[sector] + 1, firsts[sector + 1]):
+                readings[sector] = min(readings[sector], ranges[beam])
+        if self.faulty:
+            self._spoil()
         if self.raw:
-            for sector, reading in enumerate(self.readings):
-                self.bus.readings[self.first_real + sector] = reading
+            for sector in range(len(self.stuck)):
+                self.bus.readings[self.first_real + sector] = readings[sector]
         else:
             self._post_bits()
 
-    def _read(self, sector: int) -> float:
-        reading = reach = self.beams.reach
-        for beam in range(self.firsts[sector], self.firsts[sector + 1]):
-            reading = min(reading, self.beams.ranges[beam])
-        if self.noise and reading < reach:
-            reading = min(max(reading + self.noise * self.stream.normal(), 0.0), reach)
-        if self.dropout and self.stream.chance(self.dropout):
-            reading = reach
-        return reading if self.stuck[sector] == _WORKING else self.stuck[sector]
+    def _spoil(self) -> None:
+        reach = self.beams.reach
+        for sector, stuck in enumerate(self.stuck):
+            reading = self.readings[sector]
+            if self.noise and reading < reach:
+                reading = min(max(reading + self.noise * self.stream.normal(), 0.0), reach)
+            if self.dropout and self.stream.chance(self.dropout):
+                reading = reach
+            self.readings[sector] = reading if stuck == _WORKING else stuck
 
     def _post_bits(self) -> None:
-        start = count = bits = 0
-        for reading in self.readings:
-            if count + len(self.thresholds) > WORD:
-                self.bus.post(self.row, start, count, bits)
-                start, count, bits = start + count, 0, 0
-            for threshold in self.thresholds:
-                bits, count = bits | shift_left(int(reading < threshold), count), count + 1
-        self.bus.post(self.row, start, count, bits)
+        """Eight sectors at a time."""
+        sectors, width = len(self.stuck), len(self.thresholds)
+        for first in range(0, sectors, LANES):
+            readings, bits = load(self.readings, first), 0
+            for place, threshold in enumerate(self.thresholds):
+                bits |= shift_left(self.spaced[true_lanes(readings < threshold)], place)
+            self.bus.post(self.row, first * width, min(sectors - first, LANES) * width, bits)
 
     def fail(self, sectors: str | Sequence[str] = "all", reads: str = "clear") -> None:
         """Make sectors, named or by side ("left", "right", "all"), read "clear", "near" or "true"."""
-        values = {"clear": self.beams.reach, "near": 0.0, "true": _WORKING}
+        values = {"clear": self.beams.reach, "near": 0.0, "truly": _WORKING}
         if reads not in values:
             raise InputError(f"a sector cannot read '{reads}'; {nearest(reads, values)}")
         angles = np.array([angle_of(name) for name in self.sectors], float) % 360
@@ -159,7 +169,7 @@ class Ring(Detector):
             if name not in groups:
                 raise InputError(f"the ring has no sector '{name}'; {nearest(name, groups)}")
         for name in names:
-            self.stuck[groups[name]] = values[reads]
+            self.stuck[groups[name]], self.faulty = values[reads], True
 
     @property
     def angles(self) -> Floats:

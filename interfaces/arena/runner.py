@@ -29,6 +29,7 @@ class Runner(State):
     stream: Stream  # for its starts
     drift: Stream
     noise: float  # radians a step
+    next_drift: float  # drawn a step early, so that the processor works it out in the background
     has_start: bool
     start_x: float
     start_y: float
@@ -57,6 +58,7 @@ class Runner(State):
         self.robot, self.status, self.counts, self.places = robot, status, counts, places
         self.stream, self.drift = Stream(seed, f"{name}/start"), Stream(seed, f"{name}/drift")
         self.noise, self.cells, self.action = math.radians(settings.heading_noise), Cells(), IDLE
+        self.next_drift = self.noise * self.drift.normal()
         if settings.start is not None:
             self.has_start, self.start_x, self.start_y = True, *settings.start[:2]
             self.start_heading = math.radians(settings.start[2] % 360) if len(settings.start) > 2 else FAR
@@ -74,7 +76,8 @@ class Runner(State):
         counts[DISTANCE] += step.distance
         step.clear()
         if self.noise:
-            robot.face(robot.heading + self.noise * self.drift.normal())
+            robot.face(robot.heading + self.next_drift)
+            self.next_drift = self.noise * self.drift.normal()
         self.age += 1
         self.report()
 

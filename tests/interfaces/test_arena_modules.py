@@ -91,7 +91,7 @@ def test_sectors_fail_by_side_or_name_and_can_be_mended():
     detector.fail("left", "near")
     detector.fail(["Front-Right"], "near")
     assert ["very" in phrase for phrase in sees(loop)] == [True, True, True, False, True, False, False]
-    detector.fail("all", "true")
+    detector.fail("all", "truly")
     assert all("clear" in phrase for phrase in sees(loop))
     with pytest.raises(InputError, match="did you mean 'left'"):
         detector.fail(["front", "lefft"], "near")

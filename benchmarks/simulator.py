@@ -1,0 +1,211 @@
+"""The simulator alone: against Box2D and ir-sim, and against itself as the world grows."""
+
+import contextlib
+import io
+import math
+import random
+import tempfile
+import time
+from pathlib import Path
+
+import Box2D
+import numpy as np
+from PIL import Image, ImageDraw
+from table import Row
+
+from animat.files.documents import to_yaml
+from animat.scenarios import Simulation, load
+
+SEEDS = range(3)
+RADIUS, SPEED, TURN, DT, REACH = 0.12, 0.5, 3.0, 0.1, 3.0  # TURN is in radians a second
+COMMANDS = ((SPEED, 0.0), (0.0, TURN), (0.0, -TURN))
+LIDAR = {"detectors": [{"kind": "ring", "beams": 8, "sectors": 8, "arc": 360, "range": REACH, "raw": True}]}
+
+
+def simulation(world, seed=0, controller="reflex", **keys):
+    scenario = {"world": world, "seed": seed, "steps": 10**9, "controller": {"kind": controller}, **keys}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "bench.yaml")
+        path.write_text(to_yaml(scenario))
+        return Simulation(load(path))
+
+
+def seconds(work, repeats=5):
+    """The best of several times, since other programs only ever add to them."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def step_cost(sim, steps=20_000):
+    return seconds(lambda: sim.loop.run(steps)) / steps
+
+
+def circles(count, side=10.0):
+    """A square room, 5% covered."""
+    diameter = 2 * math.sqrt(0.05 * side * side / count / math.pi)
+    scatter = {"kind": "scatter", "shape": "circle", "count": count, "size": [diameter, diameter]}
+    return {"size": [side, side], "obstacles": [scatter]}
+
+
+def boxes(scale):
+    """The reference room's density of boxes, in `scale` times its area."""
+    side = 6 * math.sqrt(scale)
+    return {"size": [side, side], "obstacles": [{"kind": "scatter", "count": 12 * scale}]}
+
+
+class Nearest(Box2D.b2RayCastCallback):
+    fraction = 1.0
+
+    def ReportFixture(self, fixture, point, normal, fraction):
+        self.fraction = fraction
+        return fraction
+
+
+class Box2DPeer:
+    name, target, steps = "Box2D", 20, 1000
+
+    def __init__(self, shapes, pose, angles):
+        self.world, self.nearest, self.angles = Box2D.b2World(gravity=(0, 0)), Nearest(), angles
+        self.world.CreateStaticBody(shapes=Box2D.b2LoopShape(vertices=[(0, 0), (10, 0), (10, 10), (0, 10)]))
+        for shape in shapes:
+            self.world.CreateStaticBody(position=shape.at, shapes=Box2D.b2CircleShape(radius=shape.radius))
+        self.robot = self.world.CreateDynamicBody(position=pose[:2], angle=pose[2])
+        self.robot.CreateCircleFixture(radius=RADIUS, density=1, friction=0)
+
+    def step(self, speed, turn):
+        robot, nearest, ranges = self.robot, self.nearest, []
+        robot.linearVelocity = speed * math.cos(robot.angle), speed * math.sin(robot.angle)
+        robot.angularVelocity = turn
+        self.world.Step(DT, 6, 2)
+        (x, y), heading, length = robot.position, robot.angle, RADIUS + REACH
+        for angle in self.angles:
+            nearest.fraction = 1.0
+            end = x + length * math.cos(heading + angle), y + length * math.sin(heading + angle)
+            self.world.RayCast(nearest, (x, y), end)
+            ranges.append(nearest.fraction * length - RADIUS)
+        return ranges
+
+
+class IrSimPeer:
+    name, target, steps = "ir-sim", 500, 15
+
+    def __init__(self, shapes, pose, angles):
+        with contextlib.redirect_stdout(io.StringIO()):  # it lists the window systems that it cannot find
+            import irsim
+
+        lidar = {"name": "lidar2d", "number": 8, "angle_range": 1.75 * math.pi, "range_max": RADIUS + REACH}
+        robot = {
+            "kinematics": {"name": "diff"},
+            "shape": {"name": "circle", "radius": RADIUS},
+            "state": list(pose),
+            "vel_max": [SPEED, TURN],
+            "vel_min": [-SPEED, -TURN],
+            "sensors": [lidar | {"offset": [0, 0, (angles[0] + angles[-1]) / 2]}],
+        }
+        walls = {"name": "linestring", "vertices": [[0, 0], [10, 0], [10, 10], [0, 10], [0, 0]]}
+        obstacles = [{"shape": {"name": "circle", "radius": s.radius}, "state": [*s.at, 0]} for s in shapes]
+        room = {"width": 10, "height": 10, "step_time": DT}
+        scene = {
+            "world": room,
+            "robot": [robot],
+            "obstacle": [*obstacles, {"shape": walls, "state": [0] * 3}],
+        }
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "scene.yaml").write_text(to_yaml(scene))
+            self.env = irsim.make(f"{folder}/scene.yaml", headless=True, log_level="CRITICAL")
+
+    def step(self, speed, turn):
+        self.env.step(np.array([[speed], [turn]]))
+        return self.env.get_lidar_scan()["ranges"][::-1] - RADIUS
+
+
+def peer_cost(kind, sim):
+    """First check that the peer turns, drives and sees as we do, from the same start."""
+    world, status, angles = sim.world, sim.world.statuses[0], sim.agents[0].detectors[0].angles.tolist()
+    world.place(0, None)
+    peer = kind(world.obstacles(), (status.x, status.y, status.heading), [math.radians(a) for a in angles])
+    errors = []
+    for speed, turn in COMMANDS + COMMANDS[:2]:
+        world.turn(0, math.degrees(turn * DT))
+        world.forward(0, speed * DT)
+        errors.extend(np.abs(np.subtract(peer.step(speed, turn), [world.cast(0, a, REACH) for a in angles])))
+    # ir-sim's circles are polygons, so a beam that grazes one can differ.
+    assert np.quantile(errors, 0.9) < 0.01, f"{kind.name} sees another world"
+    commands = random.Random(0).choices(COMMANDS, k=kind.steps)
+    return seconds(lambda: [peer.step(*command) for command in commands], 3) / kind.steps
+
+
+def against_peers():
+    for count in (10, 100, 1000):
+        sims = [simulation(circles(count), seed, "random", robot=LIDAR) for seed in SEEDS]
+        for kind in (Box2DPeer, IrSimPeer):
+            pairs = [(peer_cost(kind, sim), step_cost(sim)) for sim in sims]
+            theirs, ours = np.median(pairs, axis=0)
+            work, against = f"simulator, {count:,} circles, 8 beams", f"{kind.name}, {theirs * 1e6:,.0f} µs"
+            yield Row(work, f"{ours * 1e9:.0f} ns a step", against, theirs / ours, kind.target)
+
+
+def growth(work, small, large, robots=(1, 1)):
+    """A step's cost for each robot in a large world, over that in a small one."""
+    costs = [
+        [step_cost(build(seed), 20_000 // count) / count for build, count in zip((small, large), robots)]
+        for seed in SEEDS
+    ]
+    before, after = np.mean(costs, axis=0)
+    return Row(
+        work, f"{after * 1e9:.0f} ns a step", f"{before * 1e9:.0f} ns", after / before, 1.5, at_most=True
+    )
+
+
+def loading(work, small, large):
+    """Building a world and starting a robot in it."""
+    scenarios = [build(0).scenario for build in (small, large)]
+    before, after = (seconds(lambda s=scenario: Simulation(s), 3) for scenario in scenarios)
+    return Row(work, f"{after * 1e3:,.0f} ms", f"{before * 1e3:.1f} ms", after / before, 100, at_most=True)
+
+
+def draw_map(path, scale):
+    """Round and square blocks, one to every 3 square metres, on `scale` times 200 by 200 pixels of 5 cm."""
+    side, rng = round(200 * math.sqrt(scale)), random.Random(scale)
+    image = Image.new("L", (side, side), 255)
+    pen = ImageDraw.Draw(image)
+    for number in range(33 * scale):
+        x, y, size = rng.uniform(0, side), rng.uniform(0, side), rng.uniform(3, 8)
+        (pen.ellipse if number % 2 else pen.rectangle)((x - size, y - size, x + size, y + size), 0)
+    image.save(path)
+    return lambda seed: simulation({"map": {"file": str(path), "resolution": 0.05}}, seed)
+
+
+def crowd(count):
+    robots = {f"r{number}": {} for number in range(count)}
+    return lambda seed: simulation(boxes(count), seed, robots=robots)
+
+
+def against_itself():
+    rooms = [lambda seed, scale=scale: simulation(boxes(scale), seed) for scale in (1, 100)]
+    yield growth("100 times the obstacles: 1,200 boxes", *rooms)
+    yield loading("loading 100 times the obstacles", *rooms)
+    yield growth(
+        "100 times the obstacles: 10,000 circles, 8 beams",
+        lambda seed: simulation(circles(100), seed, "random", robot=LIDAR),
+        lambda seed: simulation(circles(10_000, 100.0), seed, "random", robot=LIDAR),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        maps = [draw_map(Path(folder, f"{scale}.png"), scale) for scale in (1, 100)]
+        yield growth("100 times the map pixels: 4 million", *maps)
+        yield loading("loading 100 times the map pixels", *maps)
+    for count in (1, 10):
+        work = f"10 times the robots, each: {10 * count}"
+        yield growth(work, crowd(count), crowd(10 * count), (count, 10 * count))
+
+
+def measure() -> list[Row]:
+    return [*against_peers(), *against_itself()]
+
+
+if __name__ == "__main__":
+    print(*measure(), sep="\n")
