@@ -10,7 +10,7 @@ from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
-from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -42,8 +42,23 @@ def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> 
     named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     named.__defaults__ = function.__defaults__
     named.__qualname__ = f"{owner.__name__}.{function.__name__}.{_fingerprint(owner.__module__)}"
-    with event.install_listener("numba:compile", _Announcer()):
-        return numba.njit(result(*arguments), cache=True, nogil=True, **OPTIONS)(named)
+    dispatcher = numba.njit(nogil=True, **OPTIONS)(named)
+    dispatcher._cache = _Cache(named)
+    dispatcher.compile(result(*arguments))
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+class _Cache(FunctionCache):
+    announced = False
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first load its whole library of implementations, which only compiling needs.
+        overload = self._load_overload(signature, context)
+        if overload is None and not _Cache.announced:
+            _Cache.announced = True
+            print("Compiling. This takes up to half a minute, the first time only.", file=sys.stderr)
+        return overload
 
 
 @functools.cache
@@ -60,15 +75,3 @@ def _fingerprint(module: str) -> str:
         modules.extend(other for other in imported if other not in modules)
     sources = b"".join(_source(name) for name in modules)
     return hashlib.sha256(sources + bytes(bool(numba.config.BOUNDSCHECK))).hexdigest()[:12]
-
-
-class _Announcer(event.Listener):
-    announced = False
-
-    def on_start(self, _: Any) -> None:
-        if not _Announcer.announced:
-            _Announcer.announced = True
-            print("Compiling. This takes up to half a minute, the first time only.", file=sys.stderr)
-
-    def on_end(self, _: Any) -> None:
-        pass
