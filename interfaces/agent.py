@@ -45,7 +45,7 @@ class Agent(State):
             effector.build(world, robot, Stream(seed, f"{name}/effector {number}"))
             for number, effector in enumerate(settings.effectors)
         )
-        self.reward = settings.reward.build(world, robot)
+        self.reward = settings.reward.build(world, robot, Stream(seed, f"{name}/reward"))
         self.bus = Bus(Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors]))
         self._attach(self.detectors)
         self._attach(self.effectors)

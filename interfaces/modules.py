@@ -62,5 +62,5 @@ class EffectorSettings(Kind):
 class RewardSettings(Kind):
     worlds: ClassVar[tuple[str, ...]] = ()
 
-    def build(self, world: Any, robot: int) -> Reward:
+    def build(self, world: Any, robot: int, stream: Stream) -> Reward:
         raise NotImplementedError

@@ -6,6 +6,7 @@ from animat.files.settings import setting
 from animat.interfaces.arena.runner import Runner
 from animat.interfaces.arena.stage import Stage
 from animat.interfaces.modules import Reward, RewardSettings
+from animat.jit.random import Stream
 from animat.jit.state import kernel
 from animat.sim.robot import TURN_LEFT, TURN_RIGHT
 
@@ -28,7 +29,7 @@ class ArenaRewardSettings(RewardSettings):
     goal: float = _payment(10.0, "For reaching a goal.")
     approach: float = _payment(0.0, "For each metre gained on the nearest food or goal; lost by going away.")
 
-    def build(self, world: Stage, robot: int) -> "ArenaReward":
+    def build(self, world: Stage, robot: int, stream: Stream) -> "ArenaReward":
         return ArenaReward(self, world.runners[robot])
 
 

@@ -52,8 +52,8 @@ class _Effector(FromPlugin, EffectorSettings):
 
 
 class _Reward(FromPlugin, RewardSettings):
-    def build(self, world: Any, robot: int) -> PluginReward:
-        return PluginReward(self.plugin(), contract.Robot(world, robot), Stream(0, "reward"))
+    def build(self, world: Any, robot: int, stream: Stream) -> PluginReward:
+        return PluginReward(self.plugin(), contract.Robot(world, robot), stream)
 
 
 class ControllerOptions(FromPlugin, Kind):

@@ -5,6 +5,7 @@ from typing import Literal
 from animat.files.settings import setting
 from animat.interfaces.modules import Reward, RewardSettings
 from animat.interfaces.tasks.task import Task
+from animat.jit.random import Stream
 from animat.jit.state import kernel
 
 LIMIT = 1e9
@@ -32,7 +33,7 @@ class TaskReward(Reward):
 
 
 class TaskRewardSettings(RewardSettings):
-    def build(self, world: Task, robot: int) -> TaskReward:
+    def build(self, world: Task, robot: int, stream: Stream) -> TaskReward:
         return TaskReward(world, self)
 
     def apply(self, reward: TaskReward) -> None:
