@@ -62,7 +62,7 @@ class Body(Detector):
 
 
 class BeaconSettings(DetectorSettings):
-    """The direction of the nearest food or goal, through walls: one bit for each sector."""
+    """The direction of the nearest food or goal: one bit for each sector."""
 
     worlds = ("arena",)
 
@@ -98,7 +98,7 @@ class Beacon(Detector):
     def sense(self) -> None:
         robot, bits = self.robot, 0
         for targets in self.targets:
-            x, y = targets.nearest(robot.x, robot.y)
+            x, y = targets.nearest(robot.x, robot.y, robot.radius)
             dx, dy = x - robot.x, y - robot.y
             distance = math.sqrt(dx * dx + dy * dy)
             if distance <= self.reach:

@@ -34,6 +34,9 @@ class ArenaPlan(Settings):
     obstacles: tuple[OneOf[ObstacleSettings], ...] = setting((), "Obstacles.", max_length=MAX_OBSTACLES)
     food: FoodSettings | None = setting(None, "Food, or just a number of pieces.")
     regions: tuple[RegionSettings, ...] = setting((), "Named patches of floor, and goals.", max_length=256)
+    line_of_sight: bool = setting(
+        False, "Walls and fixed obstacles hide food and goals from `beacon` and from the `approach` reward."
+    )
     time_limit: int | None = setting(None, "An episode is cut off after this long.", "steps", ge=1, le=10**12)
 
     @field_validator("map", "food", mode="before")

@@ -36,7 +36,7 @@ class FoodSettings(Settings):
 
 
 class Targets(State):
-    transient = ("runners", "places", "food_radius", "patches", "goals")
+    transient = ("runners", "places", "food_radius", "patches", "goals", "hidden")
 
     runners: tuple[Runner, ...]
     places: Places
@@ -45,6 +45,7 @@ class Targets(State):
     food_radius: float
     patches: Floats2D
     goals: Ints  # the regions that are goals
+    hidden: bool  # by the scenery
     inside: Flags2D  # [robot, region]
 
     def __init__(
@@ -67,7 +68,7 @@ class Targets(State):
         """Settle what a robot reached in the step just finished."""
         runner = self.runners[robot]
         x, y = runner.robot.x, runner.robot.y
-        target_x, target_y = self.nearest(runner.from_x, runner.from_y)
+        target_x, target_y = self.nearest(runner.from_x, runner.from_y, runner.robot.radius)
         runner.approach = 0.0
         if target_x < FAR:
             before = _distance(target_x - runner.from_x, target_y - runner.from_y)
@@ -109,8 +110,8 @@ class Targets(State):
             self.food[piece, 0], self.food[piece, 1] = self.places.points[row, 0], self.places.points[row, 1]
         return row >= 0
 
-    def nearest(self, x: float, y: float) -> Point:
-        """The centre of the nearest food or goal, or FAR if there is none."""
+    def nearest(self, x: float, y: float, radius: float) -> Point:
+        """The centre of the nearest food or goal that a robot knows of, or FAR if there is none."""
         best, least = (FAR, FAR), FAR
         for number in range(len(self.food) + len(self.goals)):
             is_food = number < len(self.food)
@@ -118,9 +119,18 @@ class Targets(State):
                 (self.food, number) if is_food else (self.patches, self.goals[number - len(self.food)])
             )
             dx, dy = table[row, 0] - x, table[row, 1] - y
-            if dx * dx + dy * dy < least:
+            if dx * dx + dy * dy < least and (not self.hidden or self._in_sight(x, y, dx, dy, radius)):
                 best, least = (table[row, 0], table[row, 1]), dx * dx + dy * dy
         return best
+
+    def _in_sight(self, x: float, y: float, dx: float, dy: float, radius: float) -> bool:
+        """Whether lines from a robot's middle and from either side of it get that far."""
+        length = max(_distance(dx, dy), 1 / FAR)
+        dx, dy = dx / length, dy / length
+        for side in (0.0, 0.99 * radius, -0.99 * radius):
+            if self.places.scenery.cast(x - side * dy, y + side * dx, dx, dy, length) < length:
+                return False
+        return True
 
 
 @jitable

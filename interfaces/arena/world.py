@@ -46,6 +46,8 @@ class ArenaWorld(Stage):
         self._spaces = {radius: FreeSpace(self.things.scenery, radius) for radius in set(self.radii)}
         self._start_robots(robots, seed)
         self._lay_targets(plan.food or FoodSettings(count=0), Stream(room_seed, "food"))
+        for targets in self.targets:
+            targets.hidden = plan.line_of_sight
 
     def _start_robots(self, robots: Mapping[str, RobotSettings], seed: int) -> None:
         goals, crowd = [region for region in self.regions if region.goal], self.things.crowd
