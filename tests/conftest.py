@@ -1,5 +1,7 @@
+import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -20,3 +22,29 @@ def public_data():
     if not (folder / "maps").is_dir():
         pytest.skip("the public maps and mazes are absent; set ANIMAT_DATA to their folder")
     return folder
+
+
+@pytest.fixture
+def animat(monkeypatch, capsys, tmp_path):
+    """Call the command line in this process, from an empty folder."""
+    from animat.app.cli import main
+
+    def call(*arguments):
+        monkeypatch.setattr("sys.argv", ["animat", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
+    return call
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)

@@ -23,6 +23,21 @@ CAPACITY = 32
 MAX_POSTED = 1024  # messages from outside in one cycle
 
 
+def read_message(message: str, length: int) -> str:
+    bits = re.sub(r"[_\s]", "", message) if isinstance(message, str) else "?"
+    if bits.strip("01"):
+        raise InputError(f"a message is a string of 0s and 1s, not {message!r:.60}")
+    if len(bits) != length:
+        raise InputError(f"the message {message!r:.60} has {len(bits)} bits; these rules read {length}")
+    return bits
+
+
+def check_reward(reward: float) -> float:
+    if not abs(reward) <= MAX_STRENGTH:
+        raise InputError(f"a reward should be a number within {MAX_STRENGTH:g} of 0, not {reward}")
+    return reward
+
+
 class Machine:
     """The textbook's cycle, auction and bucket brigade, with no discovery. A rule's id is its position.
 
@@ -57,19 +72,9 @@ class Machine:
         given = [messages] if isinstance(messages, str) else list(messages)
         if self._waiting + len(given) > MAX_POSTED:
             raise InputError(f"at most {MAX_POSTED:,} messages can be posted for one cycle")
-        for bits in [self._read(message) for message in given]:
+        for bits in [read_message(message, self.length) for message in given]:
             self._inbox[self._waiting] = pack(bits, words_for(self.length))
             self._waiting += 1
-
-    def _read(self, message: str) -> str:
-        bits = re.sub(r"[_\s]", "", message) if isinstance(message, str) else "?"
-        if bits.strip("01"):
-            raise InputError(f"a message is a string of 0s and 1s, not {message!r:.60}")
-        if len(bits) != self.length:
-            raise InputError(
-                f"the message {message!r:.60} has {len(bits)} bits; these rules read {self.length}"
-            )
-        return bits
 
     def cycle(self) -> list[str]:
         """Match, hold the auction and pay. Gives the messages posted, in the order of their rules."""
@@ -79,9 +84,7 @@ class Machine:
 
     def reward(self, reward: float) -> None:
         """Add to the strength of every rule that posted in the last cycle."""
-        if not abs(reward) <= MAX_STRENGTH:
-            raise InputError(f"a reward should be a number within {MAX_STRENGTH:g} of 0, not {reward}")
-        self._system.learn(reward, False, False)
+        self._system.learn(check_reward(reward), False, False)
 
     @property
     def messages(self) -> list[str]:

@@ -8,7 +8,7 @@ from animat.jit.random import Stream
 
 
 class Robot:
-    """One robot, as a plug-in sees it. `cast`, `turn` and `forward` need an arena."""
+    """One robot, as a plug-in sees it. `advanced`, `cast`, `turn` and `forward` need an arena."""
 
     def __init__(self, world: Any, number: int) -> None:
         self.world, self.number, self._status = world, number, world.statuses[number]
@@ -30,6 +30,11 @@ class Robot:
     def bumped(self) -> bool:
         """Whether contact cut the latest step short."""
         return bool(self._status.bumped)
+
+    @property
+    def advanced(self) -> bool:
+        """Whether the latest step moved it, unhindered."""
+        return bool(self.world.runners[self.number].advanced)
 
     def cast(self, degrees: float, reach: float) -> float:
         """Metres from the rim to the first thing in a direction relative to the heading, at most `reach`."""

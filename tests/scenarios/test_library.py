@@ -1,0 +1,24 @@
+import pytest
+
+from animat.files.documents import read_yaml
+from animat.scenarios.sources import library
+from animat.scenarios.testing import Trial
+
+QUICK = [name for name, path in library().items() if not read_yaml(path).data.get("slow")]
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_its_expectations_pass(name):
+    report = Trial(name).run(jobs=1)
+    assert [report.explain(verdict) for verdict in report.verdicts if not verdict.passed] == []
+
+
+@pytest.mark.parametrize("name", library())
+def test_the_random_control_fails_them(name):
+    random = {"kind": "random", "rules": None}
+    robots = read_yaml(library()[name]).data.get("robots", {})
+    overrides = {"controller": random, "seeds": "0..2"} | {f"robots.{r}.controller": random for r in robots}
+    trial = Trial(name, overrides)
+    report = trial.run(jobs=1)
+    assert trial.scenario.description
+    assert not report.passed and "crashed" not in report.verdicts[0].measured
