@@ -1,15 +1,38 @@
 """Read a user's file, or say why not."""
 
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from animat.files.errors import InputError, Place
 
 MEGABYTE = 1 << 20
 
+_pinned: list[Mapping[Path, bytes]] = []
+
+
+@contextmanager
+def pinned(contents: Mapping[Path, bytes]) -> Iterator[None]:
+    """Make these paths read as these bytes, in every thread, whether the files have changed or are absent."""
+    _pinned.append(contents)
+    try:
+        yield
+    finally:
+        _pinned.remove(contents)
+
+
+def _pin(path: Path) -> bytes | None:
+    return next((contents[path] for contents in _pinned[::-1] if path in contents), None)
+
+
+def is_file(path: Path) -> bool:
+    return _pin(path) is not None or path.is_file()
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if (pin := _pin(path)) is None else io.BytesIO(pin) as file:
             content = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None

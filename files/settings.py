@@ -16,6 +16,7 @@ from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError, c
 
 from animat.files.documents import Document, Key
 from animat.files.errors import InputError, Place, nearest
+from animat.files.reading import is_file
 
 Mistake = tuple[Key, str]
 
@@ -188,7 +189,7 @@ OneOf = Annotated[_Family, _ByKind()]
 
 
 def _existing(path: Path) -> Path:
-    if not path.is_file():
+    if not is_file(path):
         raise ValueError(f"there is no file {path}")
     return path
 

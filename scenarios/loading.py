@@ -40,6 +40,11 @@ def revise(scenario: Scenario, overrides: Overrides) -> Scenario:
     return _resolve(scenario._typed, scenario.overrides, {"seed": scenario.seed} | dict(overrides), [])
 
 
+def restate(typed: Typed, overrides: Overrides) -> Scenario:
+    """A scenario from its `typed` and `overrides`, which can be sent to another process."""
+    return _resolve(typed, overrides, {}, [])
+
+
 def parse_assignments(assignments: Iterable[str], option: str = "--set") -> dict[str, Any]:
     """Overrides from `dotted.key=value` texts, whose values are YAML."""
     overrides: dict[str, Any] = {}

@@ -118,6 +118,11 @@ class Scenario(Settings):
         return self._overrides
 
     @property
+    def typed(self) -> Typed:
+        """Its keys as they were given. Copies made by `with_seed` share this object."""
+        return self._typed
+
+    @property
     def sources(self) -> set[Path]:
         """The scenario files that its keys were typed in."""
         places = (self._typed.place, *(item.place for item in self._typed.mapping.values()))

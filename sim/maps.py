@@ -13,7 +13,7 @@ from pydantic import ConfigDict, model_validator
 
 from animat.files.documents import read_yaml
 from animat.files.errors import InputError, Place
-from animat.files.reading import MEGABYTE, read_bytes, read_text
+from animat.files.reading import MEGABYTE, is_file, read_bytes, read_text
 from animat.files.settings import ExistingFile, Settings, refusal, setting
 from animat.jit.arrays import Flags2D
 from animat.sim.occupancy import FREE, MAX_PIXELS, OCCUPIED, UNKNOWN, OccupancyMap, Pixels
@@ -73,7 +73,7 @@ def _read_ros(path: Path) -> tuple[_RosMap, Path]:
     document = read_yaml(path)
     ros = _RosMap.from_document(document)
     image = path.parent / ros.image.replace("\\", "/")
-    if not image.is_file():
+    if not is_file(image):
         raise InputError(f"image: there is no file {image}", document.place(("image",)))
     return ros, image
 

@@ -14,6 +14,7 @@ from pydantic import create_model
 
 from animat.cfs.bus import Bus
 from animat.files.errors import InputError, Place
+from animat.files.reading import MEGABYTE, is_file, read_bytes
 from animat.files.settings import Kind
 from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
 from animat.interfaces.plugins import contract
@@ -27,6 +28,8 @@ from animat.interfaces.plugins.adapters import (
 from animat.jit.random import Stream
 
 ENTRY_POINTS = "animat.plugins"
+MAX_BYTES = 16 * MEGABYTE
+FILES: dict[type, Path] = {}  # where each plug-in that came from a file was loaded from
 _CONTROLLERS = ("holland", "xcs", "pittsburgh", "random", "reflex", "fixed")
 
 PluginClass = TypeVar("PluginClass", bound=type[contract.Plugin])
@@ -118,11 +121,11 @@ def load_file(path: Path) -> list[type[contract.Plugin]]:
     """Run a Python file that the user named, and register the plug-ins that it defines."""
     name = f"animat_plugin_{path.stem}"
     spec = importlib.util.spec_from_file_location(name, path)
-    if not path.is_file() or spec is None or spec.loader is None:
+    if not is_file(path) or spec is None or spec.loader is None:
         raise InputError("is not a Python file" if path.exists() else "there is no such plug-in file", path)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
+        exec(compile(read_bytes(path, MAX_BYTES), path.absolute(), "exec"), vars(module))
     except SyntaxError as error:
         raise InputError(f"is not valid Python: {error.msg}", Place(path, error.lineno)) from None
     except InputError:
@@ -135,6 +138,7 @@ def load_file(path: Path) -> list[type[contract.Plugin]]:
     plugins = [item for item in plugins if hasattr(item, "kind") or not item.__subclasses__()]
     if not plugins:
         raise InputError("defines no subclass of Detector, Effector, Reward or Controller", path)
+    FILES.update(dict.fromkeys(plugins, path.absolute()))
     return [register(plugin) for plugin in plugins]
 
 

@@ -1,5 +1,6 @@
 """The maze world: from a random empty cell, find food by the look of the eight neighbours."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import field_validator
@@ -86,6 +87,9 @@ class MazeSettings(TaskSettings):
     @classmethod
     def _split_block(cls, grid: Any) -> Any:
         return grid.splitlines() if isinstance(grid, str) else grid
+
+    def files(self) -> tuple[Path, ...]:
+        return (self.file,) if self.file else ()
 
     def maze(self) -> Maze:
         if self.file:
