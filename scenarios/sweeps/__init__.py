@@ -1,0 +1,1 @@
+"""Many runs over seeds and settings: the plan, the folder that keeps them, and what they show."""

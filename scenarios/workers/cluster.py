@@ -1,0 +1,96 @@
+"""The workers of a Dask cluster, which need share no disk with this process."""
+
+import time
+import uuid
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from typing import Any
+
+from animat.files.errors import InputError
+from animat.scenarios.schema import Scenario
+from animat.scenarios.workers.batch import Task, work
+from animat.scenarios.workers.parcel import Parcel
+from animat.scenarios.workers.version import product_version
+
+try:
+    from distributed import Client, KilledWorker, wait
+except ImportError:
+    raise InputError("needs Dask: pip install 'animat[cluster]'", "--dask") from None
+
+CONNECT_SECONDS = 10
+PATIENCE_SECONDS = 60  # for a cluster that has no workers
+
+
+def _hold(sealed: list[Parcel]) -> Parcel:
+    return sealed[0]
+
+
+def _work_if_same(version: str, task: Task, parcel: Parcel, seeds: Sequence[int]) -> Any:
+    if product_version() != version:
+        raise InputError(f"a worker has Animat {product_version()}, but this is {version}")
+    return work(task, parcel, seeds)
+
+
+class ClusterPool:
+    batch_seconds = 0.5
+
+    def __init__(self, address: str) -> None:
+        self.place = f"--dask {address}"
+        try:
+            self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a scheduler there: {error}", self.place) from None
+        self.busy: set[Any] = set()
+        self.held: tuple[Parcel, Any] | None = None
+        self.threads, self.counted, self.manned = 0, 0.0, time.monotonic()
+
+    def capacity(self, suspects: bool) -> int:
+        """Dask blames a death on every task that the worker had, so suspects go one at a time."""
+        return 1 if suspects else 2 * self._count_threads() + 1
+
+    def _count_threads(self) -> int:
+        """Workers come and go, so ask again every second."""
+        if (now := time.monotonic()) > self.counted + 1:
+            try:
+                self.threads, self.counted = sum(self.client.nthreads().values()), now
+            except (OSError, AttributeError, RuntimeError):
+                raise InputError("the scheduler has gone", self.place) from None
+            self.manned = now if self.threads else self.manned
+        if now > self.manned + PATIENCE_SECONDS:
+            raise InputError(f"the cluster has had no workers for {PATIENCE_SECONDS} s", self.place)
+        return self.threads
+
+    def prepare(self, scenario: Scenario, parcel: Parcel) -> None:
+        """Each machine compiles for itself."""
+
+    def submit(self, task: Task, parcel: Parcel, seeds: Sequence[int]) -> Any:
+        if not self.held or self.held[0] is not parcel:
+            # Sent once, as a task: unlike scattered data, that outlives the workers that hold it.
+            self.held = parcel, self.client.submit(_hold, [parcel], key=f"parcel-{uuid.uuid4().hex}")
+        future = self.client.submit(_work_if_same, product_version(), task, self.held[1], seeds, pure=False)
+        self.busy.add(future)
+        return future
+
+    def collect(self) -> tuple[Any, tuple[list[Any], float] | None]:
+        future = self._next_done()
+        self.busy.remove(future)
+        try:
+            return future, future.result()
+        except KilledWorker:
+            self.held = None  # it may have been blamed too
+            return future, None
+        except (CancelledError, OSError):
+            raise InputError("the scheduler has gone", self.place) from None
+        except Exception as error:  # a run's own exceptions never get this far
+            raise InputError(f"the workers cannot run this: {error}", self.place) from None
+
+    def _next_done(self) -> Any:
+        while not (done := [future for future in self.busy if future.done()]):
+            try:
+                wait(self.busy, timeout=1, return_when="FIRST_COMPLETED")
+            except (TimeoutError, CancelledError):
+                self._count_threads()
+        return done[0]
+
+    def close(self) -> None:
+        self.client.close()

@@ -1,0 +1,54 @@
+"""A scenario with all that a process on another machine needs to run it."""
+
+import pickle
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from animat.files.reading import MEGABYTE, read_bytes
+from animat.interfaces.plugins.registry import load_file, register
+from animat.scenarios.attachments import rule_files, world_files
+from animat.scenarios.loading import restate
+from animat.scenarios.overlay import Typed
+from animat.scenarios.schema import Scenario
+from animat.scenarios.workers.plugins import pickled, plugin_classes, plugin_files
+
+MAX_BYTES = 256 * MEGABYTE
+
+
+def files_of(scenario: Scenario) -> list[Path]:
+    """Its maps, mazes, rule files and plug-in files."""
+    inherited = filter(None, [scenario.controller.rules])  # checked even if every robot has its own
+    return list(
+        dict.fromkeys([*world_files(scenario), *rule_files(scenario), *inherited, *plugin_files(scenario)])
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parcel:
+    key: str
+    typed: Typed
+    overrides: dict[str, Any]
+    contents: dict[Path, bytes]
+    plugin_files: list[Path]
+    plugin_classes: list[bytes]
+
+    @classmethod
+    def pack(cls, scenario: Scenario) -> Self:
+        contents = {path: read_bytes(path, MAX_BYTES) for path in files_of(scenario)}
+        classes = [pickled(plugin) for plugin in plugin_classes(scenario)]
+        overrides = dict(scenario.overrides)
+        return cls(uuid.uuid4().hex, scenario.typed, overrides, contents, plugin_files(scenario), classes)
+
+    @property
+    def has_plugins(self) -> bool:
+        return bool(self.plugin_files or self.plugin_classes)
+
+    def unpack(self) -> Scenario:
+        """Register its plug-ins and give its scenario. Its contents must be pinned."""
+        for file in self.plugin_files:
+            load_file(file)
+        for plugin in self.plugin_classes:
+            register(pickle.loads(plugin))
+        return restate(self.typed, self.overrides)

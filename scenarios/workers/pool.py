@@ -1,0 +1,28 @@
+"""What the runner asks of a set of workers."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from animat.scenarios.schema import Scenario
+from animat.scenarios.workers.batch import Task
+from animat.scenarios.workers.parcel import Parcel
+
+Ticket = Any  # a future, of the pool's own kind
+
+
+class Pool(Protocol):
+    batch_seconds: float  # long enough to hide the cost of sending, short enough to lose little
+
+    def capacity(self, suspects: bool) -> int:
+        """How many batches to keep under way. With `suspects`, a death must be one batch's own fault."""
+
+    def prepare(self, scenario: Scenario, parcel: Parcel) -> None:
+        """Told before the first batch of a parcel."""
+
+    def submit(self, task: Task, parcel: Parcel, seeds: Sequence[int]) -> Ticket: ...
+
+    def collect(self) -> tuple[Ticket, tuple[list[Any], float] | None]:
+        """Wait for any batch. Gives what `work` returned, or None if its worker died."""
+
+    def close(self) -> None:
+        """Stop whatever is under way."""
