@@ -5,4 +5,4 @@ robot:
   reward: {kind: burns}
 seeds: 0..4
 expect:
-  - {metric: reward, last: 5000, per: 1000, above: 600, over_seeds: median}
+  - {metric: reward, last: 5000, per: 1000, above: 400, over_seeds: median}

@@ -44,6 +44,8 @@ def parse_yaml(text: str, source: Path | str) -> Document:
     builder = _Builder(yaml, source)
     try:
         root = yaml.compose(text)
+        if root is not None and builder.size(root) > MAX_VALUES:
+            raise InputError(f"holds more than {MAX_VALUES:,} values once aliases are expanded", source)
         builder.document.data = None if root is None else builder.build(root, ())
     except MaxDepthExceededError as error:
         raise InputError(_TOO_DEEP, builder.place(error.problem_mark)) from None
@@ -75,15 +77,22 @@ class _Builder:
     def __init__(self, yaml: YAML, source: Path | str) -> None:
         self.constructor, self.source = yaml.constructor, source
         self.document = Document(None, {(): Place(source)})
-        self.values = 0
+        self.sizes: dict[int, int] = {}
 
     def place(self, mark: Any) -> Place:
         return Place(self.source, mark.line + 1 if mark and isinstance(self.source, Path) else None)
 
+    def size(self, node: Node, depth: int = 0) -> int:
+        """The values under a node once aliases are expanded, found without expanding them."""
+        if depth > MAX_DEPTH:
+            raise InputError(_TOO_DEEP, self.place(node.start_mark))
+        if id(node) not in self.sizes:
+            items = [value for _, value in node.value] if isinstance(node, MappingNode) else node.value
+            inside = 0 if isinstance(items, str) else sum(self.size(item, depth + 1) for item in items)
+            self.sizes[id(node)] = 1 + inside
+        return self.sizes[id(node)]
+
     def build(self, node: Node, key: Key, depth: int = 0) -> Any:
-        self.values += 1
-        if self.values > MAX_VALUES:
-            raise InputError(f"holds more than {MAX_VALUES:,} values once aliases are expanded", self.source)
         if depth > MAX_DEPTH:
             raise InputError(_TOO_DEEP, self.place(node.start_mark))
         if isinstance(node, MappingNode):

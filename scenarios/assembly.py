@@ -12,7 +12,7 @@ from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.loop import Loop
 from animat.interfaces.world import Unbuildable, World
 from animat.jit.random import Stream
-from animat.scenarios.events import Add, Move, Remove, Set
+from animat.scenarios.events import Add, Move, Remove
 from animat.scenarios.schema import Scenario
 
 if TYPE_CHECKING:
@@ -70,17 +70,8 @@ def check_events(simulation: "Simulation") -> None:
             if name not in names and name.partition("/")[0] not in {obstacle.name for obstacle in added}
         ]
     for number, event in enumerate(scenario.events):
-        if isinstance(event, Set):
-            try:
-                _rehearse(simulation, event)
-            except InputError as error:
-                mistakes.append((("events", number, "values"), str(error)))
+        try:
+            event.rehearse(simulation)
+        except InputError as error:
+            mistakes.append((("events", number), str(error)))
     scenario.refuse(mistakes)
-
-
-def _rehearse(simulation: "Simulation", event: Set) -> None:
-    for agent, member in zip(simulation.agents, simulation.members):
-        if event.robot in (None, agent.name):
-            learning = event.revised(member).controller.learning
-            if learning != member.controller.learning:
-                member.controller.build(agent.bus, Stream(0, "understudy")).configure(learning)

@@ -8,8 +8,10 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_v
 from animat.files.documents import Document
 from animat.files.errors import InputError
 from animat.files.settings import Kind, OneOf, Settings, refusal, setting
+from animat.interfaces.agent import Agent
 from animat.interfaces.arena.ring import Ring
 from animat.interfaces.arena.world import ArenaWorld
+from animat.jit.random import Stream
 from animat.scenarios.names import MetricName, RegionName, RobotName
 from animat.scenarios.overlay import Typed, assign
 from animat.sim.shapes import ObstacleSettings
@@ -71,6 +73,9 @@ class Event(Kind):
     def apply(self, simulation: "Simulation") -> None:
         raise NotImplementedError
 
+    def rehearse(self, simulation: "Simulation") -> None:
+        """Raise now the InputError that `apply` is bound to, without changing anything."""
+
 
 class ArenaEvent(Event):
     needs_arena = True
@@ -86,9 +91,11 @@ class RobotEvent(Event):
     robot: RobotName | None = setting(None, "The robot that it is done to. Left out: every robot.")
 
     def apply(self, simulation: "Simulation") -> None:
-        for number, agent in enumerate(simulation.agents):
-            if self.robot in (None, agent.name):
-                self.change(simulation, number)
+        for robot in self.robots(simulation):
+            self.change(simulation, robot)
+
+    def robots(self, simulation: "Simulation") -> list[int]:
+        return [n for n, agent in enumerate(simulation.agents) if self.robot in (None, agent.name)]
 
     def change(self, simulation: "Simulation", robot: int) -> None:
         raise NotImplementedError
@@ -150,11 +157,19 @@ class BreakSensor(RobotEvent):
     )
 
     def change(self, simulation: "Simulation", robot: int) -> None:
-        rings = [detector for detector in simulation.agents[robot].detectors if isinstance(detector, Ring)]
-        if not rings:
-            raise InputError("the robot has no ring detector")
-        for ring in rings:
-            ring.fail(self.sectors, self.reads)
+        for ring in _rings(simulation.agents[robot]):
+            ring.fail(self.sectors, self.reads.replace("truly", "true"))
+
+    def rehearse(self, simulation: "Simulation") -> None:
+        for robot in self.robots(simulation):
+            for ring in _rings(simulation.agents[robot]):
+                ring.fail(self.sectors, "true")  # they all work before the first step
+
+
+def _rings(agent: Agent) -> list[Ring]:
+    if rings := [detector for detector in agent.detectors if isinstance(detector, Ring)]:
+        return rings
+    raise InputError(f"the robot '{agent.name}' has no ring detector")
 
 
 class SwapWheels(RobotEvent):
@@ -190,6 +205,15 @@ class Set(RobotEvent):
 
     def change(self, simulation: "Simulation", robot: int) -> None:
         simulation.adopt(robot, self.revised(simulation.members[robot]))
+
+    def rehearse(self, simulation: "Simulation") -> None:
+        for robot in self.robots(simulation):
+            member = simulation.members[robot]
+            learning = self.revised(member).controller.learning
+            if learning != member.controller.learning:
+                member.controller.build(simulation.agents[robot].bus, Stream(0, "understudy")).configure(
+                    learning
+                )
 
 
 class Freeze(RobotEvent):

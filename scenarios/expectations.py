@@ -8,7 +8,7 @@ from pydantic import ValidationInfo, model_validator
 from animat.files.settings import Mistake, Settings, refusal, setting
 from animat.interfaces.metrics import WINDOW
 from animat.scenarios.events import MAX_STEPS
-from animat.scenarios.names import MetricName, Names, RegionName, RobotName
+from animat.scenarios.names import Names
 
 BOUNDS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
 
@@ -23,7 +23,7 @@ _KEYS = {
 class Expectation(Settings):
     """A bound on a `metric`, a region that a robot `reaches`, or a pinned `digest`."""
 
-    metric: MetricName | None = setting(None, "The metric to bound.")
+    metric: str | None = setting(None, "The metric to bound.")
     start: int | None = setting(None, "Where the span starts. Left out: 0.", "steps", alias="from", ge=0)
     to: int | None = setting(None, "Where the span ends. Left out: the end of the run.", "steps", ge=1)
     last: int | None = setting(None, "The span is this many steps, up to its end.", "steps", ge=1)
@@ -35,11 +35,11 @@ class Expectation(Settings):
     against: str | dict[str, Any] | None = setting(
         None, "A control: a kind of controller, or dotted keys to set. Bounds become multiples of its value."
     )
-    reaches: RegionName | None = setting(None, "A region that the robot must enter.")
+    reaches: str | None = setting(None, "A region that the robot must enter.")
     by: int | None = setting(None, "The step by which it must. Left out: the end of the run.", "steps", ge=1)
     digest: str | None = setting(None, "The run's digest, in quotes.", pattern="^[0-9a-f]{16}$")
     seed: int | None = setting(None, "The seed that the digest is for. Left out: `seed`.", ge=0)
-    robot: RobotName | None = setting(None, "The robot that must meet it. Left out: every robot.")
+    robot: str | None = setting(None, "The robot that must meet it. Left out: every robot.")
     share_of_seeds: float = setting(1.0, "The share of seeds that must meet it.", gt=0, le=1)
     over_seeds: Literal["each", "median"] = setting("each", "Bound each seed's value, or their median.")
 
@@ -68,7 +68,7 @@ class Expectation(Settings):
                 mistakes.append(
                     ((), f"takes only one of {' and '.join(sorted(pair)).replace('start', 'from')}")
                 )
-        if isinstance(info.context, Names):
+        if isinstance(info.context, Names) and info.context.for_expectations:
             mistakes += self.misfits(info.context)
         if mistakes:
             raise refusal(mistakes)
@@ -76,6 +76,10 @@ class Expectation(Settings):
 
     def misfits(self, names: Names) -> list[Mistake]:
         """What does not suit the world or the length of the run."""
+        used = {"metric": "metric", "reaches": "region", "robot": "robot"}
+        causes = {key: names.unknown(noun, getattr(self, key)) for key, noun in used.items()}
+        if unknown := [((key,), cause) for key, cause in causes.items() if cause]:
+            return list(unknown)
         metric = names.metrics[self.metric] if names.metrics and self.metric else None
         if metric and self.per and (metric.over or metric.name == "rules"):
             return [(("per",), f"{metric.name} is not a sum, so it cannot be scaled")]

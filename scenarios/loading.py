@@ -64,22 +64,23 @@ def _given(data: Any, source: str, key: tuple[str, ...] = ()) -> Typed:
 
 
 def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, mistakes: list[str]) -> Scenario:
-    for dotted, value in overrides.items():
-        typed = _override(typed, tuple(dotted.split(".")), value)
+    for dotted in sorted(overrides, key=_precedence):
+        typed = _override(typed, tuple(dotted.split(".")), overrides[dotted])
     load_installed(_kinds_in(typed.only("robot", "controller", "robots")))
     world, sound = _world(typed)
     resolved = _with_members(_with_defaults(typed, world))
     document = resolved.document()
     document.mistakes = mistakes
-    # A shorter look with --steps is no mistake, so only a test checks spans against that length.
     overrides = {**earlier, **overrides}
     steps = document.data.get("steps", Scenario.model_fields["steps"].default)
-    steps = steps if type(steps) is int and steps > 0 and "steps" not in overrides else None
+    steps = steps if type(steps) is int and steps > 0 else None
     robots = tuple(Typed(resolved.get("robots"), resolved.place).mapping) or (SOLE_ROBOT,)
+    # Expectations written for another run, as under `extends` or `--steps`, are no mistake until tested.
+    inherited = document.place(("expect",)).source != typed.place.source
+    reshaped = any(key.split(".")[0] in ("steps", "world", "robots") for key in overrides)
+    names = Names(robots, steps, world if sound else None, not (inherited or reshaped))
     try:
-        scenario = Scenario.model_validate(
-            document.data, context=Names(robots, steps, world if sound else None)
-        )
+        scenario = Scenario.model_validate(document.data, context=names)
     except ValidationError as error:
         report(document, mistakes_in(error))
         raise
@@ -88,7 +89,17 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, mistakes: l
     return scenario
 
 
+def _precedence(dotted: str) -> tuple[int, bool]:
+    """A key that drops its neighbours is set before them, so that it drops only inherited ones."""
+    key = dotted.replace("world.map.file", "world.map").split(".")
+    return len(key), key[-1] not in ("kind", "map")
+
+
 def _override(typed: Typed, key: tuple[str, ...], value: Any) -> Typed:
+    if key == ("world", "map", "file"):
+        inherited = typed.only("world").document().data.get("world")
+        others = inherited.get("map") if isinstance(inherited, dict) else None
+        key, value = key[:2], (others if isinstance(others, dict) else {}) | {"file": value}
     if (
         len(key) > 2
         and key[0] == "robot"

@@ -22,6 +22,7 @@ class Names:
     robots: tuple[str, ...]
     steps: int | None
     world: WorldSettings | None
+    for_expectations: bool = True
 
     @property
     def metrics(self) -> dict[str, Metric] | None:
@@ -31,12 +32,18 @@ class Names:
     def regions(self) -> tuple[str, ...] | None:
         return self.world.region_names() if self.world else None
 
+    def unknown(self, noun: str, name: str | None) -> str | None:
+        """Why a name is not a metric, region or robot, if it is not."""
+        valid = getattr(self, f"{noun}s")
+        if name is None or valid is None or name in valid:
+            return None
+        return f"unknown {noun} '{name}'; {nearest(name, valid)}"
+
 
 def _among(noun: str) -> Any:
     def check(name: str, info: ValidationInfo) -> str:
-        valid = getattr(info.context, f"{noun}s", None)
-        if valid is not None and name not in valid:
-            raise ValueError(f"unknown {noun} '{name}'; {nearest(name, valid)}")
+        if isinstance(info.context, Names) and (cause := info.context.unknown(noun, name)):
+            raise ValueError(cause)
         return name
 
     return AfterValidator(check)

@@ -86,5 +86,5 @@ def test_list_names_the_library(animat):
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-P", "-X", "importtime", "-c", "from animat.app.cli import main; main()"]
     done = subprocess.run([*command, "--help"], capture_output=True, text=True, check=True)
-    assert "sweep" in done.stdout
+    assert "schema" in done.stdout
     assert not any(f" {name}\n" in done.stderr for name in ("numba", "numpy", "pygame"))

@@ -131,7 +131,11 @@ def test_a_map_or_a_new_kind_drops_the_inherited_world():
     assert Simulation(load("maps/a.yaml", {"world.map.resolution": 0.2})).world.bounds[2] == pytest.approx(8)
     dotted = load("avoid", {"world.map.resolution": 0.2, "world.map.file": "maps/room.png"})
     assert dotted.world.obstacles == ()
-    assert load("avoid", {"world.kind": "multiplexer", "expect": None}).world.kind == "multiplexer"
+    assert load("avoid", {"world.bits": 11, "world.kind": "multiplexer"}).world.bits == 11
+
+
+def test_inherited_expectations_do_not_stop_a_shorter_run():
+    assert load(written("extends: avoid\nsteps: 100")).steps == 100
 
 
 def test_a_number_indexes_a_list_even_one_that_the_world_supplies():
