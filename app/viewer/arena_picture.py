@@ -1,0 +1,171 @@
+"""The arena: robots with their sectors and trails, collision marks, food, movers and the heat map."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+import pygame
+
+from animat.app.viewer.camera import Camera
+from animat.app.viewer.canvas import CENTRE, Box, Canvas, Point, towards, wedge
+from animat.app.viewer.footprints import Footprints
+from animat.app.viewer.ground import Ground, draw_outline
+from animat.app.viewer.moment import SENSING_ROBOTS, Fan, Moment, Outcome
+from animat.app.viewer.picture import Picture
+from animat.app.viewer.theme import (
+    FLOOR,
+    GOLD,
+    HARM,
+    INK,
+    INPUT,
+    MUTED,
+    PAPER,
+    SOLID,
+    STRONG,
+    TINY,
+    Colour,
+    robot_colour,
+    tint,
+)
+from animat.interfaces.arena.ring import Ring
+from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.metrics import WINDOW
+from animat.interfaces.trail import ENDED
+from animat.scenarios.simulation import Simulation
+
+TRAIL_STEPS = 480  # shared among the robots
+TRAIL_SHADES = 12
+MARK_STEPS = 1500  # a collision's mark fades away over this long
+SMALLEST_ROBOT = 4.0
+
+
+class ArenaPicture(Picture):
+    def __init__(self, simulation: Simulation, world: ArenaWorld) -> None:
+        super().__init__(simulation)
+        self.world, self.camera, self.ground = world, Camera(world.bounds), Ground(world)
+        self.footprints = Footprints(simulation, world.bounds)  # it fills once it is made an observer
+        self.heat = False
+
+    def draw(self, canvas: Canvas, moment: Moment, outcome: Outcome | None) -> None:
+        camera = self.camera
+        camera.frame(canvas.box)
+        if camera.following:
+            camera.look_at(*moment.poses[self.focus][:2])
+        self.ground.draw(canvas, camera)
+        if self.heat:
+            self._heat(canvas)
+        for robot in moment.fans:
+            self._trail(canvas, robot, moment.steps)
+        for outline in moment.movers.values():
+            draw_outline(canvas, camera, outline, tint(INK, 0.8, SOLID))
+        for x, y in moment.food.tolist():
+            canvas.disc(camera.to_canvas(x, y), max(self.world.food_radius * camera.metre, 2.5), GOLD)
+        self._marks(canvas, moment.steps)
+        for robot, fans in moment.fans.items():
+            for fan in fans:
+                self._fan(canvas, fan, moment.poses[robot], self.world.radii[robot])
+        for robot in range(len(moment.poses)):
+            self._robot(canvas, robot, moment)
+        if self.world.map or camera.zoom > 1:
+            self._scale_bar(canvas)
+
+    def _heat(self, canvas: Canvas) -> None:
+        footprints, camera = self.footprints, self.camera
+        visits, cell, (x, y) = footprints.visits, footprints.cell, footprints.corner
+        left, bottom, right, top = (int((v - o) // cell) for v, o in zip(camera.visible, (x, y, x, y)))
+        left, bottom = max(left, 0), max(bottom, 0)
+        seen = visits[bottom : max(top + 1, 0), left : max(right + 1, 0)]
+        if not seen.any():
+            return
+        rows, columns = seen.shape
+        colours = np.full((rows, columns, 4), (*GOLD, 0), np.uint8)
+        colours[..., 3] = 220 * np.sqrt(seen[::-1] / visits.max())
+        x, y = x + left * cell, y + bottom * cell
+        area = canvas.pixels(camera.area((x, y, x + columns * cell, y + rows * cell)))
+        if max(area.size) < 4 * max(canvas.surface.size):  # closer than that, one cell fills the view
+            cells = pygame.image.frombytes(colours.tobytes(), (columns, rows), "RGBA")
+            canvas.surface.blit(pygame.transform.scale(cells, area.size), area)
+
+    def _trail(self, canvas: Canvas, robot: int, until: int) -> None:
+        length = max(TRAIL_STEPS // min(len(self.world.radii), SENSING_ROBOTS), 36)
+        first = max(until - length, self.simulation.steps - WINDOW, 0)
+        steps = self.simulation.recent(robot, first, max(first, until))
+        points = [self.camera.to_canvas(x, y) for x, y in steps[:, :2].tolist()]
+        stride = 2 * self.simulation.members[robot].robot.speed * self.simulation.scenario.dt
+        leaps = np.hypot(*np.diff(steps[:, :2], axis=0).T) > stride + self.world.radii[robot]
+        breaks = {*(np.flatnonzero(leaps | (steps[:-1, ENDED] > 0)) + 1).tolist()}
+        cuts = sorted({*range(len(points), 0, -length // TRAIL_SHADES), 0, *breaks})
+        for start, stop in pairwise(cuts):
+            freshness = 1 - (len(points) - stop) / length
+            colour = tint(robot_colour(robot), 0.06 + 0.5 * freshness**2, FLOOR)
+            canvas.line(points[start : stop + (stop not in breaks)], colour, 1.6)
+
+    def _marks(self, canvas: Canvas, now: int) -> None:
+        for step, x, y, heading in self.footprints.marks:
+            if 0 <= now - step < MARK_STEPS:
+                freshness = 1 - (now - step) / MARK_STEPS
+                across, down = self.camera.to_canvas(*towards((x, y), heading, self.world.radii[0] / 2))
+                colour, size = tint(HARM, 0.2 + 0.8 * round(freshness, 1), FLOOR), 3.5
+                for side in (size, -size):
+                    canvas.line([(across - size, down - side), (across + size, down + side)], colour, 2)
+
+    def _fan(self, canvas: Canvas, fan: Fan, pose: tuple[float, float, float], radius: float) -> None:
+        """A band of a sector is lit when its bit is set. A raw sector reaches as far as it reads."""
+        ring, metre, centre, heading = fan.ring, self.camera.metre, self.camera.to_canvas(*pose[:2]), pose[2]
+        if (radius + ring.beams.reach) * metre < 10:
+            return
+        broken = ring.broken
+        for sector, (first, last) in enumerate(sector_angles(ring)):
+            reading, colour = fan.readings[sector], HARM if broken[ring.firsts[sector]] else INPUT
+            if ring.raw:
+                bands = [(0.0, reading, 0.1 + 0.5 * (1 - reading / ring.beams.reach))]
+            else:
+                limits = enumerate(pairwise([*ring.thresholds.tolist(), 0.0]))
+                bands = [(b, a, min(0.4 + 0.35 * n, 0.9) if reading < a else 0.09) for n, (a, b) in limits]
+            for inner, outer, opacity in bands:
+                reach = (radius + inner) * metre + 1, (radius + outer) * metre
+                canvas.polygon(wedge(centre, heading + first, heading + last, *reach), colour, opacity)
+        if radius * metre > 16 and len(fan.ranges) <= 90:
+            for angle, distance in zip(heading + np.radians(ring.angles), fan.ranges):
+                end = towards(centre, -angle, (radius + distance) * metre)
+                canvas.line([centre, end], tint(INPUT, 0.45))
+                if distance < ring.beams.reach:
+                    canvas.disc(end, 2.5, INPUT)
+
+    def _robot(self, canvas: Canvas, robot: int, moment: Moment) -> None:
+        x, y, heading = moment.poses[robot]
+        centre, colour = self.camera.to_canvas(x, y), robot_colour(robot)
+        radius = max(self.world.radii[robot] * self.camera.metre, SMALLEST_ROBOT)
+        if moment.bumped[robot]:
+            canvas.disc(centre, radius + 3.5, HARM)
+        elif radius == SMALLEST_ROBOT and robot in moment.fans:
+            canvas.disc(centre, 10, colour, hollow=1)  # or it would be lost on a big map
+        draw_robot(canvas, centre, radius, heading, colour)
+        if len(moment.poses) > 1 and (robot == self.focus or len(moment.poses) <= 6):
+            name, style = self.simulation.agents[robot].name, STRONG if robot == self.focus else TINY
+            width = canvas.measure(name, style) + 10
+            label = Box(centre[0] - width / 2, centre[1] + radius + 5, width, 16)
+            canvas.rect(label, PAPER, 8, tint(colour, 0.9 if robot == self.focus else 0.25))
+            canvas.text(name, label.centre, style, tint(INK, 0.3, colour), CENTRE)
+
+    def _scale_bar(self, canvas: Canvas) -> None:
+        metres = 10.0 ** math.floor(math.log10(110 / self.camera.metre))
+        metres *= max(n for n in (1, 2, 5) if n * metres * self.camera.metre <= 110.1)
+        label, length, y = f"{metres:g} m", metres * self.camera.metre, canvas.box.bottom - 14
+        canvas.rect(Box(4, y - 10, length + canvas.measure(label, TINY) + 22, 20), PAPER, 5)
+        canvas.rect(Box(12, y - 1, length, 2), MUTED)
+        canvas.text(label, (18 + length, y), TINY, MUTED)
+
+
+def sector_angles(ring: Ring) -> list[tuple[float, float]]:
+    """Each sector's edges in radians from the heading, with a little gap between neighbours."""
+    angles = np.radians(ring.angles).tolist()
+    half = 0.38 * (angles[0] - angles[1]) if len(angles) > 1 else 0.05
+    return [(angles[stop - 1] - half, angles[start] + half) for start, stop in pairwise(ring.firsts.tolist())]
+
+
+def draw_robot(canvas: Canvas, centre: Point, radius: float, heading: float, colour: Colour) -> None:
+    canvas.disc(centre, radius, colour)
+    if radius > 5:
+        corners = ((0, 0.7), (2.35, 0.58), (math.pi, 0.15), (-2.35, 0.58))
+        canvas.polygon([towards(centre, turn - heading, reach * radius) for turn, reach in corners], PAPER)
