@@ -158,12 +158,12 @@ class BreakSensor(RobotEvent):
 
     def change(self, simulation: "Simulation", robot: int) -> None:
         for ring in _rings(simulation.agents[robot]):
-            ring.fail(self.sectors, self.reads.replace("truly", "true"))
+            ring.fail(self.sectors, self.reads)
 
     def rehearse(self, simulation: "Simulation") -> None:
         for robot in self.robots(simulation):
             for ring in _rings(simulation.agents[robot]):
-                ring.fail(self.sectors, "true")  # they all work before the first step
+                ring.fail(self.sectors, "truly")  # they all work before the first step
 
 
 def _rings(agent: Agent) -> list[Ring]:

@@ -47,7 +47,7 @@ class Learner:
             )
         self.system.decide()
         self._deciding = True
-        return self.commands[bus.commands[0]]
+        return self.commands[int(bus.commands[0])]
 
     def learn(self, reward: float, terminated: bool = False, truncated: bool = False) -> None:
         """Reward the last command. Left out, the reward is 0."""

@@ -89,7 +89,7 @@ def register(plugin: PluginClass) -> PluginClass:
     ):
         raise fault(plugin, f"cannot take the kind '{kind}', which is built in")
     _check_method(plugin, role, method)
-    keys = _keys(plugin) | {"kind": (Literal[kind], kind)}
+    keys: dict[str, Any] = _keys(plugin) | {"kind": (Literal[kind], kind)}
     model: Any = create_model(plugin.__name__, __base__=base, **keys)
     model.plugin_class, model.__doc__ = plugin, plugin.__doc__
     return plugin
