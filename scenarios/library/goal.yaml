@@ -1,0 +1,23 @@
+description: In each episode a robot starts somewhere new, and learns to find its way home among the boxes.
+steps: 30000
+world:
+  size: [6, 6]
+  obstacles:
+    - {kind: box, at: [1.5, 1.7], size: [0.7, 0.5], angle: 20}
+    - {kind: box, at: [4.6, 1.5], size: [0.5, 0.8]}
+    - {kind: circle, at: [1.4, 4.4], radius: 0.35}
+    - {kind: polygon, points: [[4, 4.8], [4.9, 4.1], [4.9, 4.9]]}
+  regions:
+    - {name: home, at: [3, 3], radius: 0.25, goal: true}
+  line_of_sight: true
+  time_limit: 500
+robot:
+  detectors: [ring, body, beacon]
+  reward: {approach: 200}
+controller:
+  holland: {discount: 0}  # the approach reward is paid at once, so nothing need wait for it
+seeds: 0..19
+expect:
+  - {reaches: home, by: 5000, share_of_seeds: 0.8}
+  - {metric: steps_to_goal, last: 5000, below: 180, share_of_seeds: 0.8}
+  - {metric: collisions, last: 5000, per: 1000, below: 2, share_of_seeds: 0.8}
