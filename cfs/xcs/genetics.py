@@ -29,7 +29,7 @@ def breed(acting: ActionSet, time: int, threshold: float, parameters: Parameters
     for member in range(acting.count):
         rules.time_stamp[acting.members[member]] = time
     for child in range(rules.draft, rules.draft + 2):
-        if parameters.tournament:
+        if parameters.tournament and not parameters.condense:  # tournaments let equals live side by side
             parent = tournament(acting, parameters.tournament_size, stream)
         else:
             parent = roulette(acting, stream)

@@ -96,6 +96,15 @@ class MatchSet(State):
             if self.weights[action] > 0 or self.advocated == 0:
                 return action
 
+    def best_action(self, stream: Stream) -> int:
+        """Ties go at random, or the order of the actions would steer it wherever it knows nothing."""
+        chosen, ties = self.best, 1
+        for action in range(self.best + 1, len(self.weights)):
+            if self.predictions[action] == self.predictions[self.best] and self.weights[action] > 0:
+                ties += 1
+                chosen = action if stream.below(ties) == 0 else chosen
+        return chosen
+
     def prediction_array(self) -> tuple[float | None, ...]:
         pairs = zip(self.predictions.tolist(), self.weights.tolist())
         return tuple(prediction if weight else None for prediction, weight in pairs)

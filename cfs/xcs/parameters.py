@@ -41,6 +41,8 @@ class Parameters(State):
     changeover_steps: int
     random_actions: float
     update_on_exploit: bool
+    rehearsals: int
+    severity: float
 
     def take(self, settings: "XcsSettings") -> None:
         values = dict(settings) | {

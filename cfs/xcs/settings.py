@@ -70,5 +70,11 @@ class XcsSettings(Settings):
     random_actions: float = setting(1.0, "The share of actions that are random while exploring.", **_SHARE)
     update_on_exploit: bool = setting(True, "Update figures in exploit episodes too. They never breed.")
 
+    mistakes: int = setting(0, "How many heavily punished actions are remembered.", ge=0, le=10_000)
+    rehearsals: int = setting(
+        1, "Remembered mistakes that are learned again on each learning step.", ge=0, le=100
+    )
+    severity: float = setting(0.5, "A mistake earns at least this share of the worst punishment.", **_SHARE)
+
     def build(self, bus: Bus, stream: Stream) -> Xcs:
         return Xcs(self, bus, stream)

@@ -13,6 +13,7 @@ from animat.cfs.xcs.covering import cover
 from animat.cfs.xcs.exploration import Exploration
 from animat.cfs.xcs.genetics import breed, is_due
 from animat.cfs.xcs.match_set import TINY, MatchSet
+from animat.cfs.xcs.mistakes import Mistakes
 from animat.cfs.xcs.parameters import Parameters
 from animat.cfs.xcs.population import NONE, Population
 from animat.cfs.xcs.record import XcsRecord
@@ -26,11 +27,11 @@ from animat.jit.state import kernel, virtual
 if TYPE_CHECKING:
     from animat.cfs.xcs.settings import XcsSettings
 
-FIXED_AT_THE_START = ("population", "start", "probes")
+FIXED_AT_THE_START = ("population", "start", "probes", "mistakes")
 
 
 class Xcs(Controller):
-    transient = ("matched", "lookahead", "action", "at_random")
+    transient = ("matched", "lookahead", "rehearsed", "at_random")
 
     parameters: Parameters
     stream: Stream
@@ -39,6 +40,8 @@ class Xcs(Controller):
     matched: MatchSet
     lookahead: MatchSet  # for situations in which it does not act
     acting: ActionSet
+    mistakes: Mistakes
+    rehearsed: ActionSet
     action: int
     at_random: bool
     time: int  # learning steps so far
@@ -57,6 +60,7 @@ class Xcs(Controller):
         self.parameters.take(settings)
         self.population = rules = Population(settings.population, bus.layout, self.actions)
         self.matched, self.lookahead, self.acting = MatchSet(rules), MatchSet(rules), ActionSet(rules)
+        self.mistakes, self.rehearsed = Mistakes(settings.mistakes, self.matched.situation), ActionSet(rules)
         if settings.start == "random":
             fill_at_random(rules, self.parameters, stream)
         self.size = rules.size
@@ -80,7 +84,7 @@ class Xcs(Controller):
         if self.waiting:
             self.reinforce(self.reward + parameters.discount * matched.best_prediction())
         self.at_random = matched.best == NONE or (explore and stream.chance(parameters.random_actions))
-        self.act(matched.random_action(stream) if self.at_random else matched.best)
+        self.act(matched.random_action(stream) if self.at_random else matched.best_action(stream))
         self.size = self.population.size
 
     def act(self, action: int) -> None:
@@ -116,13 +120,32 @@ class Xcs(Controller):
     @virtual
     @kernel
     def reinforce(self, payoff: float) -> None:
-        """Pay the action set and, on a learning step, let it breed."""
-        acting, parameters = self.acting, self.parameters
+        """Settle the last action."""
+        parameters, mistakes = self.parameters, self.mistakes
         self.error, self.waiting = abs(payoff - self.expected), False
         learning = self.exploring or parameters.by_step
         if self.frozen or not (learning or parameters.update_on_exploit):
             return
-        threshold = self.error_threshold()
+        self.pay(self.acting, payoff, learning)
+        if learning and len(mistakes.actions):
+            punished = self.reward < 0 and self.reward <= parameters.severity * self.least_reward
+            mistakes.note(self.acting.situation, self.action, payoff, punished)
+            for _ in range(parameters.rehearsals if mistakes.count else 0):
+                self.rehearse()
+
+    def rehearse(self) -> None:
+        lookahead, mistakes = self.lookahead, self.mistakes
+        mistake = mistakes.draw(lookahead.situation, self.stream)
+        lookahead.form()
+        command, probe = divmod(mistakes.actions[mistake], self.population.actions.probes)
+        self.rehearsed.form(lookahead, command, probe)
+        self.pay(self.rehearsed, mistakes.payoffs[mistake], True)
+
+    @virtual
+    @kernel
+    def pay(self, acting: ActionSet, payoff: float, learning: bool) -> None:
+        """Update an action set and, on a learning step, let it breed."""
+        parameters, threshold = self.parameters, self.error_threshold()
         acting.prune()
         update(acting, payoff, threshold, parameters)
         if parameters.action_set_subsumption:
