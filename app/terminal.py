@@ -24,6 +24,14 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: 
     return made
 
 
+def columns(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
+    """A plain table that never folds a line, so that patterns stay aligned, and is quick at any length."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    aligners = [str.ljust if number < text_columns else str.rjust for number in range(len(widths))]
+    lines = ("  ".join(align(*cell) for align, cell in zip(aligners, zip(row, widths))) for row in rows)
+    return "\n".join(line.rstrip() for line in lines)
+
+
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """Gives a function of (label, done, total). The bar is on standard error, and only in a terminal."""

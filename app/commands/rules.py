@@ -1,0 +1,104 @@
+"""`animat rules` and `animat layout`."""
+
+import dataclasses
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from animat.app.commands import options
+
+if TYPE_CHECKING:
+    from animat.cfs.layout import Layout
+
+RuleSource = Annotated[Path, Argument(metavar="FILE", help="A file of Holland or XCS rules.")]
+
+
+def rules(
+    file: RuleSource,
+    top: Annotated[int | None, Option(min=1, help="Show only this many.")] = None,
+    scenario: Annotated[
+        str | None,
+        Option(help="Take the names of bits from this scenario's robot, for a file with no header."),
+    ] = None,
+    plugins: options.Plugins = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show a rule file as a table and as sentences, the leading rules first."""
+    from animat.app.rule_table import rule_table
+    from animat.app.terminal import columns
+    from animat.cfs.rulefile import read_rules
+
+    listed = read_rules(file)
+    if scenario:
+        with options.plugged_in(plugins, quiet=as_json):
+            robot_layout = next(iter(_layouts(scenario, None).values()))
+        listed.check_fits(listed.kind, robot_layout)
+        listed = dataclasses.replace(listed, layout=robot_layout)
+    table = rule_table(listed, top)
+    if as_json:
+        entries = [
+            {"id": row.id}
+            | {name.lower(): row.value(column) for column, name in enumerate(table.columns)}
+            | {"sentence": row.sentence, "comment": row.comment}
+            for row in table.rows
+        ]
+        print(json.dumps({"controller": listed.kind, "rules": entries}))
+        return
+    print(columns([("", *table.columns), *((str(row.id), *row.cells) for row in table.rows)], 2), end="\n\n")
+    sentences = (
+        (str(row.id), row.sentence + f"   ; {row.comment}" * bool(row.comment)) for row in table.rows
+    )
+    print(columns(list(sentences), 2))
+
+
+def layout(
+    scenario: options.Source,
+    assignments: options.Assignments = None,
+    plugins: options.Plugins = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show the tags and named bits that rules for a scenario's robots use."""
+    from animat.app.terminal import columns
+
+    with options.plugged_in(plugins, quiet=as_json):
+        layouts = _layouts(scenario, assignments)
+    if as_json:
+        print(json.dumps({"robots": [{"name": name} | _as_data(found) for name, found in layouts.items()]}))
+        return
+    for name, found in layouts.items():
+        print(f"{name}: messages of {found.length} bits: a tag of {found.tag_width}, a payload, then zeros\n")
+        print(columns([("tag", "port", "pattern", "name", "values"), *_lines(found)], 5), end="\n\n")
+    print("An XCS condition is the input payloads joined in this order, without tags, and then the reals.")
+
+
+def _layouts(scenario: str, assignments: list[str] | None) -> dict[str, "Layout"]:
+    from animat.scenarios.assembly import assemble
+    from animat.scenarios.loading import load
+
+    loop = assemble(load(scenario, options.overrides_from(assignments)))
+    return {agent.name: agent.bus.layout for agent in loop.agents}
+
+
+def _as_data(layout: "Layout") -> dict[str, object]:
+    ports = [
+        {"tag": layout.tag(number)} | dataclasses.asdict(port) for number, port in enumerate(layout.ports)
+    ]
+    return {"length": layout.length, "tag_width": layout.tag_width, "ports": ports}
+
+
+def _lines(layout: "Layout") -> Iterator[tuple[str, ...]]:
+    """One for each field, with its place in a message marked by `x`, and one for each real."""
+    for number, port in enumerate(layout.ports):
+        tag, start, lines = layout.tag(number), 0, []
+        for field in port.fields:
+            payload = ("." * start + "x" * field.width).ljust(layout.length - layout.tag_width, ".")
+            values = ", ".join(f"{bits} {words}" for bits, words in field.values if bits != words)
+            lines.append((f"{tag} {payload}", field.name, values))
+            start += field.width
+        lines += [("a real", real.name, f"{real.low:g} to {real.high:g} {real.unit}") for real in port.reals]
+        title = port.name if port.role == "internal" else f"{port.name} ({port.role})"
+        for place, line in enumerate(lines):
+            yield (tag, title, *line) if place == 0 else ("", "", *line)
