@@ -6,7 +6,7 @@ contact. The formulas take eight rays or eight capsules at once, or plain number
 
 import math
 
-from animat.jit.arrays import Floats2D
+from animat.jit.arrays import Floats2D, floats
 from animat.jit.compiler import jitable
 from animat.jit.lanes import Lanes, maximum, minimum, sqrt, where
 
@@ -30,6 +30,13 @@ def write_capsule(table: Floats2D, row: int, segments: Floats2D, number: int) ->
     table[row, UX], table[row, UY] = (dx / length, dy / length) if length else (1.0, 0.0)
     table[row, LENGTH], table[row, RADIUS] = length, segments[number, 4]
     table[row, WINDING] = segments[number, 5] if dy < 0 else -segments[number, 5]
+
+
+def table_of(segments: Floats2D) -> Floats2D:
+    table = floats(len(segments), COLUMNS)
+    for row in range(len(segments)):
+        write_capsule(table, row, segments, row)
+    return table
 
 
 @jitable

@@ -9,7 +9,7 @@ from animat.jit.arrays import Floats, Floats2D, Ints, floats, ints
 from animat.jit.bits import lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, padded, true_lanes
 from animat.jit.state import State
-from animat.sim.capsules import COLUMNS, FAR, capsule_at, clearance, travel, write_capsule
+from animat.sim.capsules import FAR, capsule_at, clearance, table_of, travel
 
 
 class Body(State):
@@ -24,9 +24,7 @@ class Body(State):
     capsules: Floats2D
 
     def __init__(self, segments: Floats2D) -> None:
-        self.capsules = floats(len(segments), COLUMNS)
-        for row in range(len(segments)):
-            write_capsule(self.capsules, row, segments, row)
+        self.capsules = table_of(segments)
         ends = segments[:, :4].reshape(-1, 2)
         self.extent = np.sqrt((ends * ends).sum(axis=1).max()) + segments[0, 4]
 

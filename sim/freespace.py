@@ -1,6 +1,7 @@
 """Where a robot fits, and which of those places are joined, worked out on a lattice."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -43,15 +44,19 @@ class FreeSpace(State):
         labels = self.labels.ravel()
         if not labels.any():
             return ints(0)
-        label = np.bincount(labels)[1:].argmax() + 1 if point is None else labels[self.by_distance(point)[0]]
-        return np.flatnonzero(labels == label)
+        if point is None:
+            return np.flatnonzero(labels == np.bincount(labels)[1:].argmax() + 1)
+        return np.flatnonzero(labels == labels[next(self.by_distance(point))])
 
-    def by_distance(self, point: Point) -> Ints:
+    def by_distance(self, point: Point) -> Iterator[int]:
         """Every node where the robot fits, the nearest to a point first."""
         self._survey()
         nodes = np.flatnonzero(self.labels)
         xs, ys = self.points(nodes).T
-        return nodes[np.argsort((xs - point[0]) ** 2 + (ys - point[1]) ** 2, kind="stable")]
+        squares = np.square(xs - point[0]) + np.square(ys - point[1])
+        if len(nodes):
+            yield nodes[squares.argmin()]  # this is nearly always enough, and saves the sort
+            yield from nodes[squares.argsort(kind="stable")[1:]]
 
     def points(self, nodes: Ints) -> Floats2D:
         rows, columns = np.divmod(nodes, self._shape[1])

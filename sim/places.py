@@ -14,6 +14,7 @@ from animat.sim.scenery import Scenery
 from animat.sim.shapes import Point
 
 _TRIES = 32
+_KEPT = 4  # lists for earlier scenery, so that a door that opens and shuts costs nothing
 
 
 class Places(State):
@@ -38,17 +39,26 @@ class Places(State):
         self.space, self.anchor, self.outside = space, anchor, outside
         self.scenery, self.crowd, self.radius, self.wanted = space.scenery, crowd, space.radius, wanted
         self.points = floats(0, 2)
+        self._lists: dict[int, tuple[Floats2D, int]] = {}
 
     @virtual
     def relist(self) -> None:
         """It allocates, so it runs as Python, but only for the first draw after the scenery changes."""
+        signature = self.scenery.signature
+        listed = self._lists[signature] = (
+            self._lists.pop(signature) if signature in self._lists else self._list()
+        )
+        (self.points, self.roomy), self.version = listed, self.scenery.version
+        if len(self._lists) > _KEPT:
+            del self._lists[next(iter(self._lists))]
+
+    def _list(self) -> tuple[Floats2D, int]:
         nodes = self.space.joined(self.anchor)
         for region in self.outside:
             nodes = nodes[~holds(region.patch, *self.space.points(nodes).T)]
         clearances = self.space.clearances.ravel()[nodes]
         roomy = clearances >= min(self.wanted, clearances.max(initial=0) - 1e-9)
-        self.points = self.space.points(np.concatenate([nodes[roomy], nodes[~roomy]]))
-        self.roomy, self.version = int(roomy.sum()), self.scenery.version
+        return self.space.points(np.concatenate([nodes[roomy], nodes[~roomy]])), int(roomy.sum())
 
     def draw(self, stream: Stream, but: int) -> int:
         """The row of a point that is clear of every body but one, or -1 if there is none."""

@@ -11,8 +11,7 @@ from animat.files.errors import InputError
 from animat.files.settings import setting
 from animat.jit.arrays import Floats2D
 from animat.jit.random import Stream
-from animat.sim.capsules import COLUMNS, RADIUS, gap, write_capsule
-from animat.sim.scenery import Bounds
+from animat.sim.capsules import RADIUS, gap, table_of
 from animat.sim.shapes import (
     MAX_OBSTACLES,
     BoxSettings,
@@ -22,6 +21,7 @@ from animat.sim.shapes import (
     Segment,
     ShapeSettings,
 )
+from animat.sim.site import Site
 
 _TRIES = 1000
 
@@ -42,18 +42,15 @@ class ScatterSettings(ObstacleSettings):
             raise ValueError("should be the least size, then the greatest")
         return size
 
-    def shapes(self, bounds: Bounds, reserved: Sequence[Segment], stream: Stream) -> Iterator[ShapeSettings]:
+    def shapes(self, site: Site, reserved: Sequence[Segment], stream: Stream) -> Iterator[ShapeSettings]:
         """Draw each shape again until it is clear of the reserved segments."""
-        table = np.zeros((len(reserved), COLUMNS))
-        for row in range(len(reserved)):
-            write_capsule(table, row, np.array([reserved[row]]), 0)
+        table = table_of(np.array(reserved))
         for number in range(1, self.count + 1):
-            yield self._shape(f"{self.name}/{number}", bounds, table, stream)
+            yield self._shape(f"{self.name}/{number}", site, table, stream)
 
-    def _shape(self, name: str, bounds: Bounds, reserved: Floats2D, stream: Stream) -> ShapeSettings:
-        left, bottom, right, top = bounds
+    def _shape(self, name: str, site: Site, reserved: Floats2D, stream: Stream) -> ShapeSettings:
         for _ in range(_TRIES):
-            at = stream.between(left, right), stream.between(bottom, top)
+            at = site.random_point(stream)
             width = stream.between(*self.size)
             height = stream.between(*self.size) if self.shape == "box" else 0.0
             extent = math.sqrt(width * width + height * height) / 2
@@ -63,7 +60,7 @@ class ScatterSettings(ObstacleSettings):
                 return CircleSettings(name=name, at=at, radius=width / 2)
             angle = stream.between(0, 180) if self.turned else 0.0
             return BoxSettings(name=name, at=at, size=(width, height), angle=angle)
-        raise InputError("there is no room to scatter these clear of the robots' starts and the movers")
+        raise InputError("there is no room to scatter these clear of the starts, goals and movers")
 
 
 def routes(shapes: Iterable[ShapeSettings]) -> Iterator[Segment]:

@@ -61,6 +61,7 @@ class Scenery(State):
         self.heads, self.links, self.items = ints(self.columns * self.rows) + _END, ints(0), ints(0)
         self.spare, self.capsules = _END, floats(0, COLUMNS)
         self._vacant: dict[int, list[int]] = defaultdict(list)  # first rows of unused runs, by length
+        self.signature = 0  # it comes back to an earlier value when the capsules do
         self.add(segments)
 
     def add(self, segments: Floats2D) -> int:
@@ -73,11 +74,16 @@ class Scenery(State):
                 self._grow_table(self.used + self.used // 4 + 64)
         while shortage := self._insert(segments, first):
             self._grow_entries(shortage + len(self.links) // 4 + 256)
+        self.signature += self._hash(first, len(segments))
         return first
 
     def remove(self, first: int, count: int) -> None:
+        self.signature -= self._hash(first, count)
         self._delete(first, count)
         self._vacant[count].append(first)
+
+    def _hash(self, first: int, count: int) -> int:
+        return hash(self.capsules[first : first + count].tobytes()) if first else 0
 
     def _grow_table(self, size: int) -> None:
         self.capsules = np.concatenate([self.capsules, floats(size - len(self.capsules), COLUMNS)])

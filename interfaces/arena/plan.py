@@ -1,10 +1,9 @@
 """What a scenario says of an arena, and how that becomes walls and named shapes."""
 
-import itertools
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 from pydantic import field_validator, model_validator
 
 from animat.files.errors import InputError
@@ -12,15 +11,13 @@ from animat.files.settings import Mistake, OneOf, Settings, refusal, setting
 from animat.interfaces.arena.targets import FoodSettings
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Unbuildable
-from animat.jit.arrays import Floats2D
 from animat.jit.random import Stream
+from animat.sim.builder import Builder, new_name
 from animat.sim.freespace import ROOMY
 from animat.sim.maps import MapSettings
-from animat.sim.occupancy import OccupancyMap
 from animat.sim.regions import RegionSettings
-from animat.sim.scatter import ScatterSettings, routes
-from animat.sim.scenery import Bounds
-from animat.sim.shapes import MAX_OBSTACLES, Length, ObstacleSettings, Outline, ShapeSettings
+from animat.sim.shapes import MAX_OBSTACLES, Length, ObstacleSettings, ShapeSettings
+from animat.sim.site import Room
 
 ROOM = (6.0, 6.0)
 
@@ -39,12 +36,15 @@ class ArenaPlan(Settings):
     )
     time_limit: int | None = setting(None, "An episode is cut off after this long.", "steps", ge=1, le=10**12)
 
-    @field_validator("map", "food", mode="before")
+    @field_validator("map", mode="before", json_schema_input_type=MapSettings | str | None)
     @classmethod
-    def _read_short_form(cls, value: Any, info: Any) -> Any:
-        if value is None or isinstance(value, dict | Settings):
-            return value
-        return {"file" if info.field_name == "map" else "count": value}
+    def _read_bare_path(cls, value: Any) -> Any:
+        return {"file": value} if isinstance(value, str | Path) else value
+
+    @field_validator("food", mode="before", json_schema_input_type=FoodSettings | int | None)
+    @classmethod
+    def _read_bare_count(cls, value: Any) -> Any:
+        return {"count": value} if isinstance(value, int) else value
 
     @model_validator(mode="after")
     def _check_whole(self) -> Self:
@@ -64,60 +64,26 @@ class ArenaPlan(Settings):
     def region_names(self) -> tuple[str, ...]:
         return tuple(region.name for region in self.regions)
 
-    def ground(self) -> tuple[OccupancyMap | None, Bounds, Floats2D]:
-        """The map if there is one, the bounds, and the segments that enclose the free space."""
-        if self.map:
-            occupancy = self.map.read()
-            return occupancy, occupancy.bounds, occupancy.segments()
-        width, height = self.size
-        clockwise = Outline(((0, 0), (0, height), (width, height), (width, 0)))
-        return None, (0.0, 0.0, width, height), np.array(clockwise.segments())
+    def builder(self, robots: Iterable[RobotSettings], stream: Stream) -> Builder:
+        """It keeps scatters off the starts, the goals and the food that have places of their own."""
+        spots = [(robot.start, max(ROOMY, robot.radius)) for robot in robots if robot.start]
+        spots += [(region.at, ROOMY / 2) for region in self.regions if region.goal]
+        spots += [(point, ROOMY / 2) for point in (self.food.at if self.food else ())]
+        reserved = [(x, y, x, y, room, 0.0) for (x, y, *_), room in spots]
+        return Builder(self.map.read() if self.map else Room(*self.size), reserved, stream)
 
-    def shapes(self, bounds: Bounds, robots: Iterable[RobotSettings], stream: Stream) -> list[ShapeSettings]:
+    def shapes(self, builder: Builder) -> list[ShapeSettings]:
         """Every obstacle with a name of its own. Scatters come last, to keep clear of all the movers."""
         shapes: dict[str, ShapeSettings] = {}
-        robots, given = list(robots), {obstacle.name for obstacle in self.obstacles}
+        given = {obstacle.name for obstacle in self.obstacles}
         for number, obstacle in sorted(enumerate(self.obstacles), key=lambda item: item[1].kind == "scatter"):
-            if obstacle.name is None:
-                obstacle = obstacle.model_copy(update={"name": _new_name(obstacle.kind, given, number + 1)})
-                given.add(obstacle.name)
+            name = obstacle.name or new_name(obstacle.kind, given, number + 1)
+            given.add(name)
             try:
-                _, more = expand(obstacle, shapes, bounds, robots, stream)
+                shapes |= builder.expand(obstacle, name, shapes)
             except InputError as error:
                 raise Unbuildable((("world", "obstacles", number), str(error))) from None
-            shapes.update((str(shape.name), shape) for shape in more)
         return list(shapes.values())
-
-
-def expand(
-    obstacle: ObstacleSettings,
-    present: Mapping[str, ShapeSettings],
-    bounds: Bounds,
-    robots: Iterable[RobotSettings],
-    stream: Stream,
-) -> tuple[str, list[ShapeSettings]]:
-    """An obstacle's name, and the named shapes that it adds to those present."""
-    name = obstacle.name or _new_name(obstacle.kind, present, len(present) + 1)
-    if obstacle.name is None:
-        obstacle = obstacle.model_copy(update={"name": name})
-    if isinstance(obstacle, ScatterSettings):
-        starts = [
-            (robot.start[0], robot.start[1], max(ROOMY, robot.radius)) for robot in robots if robot.start
-        ]
-        reserved = [*((x, y, x, y, room, 0.0) for x, y, room in starts), *routes(present.values())]
-        shapes = list(obstacle.shapes(bounds, reserved, stream))
-    else:
-        assert isinstance(obstacle, ShapeSettings)
-        shapes = [obstacle.model_copy()]
-    for taken in (name, *(shape.name for shape in shapes)):
-        if taken in present or f"{taken}/1" in present:
-            raise InputError(f"the name '{taken}' is already taken")
-    return name, shapes
-
-
-def _new_name(kind: str, taken: Container[str | None], first: int) -> str:
-    names = (f"{kind}-{number}" for number in itertools.count(first))
-    return next(name for name in names if name not in taken and f"{name}/1" not in taken)
 
 
 def _repeats(names: Iterable[str | None]) -> list[tuple[int, str]]:

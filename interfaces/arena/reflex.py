@@ -17,6 +17,8 @@ _FRONT, _FLANK = 45, 75  # degrees: the way is blocked by what is near in front,
 
 
 class Reflex(Control):
+    transient = ("ring", "drive", "alarms", "votes")
+
     ring: int
     drive: int
     alarms: Ints  # the ring's bits that mean the way is blocked

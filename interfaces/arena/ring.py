@@ -157,7 +157,7 @@ class Ring(Detector):
             self.bus.post(self.row, first * width, min(sectors - first, LANES) * width, bits)
 
     def fail(self, sectors: str | Sequence[str] = "all", reads: str = "clear") -> None:
-        """Make sectors, named or by side ("left", "right", "all"), read "clear", "near" or "true"."""
+        """Make sectors, named or by side ("left", "right", "all"), read "clear", "near" or "truly"."""
         values = {"clear": self.beams.reach, "near": 0.0, "truly": _WORKING}
         if reads not in values:
             raise InputError(f"a sector cannot read '{reads}'; {nearest(reads, values)}")

@@ -52,11 +52,12 @@ class Targets(State):
         self,
         food: FoodSettings,
         regions: Sequence[RegionSettings],
+        hidden: bool,
         runners: tuple[Runner, ...],
         places: Places,
         stream: Stream,
     ) -> None:
-        self.runners, self.places, self.stream = runners, places, stream
+        self.runners, self.places, self.stream, self.hidden = runners, places, stream, hidden
         self.food, self.food_radius = floats(food.count, 2), food.radius
         self.patches = np.array([region.patch for region in regions]).reshape(-1, 5)
         self.goals = np.flatnonzero([region.goal for region in regions])

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from animat.files.errors import InputError, nearest
 from animat.files.settings import mistakes_in
-from animat.interfaces.arena.plan import ArenaPlan, expand
+from animat.interfaces.arena.plan import ArenaPlan
 from animat.interfaces.arena.runner import COUNTERS, Runner
 from animat.interfaces.arena.stage import Stage
 from animat.interfaces.arena.targets import FoodSettings, Targets
@@ -18,9 +18,11 @@ from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Unbuildable
 from animat.jit.arrays import Floats2D, floats
 from animat.jit.random import Stream
+from animat.sim.builder import new_name
 from animat.sim.capsules import SKIN
 from animat.sim.freespace import FreeSpace
 from animat.sim.obstacles import Obstacles
+from animat.sim.occupancy import OccupancyMap
 from animat.sim.places import Places
 from animat.sim.shapes import MAX_COORDINATE, MAX_OBSTACLES, ObstacleSettings, Outline, ShapeSettings
 
@@ -39,15 +41,14 @@ class ArenaWorld(Stage):
         room_seed = seed if plan.seed is None else plan.seed
         self.stream, self.time_limit = Stream(room_seed, "scatter"), plan.time_limit or 0
         self.regions, self.radii = plan.regions, tuple(robot.radius for robot in robots.values())
-        self.map, self.bounds, walls = plan.ground()
-        shapes = plan.shapes(self.bounds, robots.values(), self.stream)
+        self._builder = plan.builder(robots.values(), self.stream)
+        site = self._builder.site
+        self.map, self.bounds = site if isinstance(site, OccupancyMap) else None, site.bounds
         bodies = [(robot.radius, robot.speed * dt) for robot in robots.values()]
-        self.things = Obstacles(self.bounds, walls, shapes, bodies, dt)
+        self.things = Obstacles(self.bounds, site.segments(), plan.shapes(self._builder), bodies, dt)
         self._spaces = {radius: FreeSpace(self.things.scenery, radius) for radius in set(self.radii)}
         self._start_robots(robots, seed)
-        self._lay_targets(plan.food or FoodSettings(count=0), Stream(room_seed, "food"))
-        for targets in self.targets:
-            targets.hidden = plan.line_of_sight
+        self._lay_targets(plan.food or FoodSettings(count=0), plan.line_of_sight, Stream(room_seed, "food"))
 
     def _start_robots(self, robots: Mapping[str, RobotSettings], seed: int) -> None:
         goals, crowd = [region for region in self.regions if region.goal], self.things.crowd
@@ -65,14 +66,14 @@ class ArenaWorld(Stage):
                 cause = f"there is no free place for a robot of radius {runner.robot.radius:g} m"
                 raise Unbuildable((("robots", runner.name, "radius"), cause))
 
-    def _lay_targets(self, food: FoodSettings, stream: Stream) -> None:
+    def _lay_targets(self, food: FoodSettings, hidden: bool, stream: Stream) -> None:
         self.food_radius, self.targets = food.radius, ()
         if not food.count and not self.regions:
             return
         first, scenery = self.runners[0], self.things.scenery
         space, anchor = first.places.space, (first.start_x, first.start_y) if first.has_start else None
         places = Places(space, self.things.crowd, min(space.roomy, 3 * space.radius), anchor)
-        targets = Targets(food, self.regions, self.runners, places, stream)
+        targets = Targets(food, self.regions, hidden, self.runners, places, stream)
         self.targets = (targets,)
         for piece, point in enumerate(food.at):
             if scenery.clearance(*point, 0, scenery.used) < 0:
@@ -111,9 +112,9 @@ class ArenaWorld(Stage):
             raise InputError("\n".join(lines)) from None
         if len(self.things.shapes) + getattr(settings, "count", 1) > MAX_OBSTACLES:
             raise InputError(f"an arena can hold at most {MAX_OBSTACLES:,} obstacles")
-        robots = (runner.settings for runner in self.runners)
-        name, shapes = expand(settings, self.things.shapes, self.bounds, robots, self.stream)
-        self._replace([], shapes)
+        present = self.things.shapes
+        name = settings.name or new_name(settings.kind, present, len(present) + 1)
+        self._replace([], list(self._builder.expand(settings, name, present).values()))
         return name
 
     def remove(self, name: str) -> None:
@@ -152,7 +153,8 @@ class ArenaWorld(Stage):
 
     def _shove(self, runner: Runner) -> bool:
         robot, space = runner.robot, runner.places.space
-        for x, y in space.points(space.by_distance((robot.x, robot.y))):
+        for node in space.by_distance((robot.x, robot.y)):
+            ((x, y),) = space.points(np.array([node]))
             if robot.fits(x, y):
                 runner.put(x, y, robot.heading)
                 return True

@@ -185,3 +185,14 @@ def test_the_reflex_covers_the_room_without_a_collision():
 def test_the_reflex_refuses_a_robot_that_it_cannot_drive(robot):
     with pytest.raises(InputError, match="reflex control needs"):
         arena({}, robot, control="reflex")
+
+
+@pytest.mark.parametrize(("line_of_sight", "words"), [(False, "ahead"), (True, "to the left")])
+def test_a_wall_can_hide_the_nearest_food(line_of_sight, words):
+    wall = {"kind": "wall", "from": [3.5, 2], "to": [3.5, 2.95]}  # it leaves no room for the robot's width
+    world = {
+        "food": {"count": 2, "at": [[4, 3], [3, 5]]},
+        "obstacles": [wall],
+        "line_of_sight": line_of_sight,
+    }
+    assert sees(arena(world, MIDDLE | {"detectors": ["beacon"]})) == [f"target is {words}"]

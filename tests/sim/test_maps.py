@@ -146,3 +146,10 @@ def test_an_image_needs_a_resolution(tmp_path):
     ros(tmp_path, PLAN)
     with pytest.raises(ValidationError, match="needs a resolution"):
         arena({"map": tmp_path / "m.png"})
+
+
+def test_scatter_falls_on_the_free_pixels(tmp_path):
+    scatter = {"kind": "scatter", "count": 60, "size": [0.01, 0.01]}
+    world = arena({"map": ros(tmp_path, PLAN), "obstacles": [scatter]}).world
+    pixels = {(2 - int(shape.at[1]), int(shape.at[0])) for shape in world.obstacles()}
+    assert pixels == set(zip(*np.nonzero(PLAN)))

@@ -42,8 +42,11 @@ def test_food_is_on_the_side_of_a_given_start():
 
 def test_starts_follow_the_world_as_it_changes():
     world = arena({"obstacles": POCKET}).world
-    world.remove("wall-1")
-    assert max(x for x, _ in places(world)) > 4
+    for _ in range(3):
+        world.remove("wall-1")
+        assert max(x for x, _ in places(world)) > 4
+        world.add(POCKET[0] | {"name": "wall-1"})
+        assert max(x for x, _ in places(world)) < 4
 
 
 def test_no_start_is_inside_a_filled_shape_larger_than_the_free_space():
@@ -110,3 +113,12 @@ def test_cells_are_counted_afresh_in_each_window():
         loop.run(1000)
         visited = {(math.floor(x / 0.5), math.floor(y / 0.5)) for x, y in loop.agents[0].trail.steps[:, :2]}
         assert count(loop, "cells") - before == len(visited) > 20
+
+
+def test_scatter_keeps_clear_of_goals_and_placed_food():
+    targets = {
+        "food": {"at": [[1, 1]]},
+        "regions": [{"name": "home", "at": [4, 4], "radius": 1, "goal": True}],
+    }
+    world = arena({"obstacles": [{"kind": "scatter", "count": 300}], **targets}, {"start": [1, 4]}).world
+    assert world.obstacle_at(1, 1, 0.29) is world.obstacle_at(4, 4, 0.29) is None
