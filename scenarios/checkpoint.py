@@ -38,6 +38,19 @@ _DAMAGE = (
 
 
 def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
+    with whole(Path(path)) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **_contents(simulation))
+
+
+def copy_of(simulation: Simulation) -> Simulation:
+    """A second simulation that goes on exactly as this one would."""
+    arrays = {name: array.copy() for name, array in _contents(simulation).items()}
+    header, copy = json.loads(arrays.pop("header").tobytes()), Simulation(simulation.scenario)
+    Checkpoint(Path("copy"), header, arrays)._restore(copy)
+    return copy
+
+
+def _contents(simulation: Simulation) -> dict[str, NDArray[Any]]:
     scenario, ledger, timeline = simulation.scenario, simulation.ledger, simulation.timeline
     values, arrays = snapshot(simulation.loop)
     header = {
@@ -58,8 +71,7 @@ def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
         header, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
     )
     arrays |= {"header": np.frombuffer(text.encode(), np.uint8), "windows": ledger.ends[: ledger.windows + 1]}
-    with whole(Path(path)) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+    return arrays
 
 
 @dataclass(frozen=True)

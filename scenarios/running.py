@@ -1,5 +1,6 @@
 """Run a scenario to its end."""
 
+import math
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -31,11 +32,19 @@ def run(
     return simulation.result()
 
 
-def finish(simulation: Simulation, outputs: Outputs, progress: Callable[[], None] = lambda: None) -> bool:
-    """Go on to the end, or to Ctrl-C, and write the outputs. Says whether the end was reached."""
+def finish(
+    simulation: Simulation,
+    outputs: Outputs,
+    progress: Callable[[], None] = lambda: None,
+    most: Callable[[], float] = lambda: math.inf,
+) -> bool:
+    """Go on to the end, or to Ctrl-C, and write the outputs. Says whether the end was reached.
+
+    `most` gives the steps that may pass before `progress` is next called.
+    """
     with deferred_interrupt() as interrupt, outputs.attached(simulation):
         while not simulation.finished and not interrupt.is_set():
-            simulation.step_for(0.1)
+            simulation.step_for(0.1, most())
             outputs.keep_up(simulation)
             progress()
     return not interrupt.is_set()

@@ -65,10 +65,10 @@ def _fitting(rules: Population, rule: Rule, commands: dict[str, int]) -> Parts:
 
 
 def rules_of(rules: Population) -> RuleFile:
-    return RuleFile("xcs", tuple(_rule(rules, slot) for slot in rules.slots()), rules.actions.layout)
+    return RuleFile("xcs", tuple(rule_in(rules, slot) for slot in rules.slots()), rules.actions.layout)
 
 
-def _rule(rules: Population, slot: int) -> Rule:
+def rule_in(rules: Population, slot: int) -> Rule:
     intervals, readings = rules.intervals, rules.intervals.readings
     bounds = tuple(zip(intervals.low[:, slot].tolist(), intervals.high[:, slot].tolist()))
     action = rules.actions.bits(rules.command[slot])
