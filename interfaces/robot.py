@@ -6,6 +6,7 @@ from pydantic import Field
 
 from animat.files.settings import OneOf, Settings, setting
 from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
+from animat.sim.shapes import Coordinate
 
 BODY_KEYS = ("radius", "start", "speed", "heading_noise")  # they mean nothing outside the arena
 
@@ -14,7 +15,7 @@ class RobotSettings(Settings):
     """A robot's body and modules. Each world brings its own detectors, effectors and reward."""
 
     radius: float = setting(0.12, "Radius of the disc.", "m", ge=0.001, le=100)
-    start: Annotated[tuple[float, ...], Field(min_length=2, max_length=3)] | None = setting(
+    start: Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)] | None = setting(
         None, "x, y and optionally heading. Left out: a random free place.", "m, m, degrees"
     )
     speed: float = setting(0.5, "Forward speed.", "m/s", ge=0, le=1e6)
