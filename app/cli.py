@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from animat.app.commands import check, library, rules, run, step, test
+from animat.app.commands import check, library, rules, run, step, sweep, test
 from animat.files.errors import InputError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(test.test)
+app.command()(sweep.sweep)
 app.command()(rules.rules)
 app.command()(step.step)
 app.command()(rules.layout)

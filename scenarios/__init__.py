@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from animat.scenarios.running import run as run
     from animat.scenarios.schema import Scenario as Scenario
     from animat.scenarios.simulation import Simulation as Simulation
+    from animat.scenarios.sweeps.sweeping import sweep as sweep
 
 _HOMES = {
     "InputError": "animat.files.errors",
@@ -23,6 +24,7 @@ _HOMES = {
     "check_plugin": "animat.scenarios.checker",
     "load": "animat.scenarios.loading",
     "run": "animat.scenarios.running",
+    "sweep": "animat.scenarios.sweeps.sweeping",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,27 @@
+"""A sweep's estimates in words, for the terminal and the report."""
+
+from animat.scenarios.result import figure
+from animat.scenarios.sweeps.bootstrap import Estimate
+from animat.scenarios.sweeps.scores import ROOM_STEPS
+
+UNITS = "Counts and sums are per 1,000 steps."
+
+
+def span_title(span: str, rooms: int) -> str:
+    if span == "final":
+        return "The last quarter of each run"
+    return f"Frozen, in {rooms:,} unseen room{'s' * (rooms > 1)} of {ROOM_STEPS:,} steps"
+
+
+def median(estimate: Estimate, signed: bool = False) -> str:
+    return _figure(estimate.median, signed)
+
+
+def interval(estimate: Estimate, signed: bool = False) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return f"{_figure(estimate.low, signed)} to {_figure(estimate.high, signed)}"
+
+
+def _figure(value: float, signed: bool) -> str:
+    return "+" * (signed and value > 0) + figure(value + 0.0)

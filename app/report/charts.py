@@ -1,0 +1,83 @@
+"""Learning curves, drawn by Matplotlib."""
+
+import io
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from animat.app.report.markup import Markup, css
+from animat.app.viewer import theme
+from animat.scenarios.sweeps.curves import Curve
+
+_HUES = (
+    theme.INPUT,
+    theme.HARM,
+    theme.OUTPUT,
+    theme.INTERNAL,
+    theme.GOLD,
+    (86, 180, 233),
+    theme.INK,
+    theme.SOLID,
+)
+COLOURS = [css(hue) for hue in _HUES]
+WIDE_RANGE = 30  # curves this many times apart get a logarithmic axis
+
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+
+
+def draw_curves(axes: Axes, curves: Mapping[str, Curve]) -> None:
+    """Each curve, by its colour, as a median in a band."""
+    for colour, curve in curves.items():
+        axes.fill_between(curve.steps, curve.low, curve.high, color=colour, alpha=0.16, linewidth=0)
+        dot = "o" if len(curve.steps) < 4 else ""
+        axes.plot(curve.steps, curve.median, color=colour, linewidth=1.6, marker=dot, markersize=4)
+    _scale(axes, list(curves.values()))
+    axes.set_xlim(left=0)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(FuncFormatter(lambda value, _: _short(value)))
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.spines["bottom"].set_color(css(theme.FAINT))
+    axes.tick_params(which="both", length=0, labelsize=9, labelcolor=css(theme.MUTED), pad=4)
+    axes.grid(axis="y", color=css(theme.RULED), linewidth=0.7)
+    axes.set_axisbelow(True)
+
+
+def _scale(axes: Axes, curves: Sequence[Curve]) -> None:
+    sizes = [size for curve in curves if (size := float(np.abs(curve.median).mean()))]
+    if sizes and max(sizes) > WIDE_RANGE * min(sizes) and min(curve.low.min() for curve in curves) >= 0:
+        linear = 10.0 ** round(math.log10(min(sizes)))
+        axes.set_yscale("symlog", linthresh=linear, linscale=0.6)
+        axes.set_ylim(-linear / 10, 1.4 * max(curve.high.max() for curve in curves))
+
+
+def _short(value: float) -> str:
+    if abs(value) >= 1e6:
+        return f"{value / 1e6:g}M"
+    if abs(value) >= 1e3:
+        return f"{value / 1e3:g}k"
+    return f"{value + 0.0:g}"
+
+
+def chart(curves: Mapping[str, Curve], marks: Mapping[int, str]) -> Markup:
+    """An inline SVG. `marks` has a label for each step at which something happened."""
+    figure = Figure(figsize=(3.7, 2.45))
+    axes = figure.add_axes((0.14, 0.18, 0.82, 0.73))
+    for step, label in marks.items():
+        axes.axvline(step, color=css(theme.MUTED), linewidth=0.8, linestyle=(0, (3, 2)))
+        above = axes.get_xaxis_transform()
+        axes.text(step, 1.02, label, transform=above, ha="center", size=8, color=css(theme.MUTED))
+    draw_curves(axes, curves)
+    axes.set_xlabel("steps", size=9, color=css(theme.MUTED), labelpad=2)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "animat"}):
+        figure.savefig(text := io.StringIO(), format="svg", transparent=True, metadata=_NO_METADATA)
+    svg = text.getvalue()
+    # In a page it needs no prologue or namespaces, and the names of its groups would clash.
+    svg = re.sub(r' xmlns\S*="[^"]*"|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :])
+    return Markup(re.sub(r"\s+", " ", svg))

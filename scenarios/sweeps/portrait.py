@@ -1,0 +1,66 @@
+"""What a report shows of one run: where its robots went, early and late, and their final rules."""
+
+from pydantic import BaseModel
+
+from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.metrics import WINDOW
+from animat.scenarios.schema import Scenario
+from animat.scenarios.simulation import Simulation
+from animat.sim.shapes import Outline, Point
+
+MAX_TRAILS = 16
+MAX_RULE_LISTS = 4
+
+
+class Scene(BaseModel, defer_build=True):
+    """Some steps, and the arena as it stood after them."""
+
+    first: int
+    last: int
+    trails: list[list[list[float]]]  # [robot, step, one of `trail.COLUMNS`]
+    outlines: list[Outline] = []
+    food: list[Point] = []
+
+
+class Portrait(BaseModel, defer_build=True):
+    seed: int
+    scenes: list[Scene]
+    rules: dict[str, str]  # the text of a rule file, by robot
+
+
+class Portraitist:
+    """Watches a simulation from now on, in order to keep its first window."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation, self.start = simulation, simulation.steps
+        self.early: list[Scene] = []
+        simulation.observers.append(self._observe)
+
+    def _observe(self, _: int, last: int) -> None:
+        if not self.early and last % WINDOW == 0:
+            self.early.append(self._scene())
+
+    def _scene(self) -> Scene:
+        simulation, world, last = self.simulation, self.simulation.world, self.simulation.steps
+        first = max(self.start, last - WINDOW)
+        robots = range(min(len(simulation.agents), MAX_TRAILS))
+        trails = [simulation.recent(robot, first, last).round(3).tolist() for robot in robots]
+        if not isinstance(world, ArenaWorld):
+            return Scene(first=first, last=last, trails=trails)
+        outlines = list(world.outlines().values())
+        return Scene(first=first, last=last, trails=trails, outlines=outlines, food=world.food.tolist())
+
+    def portrait(self) -> Portrait:
+        simulation = self.simulation
+        early = [scene for scene in self.early if scene.last < simulation.steps]
+        rules: dict[str, str] = {}
+        for agent in simulation.agents:
+            if len(rules) < MAX_RULE_LISTS and (learned := agent.controller.rules()):
+                rules[agent.name] = str(learned)
+        return Portrait(seed=simulation.scenario.seed, scenes=[*early, self._scene()], rules=rules)
+
+
+def portray(scenario: Scenario) -> Portrait:
+    portraitist = Portraitist(simulation := Simulation(scenario))
+    simulation.step(scenario.steps)
+    return portraitist.portrait()
