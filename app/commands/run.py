@@ -1,6 +1,7 @@
 """`animat run`."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -23,20 +24,27 @@ def run(
     checkpoint: options.CheckpointFile = None,
     resume: options.Resume = None,
     trace: options.TraceFile = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a report.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run a scenario headless, and print a summary."""
     from animat.app.terminal import progress_bar
     from animat.scenarios.outputs import Outputs
     from animat.scenarios.running import finish
+    from animat.scenarios.sweeps.portrait import Portraitist
 
     with options.plugged_in(plugins, quiet=as_json):
         simulation = options.start(
             scenario, options.overrides_from(assignments, seed, steps, rules, freeze), resume
         )
-        outputs = Outputs(save_rules, checkpoint, trace)
+        outputs = Outputs(save_rules, checkpoint, trace, others=(report,) if report else ())
+        portraitist = Portraitist(simulation) if report else None
         with progress_bar() as show:
             completed = finish(simulation, outputs, lambda: show(*progress_of(simulation)))
+        if report and portraitist:
+            from animat.app.report import write_run_report
+
+            write_run_report(portraitist, report)
     if as_json:
         print(simulation.result().model_dump_json())
     else:
