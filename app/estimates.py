@@ -24,4 +24,4 @@ def interval(estimate: Estimate, signed: bool = False) -> str:
 
 
 def _figure(value: float, signed: bool) -> str:
-    return "+" * (signed and value > 0) + figure(value + 0.0)
+    return "+" * (signed and value > 0) + figure(value)

@@ -19,7 +19,7 @@ from animat.scenarios.schema import Scenario
 from animat.scenarios.sweeps.portrait import Scene
 from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
 from animat.sim.occupancy import FREE, OccupancyMap
-from animat.sim.shapes import Outline
+from animat.sim.shapes import Outline, Point
 
 MAX_PIXELS = 1000  # along a map's longer side
 MAX_SHAPES = 5000
@@ -53,6 +53,10 @@ def _stroke(path: str, colour: str, width: float, **more: str | float) -> Markup
     return tag("path", d=path, fill="none", stroke=colour, stroke_width=f"{width:.4g}", **more)
 
 
+def _dots(points: Iterable[Point], colour: str, radius: float) -> Markup:
+    return tag("g", (tag("circle", cx=x, cy=y, r=f"{radius:.4g}") for x, y in points), fill=colour)
+
+
 class _Arena:
     """Draws from the lower-left corner, since a browser's precision is too low for a map's coordinates."""
 
@@ -65,11 +69,11 @@ class _Arena:
         self.pixel = max(self.size) / 400
         self.ground = self._map(occupancy) if occupancy else None
 
-    def _path(self, points: Iterable[Sequence[float]]) -> str:
-        return "M" + " ".join(f"{round(p[X] - self.left, 3)},{round(p[Y] - self.bottom, 3)}" for p in points)
+    def _local(self, points: Iterable[Sequence[float]]) -> list[Point]:
+        return [(round(point[X] - self.left, 3), round(point[Y] - self.bottom, 3)) for point in points]
 
-    def _dots(self, points: Iterable[Sequence[float]], colour: str, radius: float) -> Markup:
-        return _stroke("".join(f"{self._path([point])}h0" for point in points), colour, 2 * radius)
+    def _path(self, points: Iterable[Sequence[float]]) -> str:
+        return "M" + " ".join(f"{x},{y}" for x, y in self._local(points))
 
     def _map(self, occupancy: OccupancyMap) -> Markup:
         image = Image.fromarray(np.where(occupancy.pixels == FREE, np.uint8(0), np.uint8(255)))
@@ -87,6 +91,8 @@ class _Arena:
         )
 
     def _shape(self, outline: Outline, colour: str) -> Markup:
+        if len(outline.points) == 1:
+            return _dots(self._local(outline.points), colour, outline.radius)
         width = f"{max(2 * outline.radius, self.pixel):.4g}"
         return tag("path", d=f"{self._path(outline.points)}z", fill=colour, stroke=colour, stroke_width=width)
 
@@ -98,14 +104,14 @@ class _Arena:
             )
         yield (self._shape(outline, SOLID) for outline in scene.outlines[:MAX_SHAPES])
         if self.settings.food:
-            yield self._dots(scene.food, GOLD, max(self.settings.food.radius, 2 * self.pixel))
+            yield _dots(self._local(scene.food), GOLD, max(self.settings.food.radius, 2 * self.pixel))
         for number, trail in enumerate(scene.trails):
             colour = css(theme.robot_colour(number))
             path = "".join(map(self._path, _stretches(trail, self.strides[number])))
             yield _stroke(path, colour, 1.4 * self.pixel, opacity=0.85)
-            yield self._dots(trail[-1:], colour, max(self.robots[number].radius, 3 * self.pixel))
+            yield _dots(self._local(trail[-1:]), colour, max(self.robots[number].radius, 3 * self.pixel))
         bumps = {(step[X], step[Y]) for trail in scene.trails for step in trail if step[BUMPED]}
-        yield self._dots(sorted(bumps), HARM, 3.5 * self.pixel)
+        yield _dots(self._local(sorted(bumps)), HARM, 3.5 * self.pixel)
 
 
 def _stretches(trail: Trail, stride: float) -> list[Trail]:
@@ -121,8 +127,8 @@ def _stretches(trail: Trail, stride: float) -> list[Trail]:
 def _cells(maze: Maze) -> Content:
     cells = [(x, y, symbol) for y, row in enumerate(maze.rows[::-1]) for x, symbol in enumerate(row)]
     blocks = "".join(f"M{x},{y}h1v1h-1z" for x, y, symbol in cells if symbol in OBSTACLES)
-    food = "".join(f"M{x}.5,{y}.5h0" for x, y, symbol in cells if symbol in FOOD)
-    return [tag("path", d=blocks, fill=SOLID), _stroke(food, GOLD, 0.6)]
+    food = [(x + 0.5, y + 0.5) for x, y, symbol in cells if symbol in FOOD]
+    return [tag("path", d=blocks, fill=SOLID), _dots(food, GOLD, 0.3)]
 
 
 def _moves(trail: Trail, width: int, height: int) -> Iterator[Content]:
@@ -139,4 +145,4 @@ def _moves(trail: Trail, width: int, height: int) -> Iterator[Content]:
     for (x, y, dx, dy, moved), count in sorted(moves.items()):
         colour, weight = css(theme.robot_colour(0)) if moved else HARM, math.sqrt(count / most)
         yield _stroke(f"M{x},{y}l{0.42 * dx},{0.42 * dy}", colour, 0.015 + 0.1 * weight)
-    yield _stroke("".join(sorted({f"M{x},{y}h0" for x, y, *_ in moves})), css(theme.robot_colour(0)), 0.2)
+    yield _dots(sorted({(x, y) for x, y, *_ in moves}), css(theme.robot_colour(0)), 0.1)

@@ -1,6 +1,7 @@
 """Medians with 95% percentile bootstrap intervals."""
 
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -27,10 +28,16 @@ def estimate(values: Floats) -> Estimate | None:
     ordered = np.sort(values[~np.isnan(values)])
     if not len(ordered):
         return None
-    low, high = (None, None)
-    if len(ordered) > 1:
-        low, high = np.quantile(_resampled_medians(ordered), (0.025, 0.975), method="nearest").tolist()
-    return Estimate(len(ordered), float(np.median(ordered)), low, high, float(ordered.mean()))
+    median, mean = _rounded(np.median(ordered)), _rounded(ordered.mean())
+    if len(ordered) == 1:
+        return Estimate(1, median, None, None, mean)
+    low, high = map(_rounded, np.quantile(_resampled_medians(ordered), (0.025, 0.975), method="nearest"))
+    return Estimate(len(ordered), median, low, high, mean)
+
+
+def _rounded(value: SupportsFloat) -> float:
+    """Or rounding error would pass for an interval that leaves out zero."""
+    return round(float(value), 10) + 0.0
 
 
 def _resampled_medians(ordered: Floats) -> Floats:
