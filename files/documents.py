@@ -51,6 +51,9 @@ def parse_yaml(text: str, source: Path | str) -> Document:
         raise InputError(_TOO_DEEP, builder.place(error.problem_mark)) from None
     except MarkedYAMLError as error:
         cause = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
+        if "\xa0" in text:
+            line = text.count("\n", 0, text.index("\xa0")) + 1
+            cause = f"{cause}; line {line} has a no-break space, which is not a space to YAML"
         began = f" ({error.context}, line {error.context_mark.line + 1})" if error.context_mark else ""
         raise InputError(f"not valid YAML: {cause}{began}", builder.place(error.problem_mark)) from None
     except (YAMLError, AssertionError) as error:

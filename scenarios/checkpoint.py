@@ -124,7 +124,9 @@ class Checkpoint:
         except _DAMAGE as error:
             raise InputError(f"does not fit this scenario, or is damaged: {error}", self.path) from None
         if simulation.steps > scenario.steps:
-            cause = f"is at step {simulation.steps:,}, past the {scenario.steps:,} asked for; --steps is the total"
+            cause = (
+                f"is at step {simulation.steps:,}, past the end at {scenario.steps:,}; --steps is the total"
+            )
             raise InputError(cause, self.path)
         return simulation
 
