@@ -32,7 +32,7 @@ EXTRAS = {
     "a `when` event, watched every step": {
         "events": [{"when": {"metric": "collisions", "last": 1000, "above": 999}, "do": "stop"}]
     },
-    "a mover": {"world.obstacles.3": MOVER},
+    "a mover": {"events": [{"at": 0, "do": "add", "obstacle": MOVER}]},
     "100 expectations on odd spans": {
         "expect": [{"metric": "forward", "from": 1999 * n + 1, "above": 0} for n in range(100)]
     },

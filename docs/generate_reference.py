@@ -8,8 +8,9 @@ from animat.scenarios.json_schema import definitions, families
 INTRODUCTION = """\
 # Scenario reference
 
-Every key of a scenario file; [Scenarios](scenarios.md) explains how they fit together. This page is made from the
-settings by `python docs/generate_reference.py`. A world may bring other defaults for `robot` and `controller` than those here.
+Every key of a scenario file; [Scenarios](scenarios.md) explains how they fit together. A world may bring
+other defaults for `robot` and `controller` than those here. This page is made from the settings by
+`python docs/generate_reference.py`.
 """
 FAMILIES = {
     "WorldSettings": "Worlds",
