@@ -66,7 +66,7 @@ def table(schema, without=()):
         if key in schema.get("required", ()) and key not in SUPPLIED:
             default = "required"
         unit = f" ({field['unit']})" if "unit" in field else ""
-        rows.append(f"| `{key}` | {value_of(field)}{unit} | {default} | {field['description']} |")
+        rows.append(f"| `{key}` | {value_of(field)}{unit} | {default} | {field.get('description', '')} |")
     return ["| Key | Takes | Default | Meaning |", "|---|---|---|---|", *rows, ""] if rows else []
 
 

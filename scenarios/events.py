@@ -1,6 +1,5 @@
 """Events: when they fire, and what each does."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
@@ -13,7 +12,6 @@ from animat.interfaces.arena.ring import Ring
 from animat.interfaces.arena.world import ArenaWorld
 from animat.jit.random import Stream
 from animat.scenarios.names import MetricName, RegionName, RobotName
-from animat.scenarios.overlay import Typed, assign
 from animat.sim.shapes import ObstacleSettings
 
 if TYPE_CHECKING:
@@ -198,10 +196,19 @@ class Set(RobotEvent):
         return values
 
     def revised(self, member: "Member") -> "Member":
-        typed = Typed.of(Document(member.model_dump(exclude_unset=True)), Path())
-        for dotted, value in self.values.items():
-            typed = assign(typed, tuple(dotted.split(".")), Typed.of(Document(value), Path()))
-        return member.from_document(typed.document())
+        for prefix in CHANGEABLE:
+            if values := {k.removeprefix(prefix): v for k, v in self.values.items() if k.startswith(prefix)}:
+                section, part, _ = prefix.split(".")
+                owner = getattr(member, section)
+                old = getattr(owner, part)
+                keys = {
+                    key: v
+                    for key, v in (old.model_dump(exclude_unset=True) | values).items()
+                    if v is not None
+                }
+                owner = owner.model_copy(update={part: old.from_document(Document(keys))})
+                member = member.model_copy(update={section: owner})
+        return member
 
     def change(self, simulation: "Simulation", robot: int) -> None:
         simulation.adopt(robot, self.revised(simulation.members[robot]))

@@ -52,7 +52,7 @@ class AnswerSettings(TaskRewardSettings):
         reward.success, reward.failure = self.right, self.wrong
 
 
-class FoodSettings(TaskRewardSettings):
+class FoodRewardSettings(TaskRewardSettings):
     """Pays for reaching food."""
 
     worlds = ("maze",)
