@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+
+from animat.files.errors import InputError
+from animat.scenarios import Simulation, load
+
+gymnasium = pytest.importorskip("gymnasium")
+check_env = pytest.importorskip("gymnasium.utils.env_checker").check_env
+
+STEER = {"robot.detectors.0.raw": True, "robot.effectors": [{"kind": "steer"}]}
+LANE = {"world": {"size": [6, 6]}, "robot": {"start": [1, 3, 0], "heading_noise": 0}}
+
+
+def make(scenario="avoid", **keys):
+    return gymnasium.make("animat.app.environment:animat/Arena-v0", scenario=scenario, **keys)
+
+
+def play(env, seed, actions):
+    first, _ = env.reset(seed=seed)
+    return [(first.tolist(),)] + [(seen.tolist(), *rest) for seen, *rest in map(env.step, actions)]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"render_mode": "rgb_array"},
+        {"overrides": STEER, "continuous": True},
+        {"overrides": {"robot.effectors": [{"kind": "drive"}, {"kind": "compass"}]}},
+        {"scenario": {"extends": "avoid", "robots": {"a": None, "b": None}}, "robot": "b"},
+    ],
+)
+def test_it_passes_gymnasiums_checker(keys):
+    check_env(make(**keys).unwrapped)
+
+
+def test_it_is_the_run_that_a_controller_would_have_had():
+    noisy = {"robot.detectors.0.noise": 0.05, "steps": 300}
+    noisy["events"] = [{"at": 100, "do": "place"}]
+    env = make(overrides=noisy)
+    steps = play(env, 3, [0] * 300)
+    fixed = Simulation(load("avoid", noisy | {"seed": 3, "controller.kind": "fixed"}))
+    for before, after in zip(steps, steps[1:]):  # noqa: RUF007
+        fixed.step()
+        ring, body = fixed.agents[0].bus.messages()
+        assert "".join(map(str, before[0])) == ring[2:] + body[2:6]
+        assert after[1] == fixed.agents[0].last_reward
+    assert [step[3] for step in steps[1:]] == [False] * 299 + [True]
+    assert steps[-1][4] == fixed.totals()
+    assert fixed.totals()["collisions"] > 0
+
+
+def test_the_same_seed_gives_the_same_run_and_kept_readings_stay():
+    env, actions = make(overrides=STEER), np.arange(200) % 7 % 5
+    assert play(env, 1, actions) == play(env, 1, actions) != play(env, 2, actions)
+    kept, _ = env.reset(seed=1)
+    copy = kept.copy()
+    assert (env.step(1)[0] != copy).any()
+    assert (kept == copy).all()
+
+
+def test_a_goal_terminates_where_it_is_and_a_time_limit_truncates():
+    goal = [{"name": "home", "at": [5.8, 3], "radius": 0.2, "goal": True}]
+    steps = play(make(LANE, overrides={"world.regions": goal}), 0, [0] * 100)
+    seen, _, _, truncated, info = next(step for step in steps[1:] if step[2])
+    assert (truncated, info["goals"], seen[6]) == (False, 1, 1)  # the far wall is near in front
+    assert play(make(LANE, overrides={"world.time_limit": 5}), 0, [0] * 5)[-1][2:4] == (False, True)
+
+
+def test_continuous_actions_span_the_effectors_range():
+    env = make(LANE, overrides=STEER, continuous=True)
+    play(env, 0, [np.array([0.5])])
+    assert env.unwrapped.simulation.agents[0].pose[2] == pytest.approx(45)
+
+
+def test_frames_follow_the_robot():
+    env = make(LANE, render_mode="rgb_array")
+    env.reset(seed=0)
+    before = env.render()
+    play(env, 0, [0] * 40)
+    assert (before.shape, before.dtype) == ((512, 512, 3), np.uint8)
+    assert 100 < (env.render() != before).any(axis=2).sum() < 512 * 512 / 4
+
+
+@pytest.mark.parametrize(
+    ("keys", "action"),
+    [
+        ({}, 3),
+        ({}, -1),
+        ({}, 0.5),
+        *(({"overrides": STEER, "continuous": True}, a) for a in ([np.nan], [2], [0, 0])),
+    ],
+)
+def test_a_bad_action_is_named(keys, action):
+    with pytest.raises(InputError, match="is not in"):
+        play(make(**keys).unwrapped, 0, [action])
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [({"robot": "robo"}, "did you mean 'robot'"), ({"continuous": True}, "only commands")],
+)
+def test_bad_arguments_are_named(keys, message):
+    with pytest.raises(InputError, match=message):
+        make(**keys)
