@@ -100,7 +100,7 @@ def xcs_cycles(
     cycles: int,
     seed: int,
 ) -> Iterator[Cycle]:
-    """Each cycle is a single-step problem. A reward updates the action set, and no rule is made or removed."""
+    """Each cycle is a single-step problem. A reward updates the action set; no rule is born or dies."""
     learner = Learner.from_rules(rules, seed=seed, update_on_exploit=True, action_set_subsumption=False)
     xcs = learner.xcs
     problems = [_problem(text, readings, learner) for text in inputs]

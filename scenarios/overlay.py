@@ -88,6 +88,8 @@ def overlay(base: Typed, top: Typed, key: Key = ()) -> Typed:
     if not isinstance(top.value, dict):
         return top
     merged = {} if _replaces(base, top, key) else dict(base.mapping)
+    if key[-1:] == ("controller",) and str(top.get("kind")).lower() in ("random", "reflex", "fixed"):
+        merged.pop("rules", None)  # so that a control can stand in for any controller
     for name, item in top.value.items():
         if item.value is None and name in merged:
             del merged[name]

@@ -42,7 +42,7 @@ def test_four_compass_rules_never_collide_where_chance_does():
     simulation = Simulation(load("compass"))
     simulation.step(10_000)
     assert (simulation.agents[0].controller.size, simulation.totals()["collisions"]) == (4, 0)
-    chance = Simulation(load("compass", {"controller.kind": "random", "controller.rules": None}))
+    chance = Simulation(load("compass", {"controller.kind": "random"}))
     chance.step(10_000)
     assert chance.totals()["collisions"] > 100
 
