@@ -8,6 +8,7 @@ from animat.cfs.bus import Bus
 from animat.cfs.controller import Controller
 from animat.cfs.controls import Fixed, Random
 from animat.cfs.holland.settings import HollandSettings
+from animat.cfs.pittsburgh.settings import PittsburghSettings
 from animat.cfs.rulefile import read_rules
 from animat.cfs.xcs.settings import XcsSettings
 from animat.files.errors import nearest
@@ -16,7 +17,7 @@ from animat.interfaces.arena.reflex import Reflex
 from animat.interfaces.plugins.registry import ControllerOptions
 from animat.jit.random import Stream
 
-LEARNERS = ("holland", "xcs")
+LEARNERS = ("holland", "xcs", "pittsburgh")
 CONTROLS = ("random", "reflex", "fixed")
 
 
@@ -30,6 +31,7 @@ class ControllerSettings(Settings):
     options: dict[str, Any] = setting({}, "The arguments of a plug-in controller.")
     holland: HollandSettings = setting({}, "Holland's classifier system.", validate_default=True)
     xcs: XcsSettings = setting({}, "Wilson's XCS.", validate_default=True)
+    pittsburgh: PittsburghSettings = setting({}, "Evolution of whole rule lists.", validate_default=True)
 
     @field_validator("kind")
     @classmethod
@@ -48,18 +50,18 @@ class ControllerSettings(Settings):
     @property
     def learning(self) -> Settings | None:
         """The settings of the learner that is in use, if it is one."""
-        return getattr(self, self.kind) if self.kind in LEARNERS else None
+        return {"holland": self.holland, "pittsburgh": self.holland, "xcs": self.xcs}.get(self.kind)
 
     def build(self, bus: Bus, stream: Stream) -> Controller:
         controller = self._make(bus, stream)
         if self.rules:
             controller.load(read_rules(self.rules))
-        controller.frozen = self.freeze
+        controller.frozen = self.freeze or self.kind == "pittsburgh"
         return controller
 
     def _make(self, bus: Bus, stream: Stream) -> Controller:
         match self.kind:
-            case "holland":
+            case "holland" | "pittsburgh":
                 return self.holland.build(bus, stream)
             case "xcs":
                 return self.xcs.build(bus, stream)

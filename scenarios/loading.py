@@ -152,7 +152,17 @@ def _without_unset(typed: Typed) -> Typed:
     )
 
 
-_SECTIONS = ("world", "robot", "controller", "detectors", "effectors", "reward", "holland", "xcs")
+_SECTIONS = (
+    "world",
+    "robot",
+    "controller",
+    "detectors",
+    "effectors",
+    "reward",
+    "holland",
+    "xcs",
+    "pittsburgh",
+)
 
 
 def _with_members(typed: Typed) -> Typed:

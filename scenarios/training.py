@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, Protocol
 
+from animat.scenarios.evolution import Evolution
+
 if TYPE_CHECKING:
     from animat.scenarios.simulation import Simulation
 
@@ -24,4 +26,9 @@ class Training(Protocol):
 
 
 def training_for(simulation: "Simulation") -> Training | None:
-    return None
+    evolving = [
+        agent
+        for agent, member in zip(simulation.agents, simulation.members)
+        if member.controller.kind == "pittsburgh" and not member.controller.freeze
+    ]
+    return Evolution(simulation.scenario, evolving, simulation.world.counters) if evolving else None

@@ -32,7 +32,9 @@ class ArenaSettings(ArenaPlan, WorldSettings):
     def defaults(self) -> dict[str, Any]:
         detectors = [{"kind": "ring"}, {"kind": "body"}]
         return {
-            "robot": {"detectors": detectors, "effectors": [{"kind": "drive"}], "reward": {"kind": "arena"}}
+            "robot": {"detectors": detectors, "effectors": [{"kind": "drive"}], "reward": {"kind": "arena"}},
+            # With nothing to seek, evolution would settle for a safe loop unless new ground counted.
+            "controller": {"pittsburgh": {} if self.food or self.regions else {"bonus": {"cells": 20}}},
         }
 
     def metrics(self) -> tuple[Metric, ...]:

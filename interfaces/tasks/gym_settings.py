@@ -66,6 +66,13 @@ class GymSettings(TaskSettings):
             raise ValueError(f"each pair should be a low, then a greater high, within {UNBOUNDED:g} of 0")
         return bounds
 
+    def defaults(self) -> dict[str, Any]:
+        defaults = super().defaults()
+        defaults["controller"]["pittsburgh"] = {
+            "score": "episode"
+        }  # CartPole pays 1 a step, whatever is done
+        return defaults
+
     def continuous(self) -> bool:
         return self.real
 

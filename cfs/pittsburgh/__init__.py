@@ -1,0 +1,1 @@
+"""Pittsburgh evolution: whole rule lists are the individuals. It only breeds; `scenarios` scores."""

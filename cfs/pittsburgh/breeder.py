@@ -1,0 +1,111 @@
+"""The genetic algorithm over rule lists: it hands out lists, and is told their scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from animat.cfs.holland.notation import parse
+from animat.cfs.holland.storage import KIND, read_entries
+from animat.cfs.layout import Layout
+from animat.cfs.pittsburgh.genes import Genome, Operators, bred
+from animat.cfs.pittsburgh.settings import PittsburghSettings
+from animat.cfs.rulefile import Rule, RuleFile
+from animat.files.errors import InputError
+from animat.jit.random import Stream
+
+
+class Breeder:
+    """Given rules to start from, it begins with them and their mutants. Protected ones join every list."""
+
+    def __init__(
+        self, settings: PittsburghSettings, start: RuleFile, layout: Layout, memory: bool, stream: Stream
+    ) -> None:
+        self.settings, self.layout, self.stream = settings, layout, stream
+        entries = read_entries(start, layout.length)
+        self.protected = tuple(entry for entry in entries if entry.protected)
+        given = tuple(bred(entry.classifier, entry.strength) for entry in entries if not entry.protected)
+        self.room = settings.max_rules - len(self.protected)
+        if max(1, len(given)) > self.room:
+            raise InputError(
+                f"{len(entries)} rules leave no room to evolve; raise pittsburgh.max_rules", start.source
+            )
+        conditions = len(entries[0].classifier.conditions) if entries else len(layout.inputs) + memory
+        self.operators = Operators(layout, conditions, memory, settings.specified, stream)
+        others = range(settings.population - bool(given))
+        self.genomes = (
+            [given, *(self.mutate(given) for _ in others)] if given else [self.random() for _ in others]
+        )
+
+    def random(self) -> Genome:
+        return tuple(self.operators.random() for _ in range(1 + self.stream.below(self.room)))
+
+    def entries(self, number: int) -> Genome:
+        """One list of the present generation."""
+        return self.protected + self.genomes[number]
+
+    def rules(self, number: int) -> RuleFile:
+        """The same as an ordinary file of Holland rules."""
+        rules = (
+            Rule(
+                str(gene.classifier),
+                {"strength": gene.strength}
+                | ({"protected": "yes"} if gene.protected else {"origin": "breeding"}),
+            )
+            for gene in self.entries(number)
+        )
+        return RuleFile(KIND, tuple(rules), self.layout)
+
+    def rank(self, scores: dict[int, float]) -> list[int]:
+        """Lists by number, the best first, once each has paid for its length."""
+        cost = self.settings.parsimony * abs(max(scores.values()))
+        lengths = [len(genome) for genome in self.genomes]
+        return sorted(scores, key=lambda n: (cost * lengths[n] - scores[n], lengths[n], n))
+
+    def breed(self, ranking: Sequence[int]) -> None:
+        """Replace the generation, given all its numbers from the best to the worst."""
+        ranked = [self.genomes[number] for number in ranking]
+        self.genomes = ranked[: self.settings.elite]
+        while len(self.genomes) < len(ranked):
+            child = self.select(ranked)
+            if self.stream.chance(self.settings.crossover):
+                child = self.cross(child, self.select(ranked))
+            self.genomes.append(self.mutate(child))
+
+    def select(self, ranked: Sequence[Genome]) -> Genome:
+        return ranked[min(self.stream.below(len(ranked)) for _ in range(self.settings.tournament))]
+
+    def cross(self, mother: Genome, father: Genome) -> Genome:
+        """The head of one list and the tail of the other. Each has its own cut, so lengths vary."""
+        head, tail = self.stream.below(len(mother)), self.stream.below(len(father))
+        within = self.stream.chance(self.settings.within_rules)
+        joint = (
+            (self.operators.cross(mother[head], father[tail]),) if within else (mother[head], father[tail])
+        )
+        return (*mother[:head], *joint, *father[tail + 1 :])
+
+    def mutate(self, genome: Genome) -> Genome:
+        genes, stream, operators = list(dict.fromkeys(genome)), self.stream, self.operators
+        changes = (operators.specialise, operators.generalise, operators.redirect, operators.reweigh)
+        while stream.chance(self.settings.mutations / (1 + self.settings.mutations)):
+            place, kind = stream.below(len(genes)), stream.below(len(changes) + 3)
+            if kind < len(changes):
+                genes[place] = changes[kind](genes[place])
+            elif kind == len(changes):
+                genes.insert(place, operators.random())
+            elif kind == len(changes) + 1:  # an exception to a rule, which outbids it where both match
+                genes.insert(place, operators.redirect(operators.specialise(genes[place])))
+            elif len(genes) > 1:
+                del genes[place]
+        while len(genes) > self.room:
+            del genes[stream.below(len(genes))]
+        return tuple(genes)
+
+    def remember(self) -> Any:
+        lists = [[(str(gene.classifier), gene.strength) for gene in genome] for genome in self.genomes]
+        return {"stream": self.stream.counter, "lists": lists}
+
+    def recall(self, memo: Any) -> None:
+        self.stream.counter = memo["stream"]
+        self.genomes = [
+            tuple(bred(parse(text, self.layout.length), float(strength)) for text, strength in genes)
+            for genes in memo["lists"]
+        ]
