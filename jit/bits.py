@@ -6,9 +6,8 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import types
-from numba.extending import lower_builtin, type_callable
 
-from animat.jit.compiler import Function, jitable
+from animat.jit.compiler import Function, builtin, jitable
 
 WORD = 64
 _MASK = (1 << WORD) - 1
@@ -19,9 +18,7 @@ def _instruction(signature: Any, emit: Callable[..., Any]) -> Callable[[Function
     """Compile calls of the decorated function to what `emit(builder, *arguments)` builds."""
 
     def register(function: Function) -> Function:
-        unary = len(signature.args) == 1
-        type_callable(function)(lambda _: (lambda a: signature) if unary else (lambda a, b: signature))
-        lower_builtin(function, *signature.args)(lambda _, builder, __, values: emit(builder, *values))
+        builtin(function, lambda *_: signature, lambda _, builder, __, values: emit(builder, *values))
         return function
 
     return register

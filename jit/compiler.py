@@ -10,30 +10,74 @@ from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
+from numba.core import types
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Flags, compile_extra
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer, infer_global
+from numba.extending import lower_builtin
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PLAIN_PYTHON = bool(numba.config.DISABLE_JIT)
 
 # Without the runtime nothing is allocated or reference-counted; division by zero gives inf, as in NumPy.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INNER_OPTIONS = OPTIONS | {"no_cpython_wrapper": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _IMPORT = re.compile(rb"^from (animat[\w.]+) import", re.MULTILINE)
 
 
+def builtin(function: Any, typer: Callable[..., Any], emit: Callable[..., Any], *patterns: Any) -> None:
+    """Let compiled code call a function, whose signature is `typer(*types)` and whose code `emit` builds."""
+
+    @infer
+    class Template(AbstractTemplate):
+        key = function
+
+        def generic(self, kinds: Any, keywords: Any) -> Any:
+            return None if keywords else typer(*kinds)
+
+    infer_global(function, types.Function(Template))
+    for pattern in patterns or [(types.VarArg(types.Any),)]:
+        lower_builtin(function, *pattern)(emit)
+
+
 def jitable(function: Function) -> Function:
     """Let compiled code call a function. Called from Python, it runs as plain Python."""
-    register_jitable(**INNER_OPTIONS, forceinline=True)(function)
+    builtin(
+        function,
+        lambda *kinds: inner(function, tuple(map(types.unliteral, kinds)), True).signature,
+        lambda context, builder, call, values: call_inner(
+            context, builder, inner(function, call.args, True), values
+        ),
+    )
     return function
 
 
 @functools.cache
-def inner(method: Callable[..., Any]) -> Any:
-    """The compiled form of a method that only compiled code calls."""
-    return numba.njit(**INNER_OPTIONS)(method)
+def inner(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
+    """A function that only compiled code calls, taken as far as LLVM's intermediate form."""
+    flags, target = Flags(), cpu_target.target_context
+    cpu_target.options.parse_as_flags(flags, _OPTIONS | {"nopython": True, "forceinline": inline})
+    flags.no_compile = flags.no_cpython_wrapper = True
+    fragment = _Fragment(target.codegen(), function.__qualname__)
+    return compile_extra(cpu_target.typing_context, target, function, arguments, None, flags, {}, fragment)
+
+
+def call_inner(context: Any, builder: Any, compiled: Any, values: Any) -> Any:
+    context.add_linking_libs([compiled.library])
+    return context.call_internal(builder, compiled.fndesc, compiled.signature, values)
+
+
+class _Fragment(JITCodeLibrary):
+    """Numba would optimise a function, and make machine code of it, again in each of its callers."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
 def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> Any:
@@ -42,7 +86,7 @@ def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> 
     named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     named.__defaults__ = function.__defaults__
     named.__qualname__ = f"{owner.__name__}.{function.__name__}.{_fingerprint(owner.__module__)}"
-    dispatcher = numba.njit(nogil=True, **OPTIONS)(named)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(named)
     dispatcher._cache = _Cache(named)
     dispatcher.compile(result(*arguments))
     dispatcher.disable_compile()

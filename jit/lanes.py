@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.typing.templates import AbstractTemplate, infer, infer_global
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import models, register_model
 
-from animat.jit.compiler import Function
+from animat.jit.compiler import Function, builtin
 
 LANES = 8
 Lanes = Any  # eight numbers or, where a function allows it, one
@@ -67,18 +66,12 @@ def _builtin(
 ) -> Callable[[Function], Function]:
     """Type calls by `result(*types)`, and compile them with `emit(context, builder, signature, values)`."""
 
+    def signature(*kinds: Any) -> Any:
+        kind = result(*kinds)
+        return None if kind is None else kind(*kinds)
+
     def register(function: Function) -> Function:
-        @infer
-        class Template(AbstractTemplate):
-            key = function
-
-            def generic(self, kinds: Any, _: Any) -> Any:
-                kind = result(*kinds)
-                return None if kind is None else kind(*kinds)
-
-        infer_global(function, types.Function(Template))
-        for pattern in patterns or [(types.VarArg(types.Any),)]:
-            lower_builtin(function, *pattern)(emit)
+        builtin(function, signature, emit, *patterns)
         return function
 
     return register

@@ -12,7 +12,7 @@ from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, lower_builtin, lower_cast, models, register_model, unbox
 
-from animat.jit.compiler import inner
+from animat.jit.compiler import call_inner, inner
 from animat.jit.fields import Array, Number, Part
 
 _SLOT = ir.IntType(64)
@@ -60,8 +60,7 @@ class MethodType(types.Callable):
         if self.method in self.state.owner._virtuals:
             arguments, result = signature_of(self.function)
         else:
-            arguments = (self.state, *map(types.unliteral, arguments))
-            found = types.Dispatcher(inner(self.function)).get_call_type(context, arguments, {})
+            found = inner(self.function, (self.state, *map(types.unliteral, arguments)), False).signature
             arguments, result = found.args[1:], found.return_type
         return typing.signature(result, *arguments, recvr=self)
 
@@ -148,9 +147,7 @@ def _call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kinds = (bound.state, *signature.args[1:])
     slot = bound.state.owner._virtuals.get(bound.method)
     if slot is None:
-        compiled = inner(bound.function).overloads[kinds]
-        context.add_linking_libs([compiled.library])
-        return context.call_internal(builder, compiled.fndesc, compiled.signature, arguments)
+        return call_inner(context, builder, inner(bound.function, kinds, False), arguments)
     function_type = context.call_conv.get_function_type(result, kinds)
     function = builder.load(_slot(builder, arguments[0], slot, function_type.as_pointer()))
     answer = cgutils.alloca_once(builder, context.get_value_type(result))
