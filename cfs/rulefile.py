@@ -6,7 +6,7 @@ This module reads and writes what all kinds of rule share. Each system's `notati
 import dataclasses
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,6 +55,16 @@ class Rule:
             pass
         bounds = f" from {low:g}" * (low > -1e300) + f" up to {high:g}" * (high < 1e300)
         raise self.refuse(f"{name} should be a number{bounds}, not '{figure}'", len(self.text) + 1)
+
+    def choice(self, name: str, choices: Sequence[str]) -> int:
+        """The place of a figure's word among the choices, of which the first is the default."""
+        given = str(self.figures.get(name, choices[0]))
+        if given.lower() not in choices:
+            raise self.refuse(f"unknown {name} '{given}'; {nearest(given, choices)}", len(self.text) + 1)
+        return choices.index(given.lower())
+
+    def flag(self, name: str) -> bool:
+        return self.choice(name, ("no", "yes", "false", "true")) % 2 == 1
 
     def __str__(self) -> str:
         figures = " ".join(f"{name}={figure}" for name, figure in self.figures.items())

@@ -8,12 +8,10 @@ import numpy as np
 from animat.cfs.holland.notation import Classifier, Condition, parse
 from animat.cfs.holland.rules import FIRST_STRENGTH, MAX_STRENGTH, NOBODY, ORIGINS, Rules
 from animat.cfs.rulefile import Figure, Rule, RuleFile
-from animat.files.errors import nearest
 
 KIND = "holland"
 FIGURES = ("strength", "uses", "age", "origin", "protected")
 _MAX_COUNT = 1e15
-_ANSWERS = ("no", "yes", "false", "true")
 
 
 @dataclass(frozen=True)
@@ -49,16 +47,9 @@ def _entry(rule: Rule, length: int | None) -> Entry:
         rule.number("strength", FIRST_STRENGTH, -MAX_STRENGTH, MAX_STRENGTH),
         int(rule.number("uses", 0, 0, _MAX_COUNT)),
         int(rule.number("age", 0, 0, _MAX_COUNT)),
-        _choice(rule, "origin", ORIGINS),
-        _choice(rule, "protected", _ANSWERS) % 2 == 1,
+        rule.choice("origin", ORIGINS),
+        rule.flag("protected"),
     )
-
-
-def _choice(rule: Rule, name: str, choices: Sequence[str]) -> int:
-    given = str(rule.figures.get(name, choices[0]))
-    if given.lower() not in choices:
-        raise rule.refuse(f"unknown {name} '{given}'; {nearest(given, choices)}", len(rule.text) + 1)
-    return choices.index(given.lower())
 
 
 def fill(rules: Rules, entries: Sequence[Entry]) -> None:

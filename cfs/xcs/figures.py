@@ -3,12 +3,9 @@
 from dataclasses import dataclass, fields
 
 from animat.cfs.rulefile import MAX_RULES, Figure, Rule
-from animat.files.errors import nearest
 
 ORIGINS = ("file", "random", "covering", "genetic")
 FIRST_FITNESS = 0.01
-
-_FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,8 @@ class Figures:
             rule.number("action_set_size", 1.0, 1, 10 * MAX_RULES),
             _whole(rule, "experience", 0, 10**15),
             _whole(rule, "time_stamp", 0, 10**15),
-            ORIGINS.index(_choice(rule, "origin", "file", ORIGINS)),
-            _FLAGS[_choice(rule, "protected", "no", tuple(_FLAGS))],
+            rule.choice("origin", ORIGINS),
+            rule.flag("protected"),
         )
 
     def written(self) -> dict[str, Figure]:
@@ -51,10 +48,3 @@ def _whole(rule: Rule, name: str, least: int, most: int) -> int:
     if number != int(number):
         raise rule.refuse(f"{name} should be a whole number, not {number}", len(rule.text) + 1)
     return int(number)
-
-
-def _choice(rule: Rule, name: str, default: str, choices: tuple[str, ...]) -> str:
-    word = str(rule.figures.get(name, default)).lower()
-    if word not in choices:
-        raise rule.refuse(f"{name} cannot be '{word}'; {nearest(word, choices)}", len(rule.text) + 1)
-    return word
