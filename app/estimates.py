@@ -9,7 +9,7 @@ UNITS = "Counts and sums are per 1,000 steps."
 
 def span_title(span: str, rooms: int) -> str:
     if span == "final":
-        return "The last quarter of each run"
+        return "Over the last quarter of the steps"
     return f"Frozen, in {rooms:,} unseen room{'s' * (rooms > 1)} of {ROOM_STEPS:,} steps"
 
 

@@ -42,9 +42,15 @@ def run_all(
             yield from zip(batch.seeds, answers or [KILLED])
 
 
-def _pool(jobs: int | None, dask: str | None) -> Pool:
+def check_workers(jobs: int | None, dask: str | None) -> None:
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"should be from 1 to {MAX_JOBS}, not {jobs}", "--jobs")
+    if dask is not None and not dask.strip():
+        raise InputError("needs a scheduler's address, such as tcp://host:8786", "--dask")
+
+
+def _pool(jobs: int | None, dask: str | None) -> Pool:
+    check_workers(jobs, dask)
     if dask is None:
         return LocalPool(jobs)
     from animat.scenarios.workers.cluster import ClusterPool

@@ -50,11 +50,17 @@ def draw_curves(axes: Axes, curves: Mapping[str, Curve]) -> None:
 
 
 def _scale(axes: Axes, curves: Sequence[Curve]) -> None:
+    """A figure that is never negative is drawn from 0."""
     sizes = [size for curve in curves if (size := float(np.abs(curve.median).mean()))]
-    if sizes and max(sizes) > WIDE_RANGE * min(sizes) and min(curve.low.min() for curve in curves) >= 0:
+    top = max(curve.high.max() for curve in curves) or 1
+    if min(curve.low.min() for curve in curves) < 0:
+        return
+    if sizes and max(sizes) > WIDE_RANGE * min(sizes):
         linear = 10.0 ** round(math.log10(min(sizes)))
         axes.set_yscale("symlog", linthresh=linear, linscale=0.6)
-        axes.set_ylim(-linear / 10, 1.4 * max(curve.high.max() for curve in curves))
+        axes.set_ylim(-linear / 10, 1.4 * top)
+    else:
+        axes.set_ylim(-0.02 * top, 1.06 * top)
 
 
 def _short(value: float) -> str:

@@ -17,7 +17,7 @@ from animat.scenarios.sweeps.portrait import MAX_TRAILS, Portrait
 LEADING_RULES = 9
 _KEYS = {
     "arena": "Orange dots are collisions. Obstacles are drawn where they stood at the end of each span.",
-    "maze": "A spoke is a move out of a cell, as heavy as its use; an orange one was blocked.",
+    "maze": "Spokes are moves out of a cell, exploring or not, as heavy as their use. Orange is blocked.",
 }
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from animat.files.errors import InputError
 from animat.files.reading import pinned, read_bytes
 from animat.scenarios.loading import load
-from animat.scenarios.runner import Crash, run_all
+from animat.scenarios.runner import Crash, check_workers, run_all
 from animat.scenarios.schema import Scenario
 from animat.scenarios.seeds import MAX_SEEDS, parse_seeds
 from animat.scenarios.sweeps.findings import Findings
@@ -72,6 +72,7 @@ class Sweep:
         self.scenario = scenario if isinstance(scenario, Scenario) else load(scenario)
         self.seeds, self.rooms = _seeds(seeds, self.scenario), evaluate
         self.out, self.jobs, self.dask = None if out is None else Path(out), jobs, dask
+        check_workers(jobs, dask)
         if not 0 <= evaluate <= MAX_ROOMS:
             raise InputError(f"should be from 0 to {MAX_ROOMS:,} rooms, not {evaluate}", "--evaluate")
         self.variants = variants_of(self.scenario, vary or {})
