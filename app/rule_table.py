@@ -8,6 +8,7 @@ from animat.cfs.holland.rules import ORIGINS
 from animat.cfs.holland.storage import read_entries
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.figures import Figures
+from animat.cfs.xcs.notation import parse, shape_of
 from animat.cfs.xcs.notation import sentence as xcs_sentence
 from animat.cfs.xcs.table import COLUMNS as WILSON_COLUMNS
 from animat.cfs.xcs.table import wilson_table
@@ -50,6 +51,7 @@ def _holland(file: RuleFile, limit: int | None) -> RuleTable:
 
 
 def _wilson(file: RuleFile, limit: int | None) -> RuleTable:
+    _check_shapes(file)
     rules = tuple(sorted(file.rules, key=lambda rule: -Figures.read(rule).numerosity)[:limit])
     lines = wilson_table(dataclasses.replace(file, rules=rules))
     rows = (
@@ -57,3 +59,15 @@ def _wilson(file: RuleFile, limit: int | None) -> RuleTable:
         for rule, cells in zip(rules, lines)
     )
     return RuleTable(WILSON_COLUMNS, tuple(rows))
+
+
+def _check_shapes(file: RuleFile) -> None:
+    """Sentences would be wrong for a rule that does not fit the layout, or the other rules."""
+    shapes = [parse(rule).shape() for rule in file.rules]
+    inputs = file.layout.inputs if file.layout else ()
+    sensed = shape_of(sum(port.width for port in inputs), sum(len(port.reals) for port in inputs))
+    for rule, shape in zip(file.rules, shapes):
+        if inputs and not shape.startswith(f"{sensed} :"):
+            raise rule.refuse(f"the rule is '{shape}', but this robot senses {sensed}")
+        if shape != shapes[0]:
+            raise rule.refuse(f"the rule is '{shape}', but the first is '{shapes[0]}'")

@@ -12,8 +12,21 @@ from animat.app.commands import options
 
 if TYPE_CHECKING:
     from animat.cfs.layout import Layout
+    from animat.cfs.rulefile import RuleFile
 
-RuleSource = Annotated[Path, Argument(metavar="FILE", help="A file of Holland or XCS rules.")]
+RuleSource = Annotated[
+    Path, Argument(metavar="FILE", help="Holland or XCS rules, or a library program's name.")
+]
+
+
+def open_rules(source: Path) -> "RuleFile":
+    """A file if there is one of that name, or else a program from the library."""
+    from animat.cfs.rulefile import read_rules
+    from animat.files.reading import is_file
+    from animat.scenarios.sources import LIBRARY
+
+    programs = {path.stem: path for path in (LIBRARY / "programs").glob("*.rules")}
+    return read_rules(source if is_file(source) else programs.get(str(source).lower(), source))
 
 
 def rules(
@@ -29,9 +42,8 @@ def rules(
     """Show a rule file as a table and as sentences, the leading rules first."""
     from animat.app.rule_table import rule_table
     from animat.app.terminal import columns
-    from animat.cfs.rulefile import read_rules
 
-    listed = read_rules(file)
+    listed = open_rules(file)
     if scenario:
         with options.plugged_in(plugins, quiet=as_json):
             robot_layout = next(iter(_layouts(scenario, None).values()))

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from animat.app.commands import options
-from animat.app.commands.rules import RuleSource
+from animat.app.commands.rules import RuleSource, open_rules
 from animat.files.errors import InputError
 
 MAX_CYCLES = 100_000
@@ -36,9 +36,8 @@ def step(
 ) -> None:
     """Run a rule file by itself, and show each cycle."""
     from animat.app.stepping import holland_cycles, xcs_cycles
-    from animat.cfs.rulefile import read_rules
 
-    rules, given = read_rules(file), _items(messages or ())
+    rules, given = open_rules(file), _items(messages or ())
     rewards: dict[int, float] = {}
     for cycle, amounts in _by_cycle("--reward", reward, cycles):
         rewards[cycle] = rewards.get(cycle, 0) + _number("--reward", amounts)

@@ -136,3 +136,11 @@ def test_the_layout_places_every_field():
     (robot,) = animat("layout", "avoid", "--json")["robots"]
     tags = {port["name"]: port["tag"] for port in robot["ports"]}
     assert (robot["length"], tags) == (16, {"ring": "00", "body": "01", "internal": "10", "drive": "11"})
+
+
+def test_a_library_program_is_found_by_name_unless_a_file_has_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    words = ("step", "counter", "--messages", "00111", "--json")
+    assert animat(*words)["cycles"][0]["posted"] == ["01000"]
+    (tmp_path / "counter").write_text("##### / 11111")
+    assert animat(*words)["cycles"][0]["posted"] == ["11111"]

@@ -27,6 +27,12 @@ def test_xcs_rules_lead_by_numerosity_and_keep_their_ids():
     assert "1#" in table.rows[1].sentence
 
 
-def test_a_bad_rule_names_its_line():
+@pytest.mark.parametrize("text", ["01 / 10\n011 / 10", "01 : 1\n011 : 1"])
+def test_a_bad_rule_names_its_line(text):
     with pytest.raises(InputError, match="rules:2:"):
-        rule_table(parse_rules("01 / 10\n011 / 10"))
+        rule_table(parse_rules(text))
+
+
+def test_xcs_rules_must_fit_the_layout():
+    with pytest.raises(InputError, match="this robot senses 1 bit"):
+        rule_table(dataclasses.replace(parse_rules("01 : 1"), layout=LAYOUT))
