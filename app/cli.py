@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from animat.app.commands import check, library, rules, run, step, sweep, test
+from animat.app.commands import check, library, rules, run, step, sweep, test, watch
 from animat.files.errors import InputError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(watch.watch)
 app.command()(run.run)
 app.command()(test.test)
 app.command()(sweep.sweep)

@@ -1,13 +1,17 @@
 """`animat run`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
 from animat.app.commands import options
 
 if TYPE_CHECKING:
+    from animat.app.recording import Recorder
+    from animat.scenarios.outputs import Outputs
     from animat.scenarios.result import Result
     from animat.scenarios.simulation import Simulation
 
@@ -24,27 +28,57 @@ def run(
     checkpoint: options.CheckpointFile = None,
     resume: options.Resume = None,
     trace: options.TraceFile = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a report.")] = None,
+    report: options.Report = None,
+    record: options.Record = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run a scenario headless, and print a summary."""
-    from animat.app.terminal import progress_bar
     from animat.scenarios.outputs import Outputs
-    from animat.scenarios.running import finish
-    from animat.scenarios.sweeps.portrait import Portraitist
 
     with options.plugged_in(plugins, quiet=as_json):
         simulation = options.start(
             scenario, options.overrides_from(assignments, seed, steps, rules, freeze), resume
         )
-        outputs = Outputs(save_rules, checkpoint, trace, others=(report,) if report else ())
-        portraitist = Portraitist(simulation) if report else None
-        with progress_bar() as show:
-            completed = finish(simulation, outputs, lambda: show(*progress_of(simulation)))
-        if report and portraitist:
-            from animat.app.report import write_run_report
+        outputs = Outputs(save_rules, checkpoint, trace, others=tuple(filter(None, (report, record))))
+        completed = run_headless(simulation, outputs, record, report)
+    conclude(simulation, outputs, completed, as_json)
 
-            write_run_report(portraitist, report)
+
+def run_headless(
+    simulation: "Simulation", outputs: "Outputs", record: Path | None, report: Path | None
+) -> bool:
+    """Says whether the end was reached."""
+    from animat.app.terminal import progress_bar
+    from animat.scenarios.running import finish
+
+    with pictured(simulation, outputs, record, report) as recorder, progress_bar() as show:
+
+        def progress() -> None:
+            recorder.keep_up()
+            show(*progress_of(simulation))
+
+        return finish(simulation, outputs, progress, recorder.steps_to_frame)
+
+
+@contextmanager
+def pictured(
+    simulation: "Simulation", outputs: "Outputs", record: Path | None, report: Path | None
+) -> Iterator["Recorder"]:
+    """Write the recording and the report, if they were asked for, when the block ends."""
+    from animat.app.recording import recording
+    from animat.scenarios.sweeps.portrait import Portraitist
+
+    outputs.check(simulation)
+    portraitist = Portraitist(simulation) if report else None
+    with recording(simulation, record) as recorder:
+        yield recorder
+    if report and portraitist:
+        from animat.app.report import write_run_report
+
+        write_run_report(portraitist, report)
+
+
+def conclude(simulation: "Simulation", outputs: "Outputs", completed: bool, as_json: bool) -> None:
     if as_json:
         print(simulation.result().model_dump_json())
     else:

@@ -112,19 +112,20 @@ class ArenaPicture(Picture):
     def _fan(self, canvas: Canvas, fan: Fan, pose: tuple[float, float, float], radius: float) -> None:
         """A band of a sector is lit when its bit is set. A raw sector reaches as far as it reads."""
         ring, metre, centre, heading = fan.ring, self.camera.metre, self.camera.to_canvas(*pose[:2]), pose[2]
-        if (radius + ring.beams.reach) * metre < 10:
+        if (extent := (radius + ring.beams.reach) * metre) < 10:
             return
-        broken = ring.broken
+        broken, shapes = ring.broken, []
         for sector, (first, last) in enumerate(sector_angles(ring)):
             reading, colour = fan.readings[sector], HARM if broken[ring.firsts[sector]] else INPUT
             if ring.raw:
                 bands = [(0.0, reading, 0.1 + 0.5 * (1 - reading / ring.beams.reach))]
             else:
                 limits = enumerate(pairwise([*ring.thresholds.tolist(), 0.0]))
-                bands = [(b, a, min(0.4 + 0.35 * n, 0.9) if reading < a else 0.09) for n, (a, b) in limits]
+                bands = [(b, a, min(0.4 + 0.35 * n, 0.9) if reading < a else 0.11) for n, (a, b) in limits]
             for inner, outer, opacity in bands:
                 reach = (radius + inner) * metre + 1, (radius + outer) * metre
-                canvas.polygon(wedge(centre, heading + first, heading + last, *reach), colour, opacity)
+                shapes.append((wedge(centre, heading + first, heading + last, *reach), colour, opacity))
+        canvas.glaze(Box(*centre, 0, 0).inset(-extent - 1), shapes)
         if radius * metre > 16 and len(fan.ranges) <= 90:
             for angle, distance in zip(heading + np.radians(ring.angles), fan.ranges):
                 end = towards(centre, -angle, (radius + distance) * metre)

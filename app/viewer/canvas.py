@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import pygame
-from pygame import gfxdraw
 
 from animat.app.viewer.lettering import font_for, rendered, shortened, wrapped
 from animat.app.viewer.theme import INK, SMALL, Colour, Type
 
 Point = tuple[float, float]
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-_FAR = 30_000  # pixels; gfxdraw's coordinates have 16 bits
 
 
 class Box(NamedTuple):
@@ -89,22 +87,43 @@ class Canvas:
         pygame.draw.aacircle(self.surface, colour, at, max(1, round(radius * scale)), rim)
 
     def line(self, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
-        scale = self.scale
-        scaled, thickness = [(x * scale, y * scale) for x, y in points], max(1, round(width * scale))
-        if thickness > 1:
-            for start, end in pairwise(scaled):
-                pygame.draw.aaline(self.surface, colour, start, end, thickness)
-        elif len(scaled) > 1:
+        """A wide one is several thin strands side by side, which keeps its bends smooth."""
+        if len(points) < 2:
+            return
+        spread = width * self.scale - 1
+        if spread < 0.6:
+            scaled = [(x * self.scale, y * self.scale) for x, y in points]
             pygame.draw.aalines(self.surface, colour, False, scaled)
+            return
+        path = np.array(points) @ (self.scale, self.scale * 1j)
+        path = path[np.append(True, np.abs(path[1:] - path[:-1]) > 1e-6)]
+        if len(path) < 2:
+            return
+        ahead = (path[1:] - path[:-1]) / np.abs(path[1:] - path[:-1])
+        bisectors = np.append(ahead[0], ahead) + np.append(ahead, ahead[-1])
+        normals = 2j * bisectors / np.maximum(np.abs(bisectors) ** 2, 1)
+        strands = math.ceil(spread / 0.6)
+        for strand in range(strands + 1):
+            shifted = path + normals * (spread * (strand / strands - 0.5))
+            pygame.draw.aalines(self.surface, colour, False, shifted.view(float).reshape(-1, 2).tolist())
 
-    def polygon(self, points: Sequence[Point], colour: Colour, opacity: float = 1) -> None:
+    def polygon(self, points: Sequence[Point], colour: Colour) -> None:
         scaled = [(round(x * self.scale), round(y * self.scale)) for x, y in points]
-        if opacity == 1:
-            pygame.draw.polygon(self.surface, colour, scaled)
-            pygame.draw.aalines(self.surface, colour, True, scaled)
-        elif all(abs(x) < _FAR and abs(y) < _FAR for x, y in scaled):
-            gfxdraw.aapolygon(self.surface, scaled, (*colour, round(140 * opacity)))
-            gfxdraw.filled_polygon(self.surface, scaled, (*colour, round(255 * opacity)))
+        pygame.draw.polygon(self.surface, colour, scaled)
+        pygame.draw.aalines(self.surface, colour, True, scaled)
+
+    def glaze(self, box: Box, shapes: Sequence[tuple[Sequence[Point], Colour, float]]) -> None:
+        """Translucent polygons within a box, each with its opacity. Small ones are drawn large and shrunk."""
+        area = self.pixels(box).clip(self.surface.get_rect())
+        if not area or not shapes:
+            return
+        factor = 3 if max(area.size) < 130 else 2 if max(area.size) < 400 else 1
+        layer, scale = pygame.Surface((area.w * factor, area.h * factor), pygame.SRCALPHA), self.scale
+        layer.fill((*shapes[0][1], 0))
+        for points, colour, opacity in shapes:
+            corners = [((x * scale - area.x) * factor, (y * scale - area.y) * factor) for x, y in points]
+            pygame.draw.polygon(layer, (*colour, round(255 * opacity)), corners)
+        self.surface.blit(pygame.transform.smoothscale(layer, area.size), area)
 
     def arrow(self, points: Sequence[Point], colour: Colour, width: float = 1.5) -> None:
         (x0, y0), tip = points[-2:]

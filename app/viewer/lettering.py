@@ -1,6 +1,7 @@
 """Measure, shorten, wrap and render text, in pixels. The same words recur, so all of it is cached."""
 
 import bisect
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 
@@ -40,7 +41,7 @@ def shortened(text: str, font: pygame.Font, width: int) -> str:
 def wrapped(text: str, font: pygame.Font, width: int, most: int) -> tuple[str, ...]:
     """At most so many lines. The last holds all that is left over."""
     lines: list[str] = []
-    for word in text[: LONGEST * most].split():
+    for word in text[: LONGEST * most].split(" "):
         if lines and (len(lines) >= most or font.size(f"{lines[-1]} {word}")[0] <= width):
             lines[-1] += f" {word}"
         else:
@@ -57,6 +58,18 @@ def brief(value: float, signed: bool = False) -> str:
     if 99.95 <= size < 1e4:
         return f"{sign}{size:,.0f}"
     return sign + (f"{size:.3g}" if size >= 0.1 else f"{size:.2g}") if size >= 1e-4 else "0"
+
+
+def grouped(phrases: Iterable[str]) -> str:
+    """Phrases that say the same of several things, as one: "left, front are clear; not bumped"."""
+    subjects: dict[str, list[str]] = {}
+    for phrase in phrases:
+        subject, _, state = phrase.rpartition(" is ")
+        subjects.setdefault(state, []).append(subject)
+    return "; ".join(
+        f"{', '.join(names)} {'are' if len(names) > 1 else 'is'} {state}" if names[0] else state
+        for state, names in subjects.items()
+    )
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,38 @@
+"""Open a window, if there is anywhere to show one."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pygame
+
+INVISIBLE = ("dummy", "offscreen")  # what SDL falls back on
+
+
+@contextmanager
+def display(title: str) -> Iterator[bool]:
+    """Gives False if there is no display. A driver that SDL_VIDEODRIVER names is taken to be one."""
+    try:
+        yield _open(title)
+    finally:
+        pygame.display.quit()
+
+
+def _open(title: str) -> bool:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))
+    ):
+        return False  # SDL would try them all, and complain
+    try:
+        pygame.display.init()
+        if pygame.display.get_driver() in INVISIBLE and not os.environ.get("SDL_VIDEODRIVER"):
+            return False
+        width, height = pygame.display.get_desktop_sizes()[0]
+        size = (max(0.88 * min(width, 1.85 * height), min(width, 1024)), max(0.85 * height, min(height, 640)))
+        pygame.display.set_mode(size, pygame.RESIZABLE)
+    except pygame.error:
+        return False
+    pygame.font.init()
+    pygame.display.set_caption(f"Animat: {title}")
+    return True

@@ -1,0 +1,53 @@
+"""While rule lists are being bred, show the latest champion in a second copy of the world."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from animat.app.viewer.session import Session
+from animat.scenarios.events import MAX_STEPS
+from animat.scenarios.schema import Scenario
+from animat.scenarios.simulation import Simulation
+from animat.scenarios.training import Training
+
+
+class Rehearsal:
+    """A generation takes longer than a frame, so it is bred in a thread. The run itself waits at step 0."""
+
+    def __init__(self, simulation: Simulation, training: Training) -> None:
+        self.simulation, self.training = simulation, training
+        stage = Simulation(_staged(simulation.scenario))
+        self.session, self.generation = Session(stage), training.generation
+        self._thread = ThreadPoolExecutor(1)
+        self._breeding: Future[None] | None = None
+
+    @property
+    def label(self) -> str:
+        return f"champion of generation {self.generation} of {self.training.generations}"
+
+    def between_generations(self) -> bool:
+        """Whether the run may be touched now. A champion that has just been bred takes the stage."""
+        if self._breeding and self._breeding.done():
+            self._breeding.result()
+            self._breeding, self.generation = None, self.training.generation
+            for bred, shown in zip(self.simulation.agents, self.session.simulation.agents):
+                if shown.controller.frozen and (rules := bred.controller.rules()):
+                    shown.controller.load(rules)
+            self.session.cycle = self.session.phase = self.session.selected = None
+        return self._breeding is None
+
+    def breed(self) -> None:
+        self._breeding = self._thread.submit(self.simulation.train)
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self.between_generations()
+
+
+def _staged(scenario: Scenario) -> Scenario:
+    """The same with no end, no events and no evolution of its own."""
+    robots = {
+        name: member.model_copy(update={"controller": member.controller.model_copy(update={"freeze": True})})
+        if member.controller.kind == "pittsburgh"
+        else member
+        for name, member in scenario.members.items()
+    }
+    return scenario.model_copy(update={"steps": MAX_STEPS, "events": (), "robots": robots})
