@@ -30,6 +30,7 @@ from animat.jit.random import Stream
 ENTRY_POINTS = "animat.plugins"
 MAX_BYTES = 16 * MEGABYTE
 FILES: dict[type, Path] = {}  # where each plug-in that came from a file was loaded from
+ENVIRONMENTS: dict[str, Path] = {}  # the same for Gymnasium environments, by id
 _CONTROLLERS = ("holland", "xcs", "pittsburgh", "random", "reflex", "fixed")
 
 PluginClass = TypeVar("PluginClass", bound=type[contract.Plugin])
@@ -124,6 +125,7 @@ def load_file(path: Path) -> list[type[contract.Plugin]]:
     if not is_file(path) or spec is None or spec.loader is None:
         raise InputError("is not a Python file" if path.exists() else "there is no such plug-in file", path)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    before = added_environments()
     try:
         exec(compile(read_bytes(path, MAX_BYTES), path.absolute(), "exec"), vars(module))
     except SyntaxError as error:
@@ -136,10 +138,23 @@ def load_file(path: Path) -> list[type[contract.Plugin]]:
     plugins = [item for item in classes if issubclass(item, contract.Plugin)]
     # A class without a kind may be a base that the others share.
     plugins = [item for item in plugins if hasattr(item, "kind") or not item.__subclasses__()]
-    if not plugins:
+    added = [key for key, environment in added_environments().items() if environment is not before.get(key)]
+    ENVIRONMENTS.update(dict.fromkeys(added, path.absolute()))
+    if not plugins and not added:
         raise InputError("defines no subclass of Detector, Effector, Reward or Controller", path)
     FILES.update(dict.fromkeys(plugins, path.absolute()))
     return [register(plugin) for plugin in plugins]
+
+
+def added_environments() -> dict[str, Any]:
+    """Those that have been added to Gymnasium's own. It is not imported for this."""
+    known = getattr(sys.modules.get("gymnasium"), "registry", {})
+    return {key: spec for key, spec in known.items() if not _is_gymnasiums(spec.entry_point)}
+
+
+def _is_gymnasiums(entry_point: Any) -> bool:
+    module = entry_point if isinstance(entry_point, str) else getattr(entry_point, "__module__", "")
+    return module.startswith("gymnasium.")
 
 
 def raised_in(files: Iterable[Path], error: BaseException) -> InputError | None:
