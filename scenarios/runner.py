@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any, TypeVar
+
+from joblib import cpu_count
 
 from animat.files.errors import InputError
 from animat.scenarios.schema import Scenario
@@ -16,7 +18,7 @@ from animat.scenarios.workers.pool import Pool, Ticket
 
 Answer = TypeVar("Answer")
 
-MAX_JOBS = 256
+MAX_JOBS = 1024
 KILLED = Crash("it killed its worker process")
 
 
@@ -30,9 +32,13 @@ def run_all(
 
     Scenarios are taken only as workers come free, and neighbours made by `with_seed` travel together.
     """
-    with closing(_pool(jobs, dask)) as pool:
+    check_workers(jobs, dask)
+    rest = iter(scenarios)
+    firsts = list(islice(rest, jobs or cpu_count()))  # there need be no more workers than runs
+    with closing(LocalPool(len(firsts)) if dask is None else _cluster(dask)) as pool:
+        batches = _batches(pool, chain(firsts, rest))
         suspects: list[_Batch] = []
-        for batch, answers in _keep_busy(pool, task, _batches(pool, scenarios), suspects=False):
+        for batch, answers in _keep_busy(pool, task, batches, suspects=False):
             if answers is None:
                 suspects += batch.singly()
             else:
@@ -49,13 +55,10 @@ def check_workers(jobs: int | None, dask: str | None) -> None:
         raise InputError("needs a scheduler's address, such as tcp://host:8786", "--dask")
 
 
-def _pool(jobs: int | None, dask: str | None) -> Pool:
-    check_workers(jobs, dask)
-    if dask is None:
-        return LocalPool(jobs)
+def _cluster(address: str) -> Pool:
     from animat.scenarios.workers.cluster import ClusterPool
 
-    return ClusterPool(dask)
+    return ClusterPool(address)
 
 
 @dataclass

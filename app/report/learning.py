@@ -32,6 +32,9 @@ def learning(study: Study) -> Iterator[Content]:
     spread = " Lines are medians over seeds, and bands hold the middle half." * (not study.one_seed)
     sample = f" They are drawn from the first {MAX_RUNS:,} seeds." * (len(study.seeds) > MAX_RUNS)
     yield note(f"Figures for each window of 1,000 steps.{spread}{sample}")
+    members = (member for variant in study.findings.variants for member in variant.scenario.members.values())
+    if any(member.controller.kind == "pittsburgh" for member in members):
+        yield note("Pittsburgh evolution comes before step 0, so its curve is that of the finished champion.")
     for first in range(0, len(shown), len(COLOURS)):
         yield _charts(study, shown[first : first + len(COLOURS)], courses)
     if hidden := len(study.findings.series) - len(shown):

@@ -32,6 +32,7 @@ def unseen_figures(trained: Simulation, rooms: int) -> list[Figures]:
     for room in range(rooms):
         seed = FIRST_ROOM + (trained.scenario.seed * MAX_ROOMS + room) % FIRST_ROOM
         simulation = Simulation(scenario.with_seed(seed))
+        simulation.training = None  # Pittsburgh's champion is examined, not bred again
         for agent, teacher, learned in zip(simulation.agents, trained.agents, rules):
             if learned:
                 agent.controller.load(learned)

@@ -50,26 +50,19 @@ def _runs(folder: Folder, findings: Findings) -> Iterator[Row]:
     metrics, spans = _metrics(findings), SPANS if folder.identity["evaluate"] else SPANS[:1]
     totals = [name for name in metrics if not known[name].windowed and name != "rules"]
     figures = [*(f"{span}_{name}" for span in spans for name in metrics), *(f"total_{n}" for n in totals)]
-    yield [*_heading(findings), "seed", "agent", "steps_taken", *figures, "digest", "error", "replay"]
+    figures = ["steps_taken", "training_steps", *figures]
+    yield [*_heading(findings), "seed", "agent", *figures, "digest", "error", "replay"]
     for number, variant in enumerate(findings.variants):
         naming = _naming(variant)
         for record in folder.records(number):
             start, replay = [*naming, record.seed], variant.replay(record.seed)
             if not (result := record.result):
-                yield [*start, *[None] * (len(figures) + 3), spreadsheet_text(record.error or ""), replay]
+                yield [*start, *[None] * (len(figures) + 2), spreadsheet_text(record.error or ""), replay]
                 continue
             for robot, agent in enumerate(result.agents):
-                cells = [getattr(record, span)[robot].get(name) for span in spans for name in metrics]
-                cells += map(agent.totals.get, totals)
-                yield [
-                    *start,
-                    spreadsheet_text(agent.name),
-                    result.steps,
-                    *cells,
-                    result.digest,
-                    None,
-                    replay,
-                ]
+                cells: list[Any] = [spreadsheet_text(agent.name), result.steps, result.training_steps]
+                cells += [getattr(record, span)[robot].get(name) for span in spans for name in metrics]
+                yield [*start, *cells, *map(agent.totals.get, totals), result.digest, None, replay]
 
 
 def _windows(folder: Folder, findings: Findings) -> Iterator[Row]:

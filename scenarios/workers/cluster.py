@@ -4,6 +4,7 @@ import time
 import uuid
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from animat.files.errors import InputError
@@ -13,7 +14,7 @@ from animat.scenarios.workers.parcel import Parcel
 from animat.scenarios.workers.version import product_version
 
 try:
-    from distributed import Client, KilledWorker, wait
+    from distributed import Client, KilledWorker
 except ImportError:
     raise InputError("needs Dask: pip install 'animat[cluster]'", "--dask") from None
 
@@ -40,7 +41,7 @@ class ClusterPool:
             self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a scheduler there: {error}", self.place) from None
-        self.busy: set[Any] = set()
+        self.done: SimpleQueue[Any] = SimpleQueue()
         self.held: tuple[Parcel, Any] | None = None
         self.threads, self.counted, self.manned = 0, 0.0, time.monotonic()
 
@@ -68,12 +69,11 @@ class ClusterPool:
             # Sent once, as a task: unlike scattered data, that outlives the workers that hold it.
             self.held = parcel, self.client.submit(_hold, [parcel], key=f"parcel-{uuid.uuid4().hex}")
         future = self.client.submit(_work_if_same, product_version(), task, self.held[1], seeds, pure=False)
-        self.busy.add(future)
+        future.add_done_callback(self.done.put)
         return future
 
     def collect(self) -> tuple[Any, tuple[list[Any], float] | None]:
         future = self._next_done()
-        self.busy.remove(future)
         try:
             return future, future.result()
         except KilledWorker:
@@ -85,12 +85,11 @@ class ClusterPool:
             raise InputError(f"the workers cannot run this: {error}", self.place) from None
 
     def _next_done(self) -> Any:
-        while not (done := [future for future in self.busy if future.done()]):
+        while True:
             try:
-                wait(self.busy, timeout=1, return_when="FIRST_COMPLETED")
-            except (TimeoutError, CancelledError):
-                self._count_threads()
-        return done[0]
+                return self.done.get(timeout=1)
+            except Empty:
+                self._count_threads()  # which gives up on a cluster that has gone
 
     def close(self) -> None:
         self.client.close()

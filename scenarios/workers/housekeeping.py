@@ -7,8 +7,9 @@ import threading
 import time
 
 
-def settle_in(parent: int) -> None:
+def settle_in(parent: int, cores: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
+    os.environ["LOKY_MAX_CPU_COUNT"] = str(max(1, cores))  # its share, for Pittsburgh's threads
     # What plug-ins print must stay out of `--json`, and a fork must not share the progress bar's stream.
     os.dup2(2, 1)
     sys.stdout = sys.stderr = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)

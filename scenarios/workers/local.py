@@ -21,11 +21,11 @@ from animat.scenarios.workers.parcel import Parcel
 class _Worker:
     """An executor of its own, so that its death takes no other worker's runs with it."""
 
-    def __init__(self, forked: bool) -> None:
+    def __init__(self, forked: bool, cores: int) -> None:
         self.forked = forked
         context = multiprocessing.get_context("fork") if forked else None
         self.executor = ProcessPoolExecutor(
-            1, context=context, initializer=settle_in, initargs=(os.getpid(),)
+            1, context=context, initializer=settle_in, initargs=(os.getpid(), cores)
         )
 
 
@@ -38,8 +38,8 @@ def _may_fork(parcel: Parcel) -> bool:
 class LocalPool:
     batch_seconds = 0.15
 
-    def __init__(self, jobs: int | None) -> None:
-        self.jobs: int = jobs or cpu_count()
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
         self.idle: list[_Worker] = []
         self.busy: dict[Future[Any], _Worker] = {}
 
@@ -55,7 +55,7 @@ class LocalPool:
     def submit(self, task: Task, parcel: Parcel, seeds: Sequence[int]) -> Future[Any]:
         if self.idle and self.idle[-1].forked and not _may_fork(parcel):
             self.idle.pop().executor.shutdown()
-        worker = self.idle.pop() if self.idle else _Worker(_may_fork(parcel))
+        worker = self.idle.pop() if self.idle else _Worker(_may_fork(parcel), cpu_count() // self.jobs)
         try:
             future: Future[Any] = worker.executor.submit(work, task, parcel, seeds)
         except BrokenExecutor:  # it died between batches

@@ -3,6 +3,7 @@
 import pickle
 import uuid
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from animat.scenarios.attachments import rule_files, world_files
 from animat.scenarios.loading import restate
 from animat.scenarios.overlay import Typed
 from animat.scenarios.schema import Scenario
-from animat.scenarios.workers.plugins import pickled, plugin_classes, plugin_files
+from animat.scenarios.workers.plugins import pickled, pickled_environment, plugin_classes, plugin_files
 
 MAX_BYTES = 256 * MEGABYTE
 
@@ -33,13 +34,14 @@ class Parcel:
     contents: dict[Path, bytes]
     plugin_files: list[Path]
     plugin_classes: list[bytes]
+    environment: bytes | None
 
     @classmethod
     def pack(cls, scenario: Scenario) -> Self:
         contents = {path: read_bytes(path, MAX_BYTES) for path in files_of(scenario)}
         classes = [pickled(plugin) for plugin in plugin_classes(scenario)]
-        overrides = dict(scenario.overrides)
-        return cls(uuid.uuid4().hex, scenario.typed, overrides, contents, plugin_files(scenario), classes)
+        code = plugin_files(scenario), classes, pickled_environment(scenario)
+        return cls(uuid.uuid4().hex, scenario.typed, dict(scenario.overrides), contents, *code)
 
     @property
     def has_plugins(self) -> bool:
@@ -51,4 +53,7 @@ class Parcel:
             load_file(file)
         for plugin in self.plugin_classes:
             register(pickle.loads(plugin))
+        if self.environment:
+            spec = pickle.loads(self.environment)
+            import_module("gymnasium").registry[spec.id] = spec
         return restate(self.typed, self.overrides)

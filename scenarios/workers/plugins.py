@@ -12,7 +12,7 @@ from typing import Any
 import cloudpickle
 
 from animat.interfaces.plugins.adapters import fault
-from animat.interfaces.plugins.registry import FILES, ControllerOptions
+from animat.interfaces.plugins.registry import ENVIRONMENTS, FILES, ControllerOptions, added_environments
 from animat.scenarios.schema import Member, Scenario
 
 
@@ -22,13 +22,23 @@ def plugins_of(scenario: Scenario) -> list[type]:
     for owner in owners:
         settings += [*owner.robot.detectors, *owner.robot.effectors, owner.robot.reward]
         settings += filter(None, [ControllerOptions.kinds.get(owner.controller.kind)])
-    used = [part.plugin_class for part in settings if hasattr(part, "plugin_class")]
-    # Any plug-in file may be the one that registers the environment.
-    return list(dict.fromkeys([*used, *(FILES if scenario.world.kind == "gymnasium" else ())]))
+    return list(dict.fromkeys(part.plugin_class for part in settings if hasattr(part, "plugin_class")))
 
 
 def plugin_files(scenario: Scenario) -> list[Path]:
-    return list(dict.fromkeys(FILES[plugin] for plugin in plugins_of(scenario) if plugin in FILES))
+    files = [*map(FILES.get, plugins_of(scenario)), ENVIRONMENTS.get(_environment_id(scenario))]
+    return list(dict.fromkeys(filter(None, files)))
+
+
+def pickled_environment(scenario: Scenario) -> bytes | None:
+    """Its Gymnasium environment's entry in the registry, if that was made from Python."""
+    name = _environment_id(scenario)
+    spec = added_environments().get(name)
+    return bytes(cloudpickle.dumps(spec)) if spec and name not in ENVIRONMENTS else None
+
+
+def _environment_id(scenario: Scenario) -> str:
+    return getattr(scenario.world, "id", "")
 
 
 def plugin_classes(scenario: Scenario) -> list[type]:

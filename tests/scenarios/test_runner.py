@@ -94,3 +94,32 @@ def test_a_class_is_known_by_its_code_and_the_constants_that_it_uses():
     assert defined(text) == defined("\n\n" + text.replace("M = 5", "M = 6"))
     assert len({defined(text), defined(text.replace("N = 1", "N = 3")), defined(text + "0")}) == 3
     assert code_hash(steering("forward")) == code_hash(steering("forward")) != code_hash(steering("back"))
+
+
+COIN = """
+import gymnasium
+
+class Coin(gymnasium.Env):
+    observation_space, action_space = gymnasium.spaces.Discrete(2), gymnasium.spaces.Discrete(2)
+
+    def reset(self, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        return 0, float(action), True, False, {}
+
+gymnasium.register(NAME, Coin)
+"""
+
+
+def test_an_environment_travels_from_a_file_or_from_python(tmp_path):
+    gymnasium = pytest.importorskip("gymnasium")
+    (tmp_path / "coin.py").write_text(COIN.replace("NAME", "'FiledCoin-v0'"))
+    load_file(tmp_path / "coin.py")
+    exec(COIN, {"NAME": "TypedCoin-v0", "__name__": "__main__"})
+    names = ("FiledCoin-v0", "TypedCoin-v0")
+    scenarios = [load({"steps": 50, "world": {"kind": "gymnasium", "id": name}}) for name in names]
+    # The second follows the first into a fresh process, which has inherited nothing.
+    assert digests(run_all(run, scenarios, 1)) == dict(enumerate(run(s).digest for s in scenarios))
+    for name in names:
+        del gymnasium.registry[name]

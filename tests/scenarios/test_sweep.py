@@ -231,3 +231,12 @@ def test_the_interval_is_that_of_resampling_in_full(size):
     assert (found.runs, found.median) == (size, pytest.approx(median(values)))
     assert (medians < found.low - 1e-9).mean() < 0.03 and (medians <= found.low + 1e-9).mean() > 0.02
     assert (medians > found.high + 1e-9).mean() < 0.03 and (medians >= found.high - 1e-9).mean() > 0.02
+
+
+def test_pittsburghs_champion_is_evaluated_without_breeding_again():
+    brief = {"generations": 3, "population": 8, "final_worlds": 0, "steps": 100}
+    scenario = short(1000, controller={"kind": "pittsburgh", "pittsburgh": brief})
+    (one,) = sweep(scenario, 0, evaluate=1)
+    assert run(scenario, save_rules="a.rules").digest == one.result.digest
+    frozen = run(short(5000, seed=FIRST_ROOM, controller={"rules": "a.rules", "freeze": True}))
+    assert one.unseen[0]["reward"] == frozen.agents[0].totals["reward"] / 5
