@@ -43,30 +43,28 @@ class Lineage:
     def advance(self, jobs: int) -> None:
         """One run is mostly luck, so after each round the better half goes on to more worlds."""
         breeder, elite = self.breeder, self.settings.elite
+        progress = (len(self.scores) + 1) / self.settings.generations
         totals, met = np.zeros(self.settings.population), 0
         ranking, racing = list(range(len(totals))), len(totals)
-        for worlds in self.rounds():
+        for worlds in self.rounds(progress):
             if met:
                 ranking.sort(key=lambda runner: runner >= elite)  # the elite have earned every round
                 racing = max(racing // 2, min(racing, 2 * elite))
             runners, met = ranking[:racing], met + worlds
             totals[runners] += self.score(runners, worlds, jobs)
-            ranking[:racing] = breeder.rank({runner: totals[runner] / met for runner in runners})
+            ranking[:racing] = breeder.rank({runner: totals[runner] / met for runner in runners}, progress)
         self.scores.append(float(totals[ranking[0]] / met))
         self.agent.controller.load(breeder.rules(ranking[0]))
         breeder.breed(ranking)
 
-    def rounds(self) -> list[int]:
+    def rounds(self, progress: float) -> list[int]:
         """The worlds in each round of this generation.
 
         At first there are few: luck keeps bold lists alive, which would lose to safe ones that only circle.
         """
-        settings, generation = self.settings, len(self.scores) + 1
-        count = math.ceil(settings.rounds * generation / settings.generations)
-        final = (
-            [settings.final_worlds] if generation == settings.generations and settings.final_worlds else []
-        )
-        return [number * settings.worlds for number in range(1, count + 1)] + final
+        settings = self.settings
+        rounds = [number * settings.worlds for number in range(1, math.ceil(settings.rounds * progress) + 1)]
+        return [*rounds, settings.final_worlds] if progress == 1 and settings.final_worlds else rounds
 
     def score(self, numbers: Sequence[int], worlds: int, jobs: int) -> Floats:
         """Each list's summed score. All meet the same new worlds, and no run depends on another."""

@@ -54,11 +54,13 @@ class Breeder:
         )
         return RuleFile(KIND, tuple(rules), self.layout)
 
-    def rank(self, scores: dict[int, float]) -> list[int]:
-        """Lists by number, the best first, once each has paid for its length."""
-        cost = self.settings.parsimony * abs(max(scores.values()))
-        lengths = [len(genome) for genome in self.genomes]
-        return sorted(scores, key=lambda n: (cost * lengths[n] - scores[n], lengths[n], n))
+    def rank(self, scores: dict[int, float], progress: float) -> list[int]:
+        """Lists by number, the best first. A child wins a tie with the elite.
+
+        Length costs nothing until the last third of the way: idle rules are what later changes build on.
+        """
+        cost = self.settings.parsimony * max(0, 3 * progress - 2) * abs(max(scores.values()))
+        return sorted(scores, key=lambda n: (cost * len(self.genomes[n]) - scores[n], -n))
 
     def breed(self, ranking: Sequence[int]) -> None:
         """Replace the generation, given all its numbers from the best to the worst."""

@@ -42,7 +42,8 @@ def test_the_elite_survive_and_a_short_list_beats_a_slightly_better_long_one():
     herd.breed([7, 3, 0, 1, 2, 4, 5, 6, 8, 9, 10, 11])
     assert herd.genomes[:2] == [before[7], before[3]]
     herd.genomes[:3] = [(gene,) * 5, (gene,), (gene,) * 5]
-    assert herd.rank({0: 101, 1: 100, 2: 110}) == [2, 1, 0]
+    assert herd.rank({0: 101, 1: 100, 2: 110}, progress=1) == [2, 1, 0]
+    assert herd.rank({0: 101, 1: 100, 2: 110}, progress=0.5) == [2, 0, 1]
 
 
 @pytest.mark.parametrize("within", [0, 1])
@@ -64,7 +65,7 @@ def test_selection_climbs_whatever_it_is_told():
     herd = breeder(population=30)
     first = max(map(score, herd.genomes))
     for _ in range(40):
-        herd.breed(herd.rank(dict(enumerate(map(score, herd.genomes)))))
+        herd.breed(herd.rank(dict(enumerate(map(score, herd.genomes))), 0))
     assert score(herd.genomes[0]) > max(2 * first, 15)
 
 
