@@ -27,7 +27,7 @@ def draft_cover(
 
 
 @jitable
-def cover(matched: MatchSet, time: int, parameters: Parameters, stream: Stream) -> None:
+def cover(matched: MatchSet, time: int, prediction: float, parameters: Parameters, stream: Stream) -> None:
     rules, probes = matched.rules, matched.rules.actions.probes
     for command in range(rules.actions.commands):
         covered = 0
@@ -35,6 +35,7 @@ def cover(matched: MatchSet, time: int, parameters: Parameters, stream: Stream) 
             action = command * probes + probe
             if matched.weights[action] == 0 and not shift_right(covered, probe) & 1:
                 draft_cover(rules, matched.situation, action, time, parameters, stream)
+                rules.prediction[rules.draft] = prediction
                 rule = rules.add(rules.draft)
                 covered |= rules.probes[rule]
                 revote(rules, rule, parameters)

@@ -21,6 +21,8 @@ from animat.jit.random import Stream
 
 MAX_REWARD = 1e100
 
+_NUMBERS = (float, int, np.floating, np.integer, np.bool_)
+
 
 class Learner:
     """An input is its bits, then its readings. An action is a number from 0, or an array of real amounts.
@@ -71,8 +73,8 @@ class Learner:
 
     def reward(self, reward: float, terminated: bool = True, truncated_at: ArrayLike | None = None) -> None:
         """Pay the last action. If the episode was cut off instead of ending, give the input at that point."""
-        if not -MAX_REWARD <= reward <= MAX_REWARD:
-            raise InputError(f"the reward is {reward}; it should be a finite number within {MAX_REWARD:g}")
+        if not (isinstance(reward, _NUMBERS) and abs(float(reward)) <= MAX_REWARD):
+            raise InputError(f"the reward is {reward!r}; it should be a finite number within {MAX_REWARD:g}")
         if not self._acted:
             raise InputError("there is no action to reward; call act first")
         if truncated_at is not None:

@@ -97,7 +97,7 @@ def sentence(text: str, layout: Layout | None = None) -> str:
         conditions = [f"the input is {parts.condition}"] if parts.condition.strip("#") else []
         actions = [f"action {parts.action}"] if parts.action else []
         readings = [Real(f"reading {n + 1}", 0, 1) for n in range(len(parts.intervals))]
-        amounts = [Real(f"amount {n + 1}", 0, 1) for n in range(len(parts.amounts))]
+        amounts = [Real(f"amount {n + 1} is", 0, 1) for n in range(len(parts.amounts))]
     else:
         conditions, actions = (
             _phrases(layout.inputs, parts.condition),

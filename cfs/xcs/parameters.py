@@ -21,6 +21,7 @@ class Parameters(State):
     accuracy_power: int
     wildcards: float
     cover_spread: float
+    optimism: float
     ga_threshold: float
     tournament: bool
     tournament_size: float

@@ -1,5 +1,7 @@
 """Populations that do not start empty, and the way back from a population to a rule file."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from animat.cfs.rulefile import Rule, RuleFile
@@ -64,14 +66,15 @@ def _fitting(rules: Population, rule: Rule, commands: dict[str, int]) -> Parts:
     return parts
 
 
-def rules_of(rules: Population) -> RuleFile:
-    return RuleFile("xcs", tuple(rule_in(rules, slot) for slot in rules.slots()), rules.actions.layout)
+def rules_of(rules: Population, comments: Mapping[int, str]) -> RuleFile:
+    listed = (rule_in(rules, slot, comments.get(int(rules.id[slot]), "")) for slot in rules.slots())
+    return RuleFile("xcs", tuple(listed), rules.actions.layout)
 
 
-def rule_in(rules: Population, slot: int) -> Rule:
+def rule_in(rules: Population, slot: int, comment: str = "") -> Rule:
     intervals, readings = rules.intervals, rules.intervals.readings
     bounds = tuple(zip(intervals.low[:, slot].tolist(), intervals.high[:, slot].tolist()))
     action = rules.actions.bits(rules.command[slot])
     parts = Parts(rules.conditions.text(slot), bounds[:readings], action, bounds[readings:])
     figures = Figures(*(getattr(rules, name)[slot].item() for name in NAMES))
-    return Rule(str(parts), figures.written(), id=int(rules.id[slot]))
+    return Rule(str(parts), figures.written(), comment, int(rules.id[slot]))

@@ -35,6 +35,9 @@ class XcsSettings(Settings):
     cover_spread: float = setting(
         0.5, "The farthest that a covering interval reaches each way.", "share of the range", gt=0, le=100
     )
+    optimism: float = setting(
+        0.0, "A covering rule predicts this share of the best reward so far, earned for ever.", **_SHARE
+    )
 
     ga_threshold: float = setting(
         25, "Theta GA: an action set breeds when its mean time stamp is older.", "learning steps", **_COUNT

@@ -22,6 +22,7 @@ from animat.cfs.xcs.seeding import fill_at_random, fill_from_file, rules_of
 from animat.cfs.xcs.subsumption import subsume_action_set
 from animat.files.errors import InputError
 from animat.jit.random import Stream
+from animat.jit.snapshot import arrays_under
 from animat.jit.state import kernel, virtual
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ class Xcs(Controller):
         if settings.start == "random":
             fill_at_random(rules, self.parameters, stream)
         self.size = rules.size
+        self.comments: dict[int, str] = {}  # of loaded rules, by id
 
     @kernel
     def decide(self) -> None:
@@ -76,7 +78,7 @@ class Xcs(Controller):
             self.exploration.advance(parameters, stream)
             explore = self.exploration.exploring
             if matched.advocated < len(matched.weights):
-                cover(matched, self.time, parameters, stream)
+                cover(matched, self.time, self.first_prediction(), parameters, stream)
         self.exploring = explore and not parameters.by_step
         if self.recording:
             for member in range(matched.count):
@@ -160,14 +162,29 @@ class Xcs(Controller):
         given, seen = self.parameters.reward_range, self.most_reward - self.least_reward
         return max(self.parameters.error_threshold * (given if given else seen), TINY)
 
+    def first_prediction(self) -> float:
+        """What a covering rule expects: a share of the best reward so far, earned on every step."""
+        return self.parameters.optimism * self.most_reward / max(1 - self.parameters.discount, 0.001)
+
     def rules(self) -> RuleFile:
-        return rules_of(self.population)
+        return rules_of(self.population, self.comments)
 
     def load(self, rules: RuleFile) -> None:
         rules.check_fits("xcs", self.bus.layout)
         fill_from_file(self.population, rules, self.parameters)
         self.time = int(self.population.time_stamp[self.population.slots()].max(initial=0))
         self.acting.count, self.size = 0, self.population.size
+        first = self.population.last_id - self.size + 1
+        self.comments = {n: rule.comment for n, rule in enumerate(rules.rules, first) if rule.comment}
+
+    def remember(self) -> list[tuple[int, str]]:
+        return list(self.comments.items())
+
+    def recall(self, memo: list[tuple[int, str]]) -> None:
+        self.comments = dict(memo)
+
+    def fingerprint(self) -> bytes:
+        return b"".join(array.tobytes() for array in arrays_under(self.population, without=self.bus))
 
     def configure(self, settings: "XcsSettings") -> None:
         for name in FIXED_AT_THE_START:
