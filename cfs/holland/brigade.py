@@ -6,73 +6,75 @@ from animat.cfs.holland.rules import NOBODY, Rules
 from animat.jit.arrays import Floats, Ints, floats, ints
 from animat.jit.state import State
 
+STARVING_TAX = 0.2  # of an active rule's strength
+
 
 class Brigade(State):
-    transient = ("journal", "messages", "bids")
+    """It keeps the rules that were last active. One that posts several messages is still active once."""
+
+    transient = ("journal", "messages")
 
     rules: Rules
     messages: MessageList
     journal: Journal
-    count: int  # of active rules. One that posts several messages is still active once.
+    count: int
     active: Ints  # their slots
     active_ids: Ints
     bids: Floats  # what each paid
-    suppliers: int  # the same for the cycle before
-    supplier: Ints
-    supplier_ids: Ints
+    earned: float  # the reward that each got
 
     def __init__(self, places: int, rules: Rules, messages: MessageList, journal: Journal) -> None:
-        self.rules, self.messages, self.journal, self.bids = rules, messages, journal, floats(places + 1)
-        self.active, self.active_ids, self.supplier, self.supplier_ids = (ints(places + 1) for _ in range(4))
+        self.rules, self.messages, self.journal = rules, messages, journal
+        self.active, self.active_ids, self.bids = ints(places), ints(places), floats(places)
 
     def pay(self, winners: Winners) -> None:
         rules = self.rules
+        if not rules.tuning.pay_posters:
+            self.pay_previous(winners.mean_active_bid())
         self.enlist(winners)
-        total = 0.0
-        for payer in range(self.count):
-            rule, bid = self.active[payer], self.bids[payer]
-            rules.set_strength(rule, rules.strength[rule] - bid)
-            rules.uses[rule] += 1
-            total += bid
+        for place in range(self.count):
+            rule, bid = self.active[place], self.bids[place]
             if rules.tuning.pay_posters:
                 self.pay_posters(rule, bid)
-            elif self.journal.open:
-                self.journal.paid(rules.id[rule], NOBODY, bid)
-        if self.count and not rules.tuning.pay_posters:
-            self.pay_previous(total / self.count)
-
-    def enlist(self, winners: Winners) -> None:
-        """The rules that were active become the suppliers, and the winners' take their place."""
-        rules, count = self.rules, 0
-        self.suppliers = self.count
-        for place in range(self.count):
-            self.supplier[place], self.supplier_ids[place] = self.active[place], self.active_ids[place]
-        for winner in range(winners.count):
-            rule = winners.rule[winner]
-            self.active[count], self.active_ids[count], self.bids[count] = (
-                rule,
-                rules.id[rule],
-                rules.bid[rule],
-            )
-            count += int(winners.active[winner] & (rules.last_active[rule] != rules.clock))
-            rules.last_active[rule] = max(rules.last_active[rule], rules.clock * int(winners.active[winner]))
-        self.count = count
+            else:
+                self.charge(rule, bid)
 
     def pay_previous(self, mean_bid: float) -> None:
         """The rules active a step earlier brought about what the detectors now report."""
-        for place in range(self.suppliers):
-            self.credit(self.supplier[place], self.supplier_ids[place], NOBODY, mean_bid)
+        rules = self.rules
+        payment, caution = rules.tuning.discount * mean_bid, rules.tuning.caution
+        for place in range(self.count):
+            rule = self.active[place]
+            if rules.id[rule] == self.active_ids[place]:
+                self.credit(NOBODY, rule, payment)
+                if caution:
+                    self.charge(rule, caution * max(0.0, self.bids[place] - self.earned - payment))
+
+    def enlist(self, winners: Winners) -> None:
+        rules, count, now = self.rules, 0, self.rules.clock
+        for winner in range(winners.count):
+            rule = winners.rule[winner]
+            if winners.active[winner] and rules.last_active[rule] != now:
+                self.active[count], self.active_ids[count] = rule, rules.id[rule]
+                self.bids[count], rules.last_active[rule] = winners.bid[winner], now
+                rules.uses[rule] += 1
+                count += 1
+        self.count, self.earned = count, 0.0
 
     def pay_posters(self, rule: int, bid: float) -> None:
-        """Share a bid equally among the messages that the rule matched."""
-        messages, matched = self.messages, 0
+        """Share a bid equally among the messages matched. What no living rule gets goes to the detectors."""
+        rules, messages = self.rules, self.messages
+        matched = supplied = 0
         for message in range(messages.count):
             matched += int(self.reads(rule, message))
         for message in range(messages.count):
-            if self.reads(rule, message):
-                self.credit(
-                    messages.poster[message], messages.poster_id[message], self.rules.id[rule], bid / matched
-                )
+            poster, poster_id = messages.poster[message], messages.poster_id[message]
+            if poster_id != NOBODY and rules.id[poster] == poster_id and self.reads(rule, message):
+                share = rules.tuning.discount * bid / matched
+                rules.gain(rule, -share)
+                self.credit(rules.id[rule], poster, share)
+                supplied += 1
+        self.charge(rule, bid * (1 - rules.tuning.discount * supplied / matched))
 
     def reads(self, rule: int, message: int) -> bool:
         rules = self.rules
@@ -81,19 +83,23 @@ class Brigade(State):
                 return True
         return False
 
-    def credit(self, rule: int, rule_id: int, payer_id: int, due: float) -> None:
-        """Pay a supplier its discounted due. What a detector or a dead rule is owed leaves the system."""
-        rules = self.rules
-        amount = 0.0
-        if rule_id != NOBODY and rules.id[rule] == rule_id:
-            amount = rules.tuning.discount * due
-            rules.set_strength(rule, rules.strength[rule] + amount)
-            if self.journal.open:
-                self.journal.paid(payer_id, rule_id, amount)
-        if self.journal.open and payer_id != NOBODY and amount < due:
-            self.journal.paid(payer_id, NOBODY, due - amount)
+    def charge(self, rule: int, amount: float) -> None:
+        self.rules.gain(rule, -amount)
+        if self.journal.open:
+            self.journal.paid(self.rules.id[rule], NOBODY, amount)
+
+    def credit(self, payer_id: int, rule: int, amount: float) -> None:
+        self.rules.gain(rule, amount)
+        if self.journal.open:
+            self.journal.paid(payer_id, self.rules.id[rule], amount)
 
     def reward(self, reward: float) -> None:
-        rules = self.rules
+        self.earned += reward
         for place in range(self.count):
-            rules.set_strength(self.active[place], rules.strength[self.active[place]] + reward)
+            self.rules.gain(self.active[place], reward)
+
+    def tax(self) -> None:
+        """Whatever keeps the system starving soon loses its hold."""
+        for place in range(self.count):
+            rule = self.active[place]
+            self.charge(rule, STARVING_TAX * max(self.rules.strength[rule], 0.0))

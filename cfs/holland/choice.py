@@ -18,7 +18,7 @@ class Choice(State):
     tuning: Tuning
     winners: Winners
     stream: Stream
-    support: Floats2D  # [channel, option]: the sum of the bids for it
+    support: Floats2D  # [channel, option]: the sum of the bids for it, or the best
     weights: Floats
     chosen: Ints  # by channel: the option taken, or NONE
 
@@ -28,10 +28,10 @@ class Choice(State):
         self.support, self.weights = floats(tags.internal + 1, options), floats(options)
         self.chosen = ints(tags.internal + 1) + NONE
 
-    def settle(self, bids: Floats, greedy: bool) -> None:
+    def settle(self, greedy: bool) -> None:
         """Give each effector a command. With `memory`, one internal message is chosen in the same way."""
         tags, winners, memory = self.tags, self.winners, self.tuning.memory
-        self.add_up(bids)
+        self.add_up()
         for effector, commands in enumerate(tags.command_counts):
             command = self.choose(effector, commands, greedy)
             if command == NONE:
@@ -47,7 +47,7 @@ class Choice(State):
             # The chosen memory is posted once, by the first rule that asked for it.
             winners.stays[winner] = internal & taken & (option == winner)
 
-    def add_up(self, bids: Floats) -> None:
+    def add_up(self) -> None:
         tags, winners, support = self.tags, self.winners, self.support
         for channel in range(len(support)):
             for option in range(support.shape[1]):
@@ -60,7 +60,8 @@ class Choice(State):
                 option = self.first_alike(winner) if self.tuning.memory else winner
             winners.option[winner] = option
             if option != NONE:
-                support[channel, option] += max(bids[winners.rule[winner]], LEAST_SUPPORT)
+                bid, others = max(winners.bid[winner], LEAST_SUPPORT), support[channel, option]
+                support[channel, option] = max(bid, others) if self.tuning.best_bid_decides else bid + others
 
     def first_alike(self, winner: int) -> int:
         """The first winner with the same message."""
@@ -75,17 +76,16 @@ class Choice(State):
 
     def choose(self, channel: int, options: int, greedy: bool) -> int:
         """Draw in proportion to (sum / largest sum) ^ sharpness or, if greedy, among the largest alone."""
-        support, weights = self.support, self.weights
+        support, weights, tuning = self.support, self.weights, self.tuning
         largest = total = 0.0
         for option in range(options):
             largest = max(largest, support[channel, option])
         if largest == 0:
             return NONE
+        sharpness = 0 if tuning.exploration and self.stream.chance(tuning.exploration) else tuning.sharpness
         for option in range(options):
             share = support[channel, option] / largest
-            total += (
-                (1.0 if share == 1 else 0.0) if greedy else power(share, self.tuning.sharpness) * (share > 0)
-            )
+            total += int(share == 1) if greedy else power(share, sharpness) * int(share > 0)
             weights[option] = total
         point, chosen = self.stream.uniform() * total, 0
         for option in range(options - 1):

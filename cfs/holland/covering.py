@@ -3,32 +3,32 @@
 from animat.cfs.bitstrings import bit_at
 from animat.cfs.holland.bitmaps import at_least
 from animat.cfs.holland.brigade import Brigade
-from animat.cfs.holland.mistakes import Mistakes
 from animat.cfs.holland.offers import Offers
 from animat.cfs.holland.rules import COVERING, Rules
+from animat.cfs.holland.shaping import Shaping
 from animat.cfs.holland.turnover import Turnover
 from animat.jit.arrays import Floats, floats
 from animat.jit.random import Stream
 from animat.jit.state import State
 
 MEAN_RATE = 0.002  # of the running mean of bids
-LEAST_BID = 0.1  # of a covering rule
+LEAST_BID = 0.1  # of a covering rule, as a share of the usual reward
 
 
 class Covering(State):
     """Each effector is covered separately, and so, with `memory`, are the internal messages."""
 
-    transient = ("offers", "turnover")
+    transient = ("offers", "shaping", "turnover")
 
     rules: Rules
     offers: Offers
-    mistakes: Mistakes
+    shaping: Shaping
     turnover: Turnover
     stream: Stream
     usual_bid: Floats  # by channel: the running mean of each step's mean bid paid
 
-    def __init__(self, offers: Offers, mistakes: Mistakes, turnover: Turnover, stream: Stream) -> None:
-        self.rules, self.offers, self.mistakes, self.turnover = offers.rules, offers, mistakes, turnover
+    def __init__(self, offers: Offers, shaping: Shaping, turnover: Turnover, stream: Stream) -> None:
+        self.rules, self.offers, self.shaping, self.turnover = offers.rules, offers, shaping, turnover
         self.stream, self.usual_bid = stream, floats(offers.rules.tags.internal + 1) + 1
 
     def cover(self) -> None:
@@ -53,8 +53,8 @@ class Covering(State):
         for _ in range(min(2, options)):
             self.draft_conditions(channel == rules.tags.internal)
             rules.tags.spell(channel, command, rules.patterns, rules.action_row(rules.draft))
-            if self.mistakes.shape_draft():
-                bid = max(self.usual_bid[channel], LEAST_BID)
+            if self.shaping.shape_draft():
+                bid = max(self.usual_bid[channel], LEAST_BID * self.shaping.mistakes.appetite.unit())
                 return self.turnover.admit(self.turnover.strength_to_bid(bid), COVERING)
             command = (command + 1 + self.stream.below(options - 1)) % options
         return False
@@ -71,7 +71,7 @@ class Covering(State):
             if message < messages.count:
                 self.draft_condition(row, message, condition > 0)
             else:
-                self.draft_absence(row)
+                self.draft_anything(row)
 
     def draft_condition(self, row: int, message: int, may_negate: bool) -> None:
         rules, bits, tags = self.rules, self.offers.messages.bits, self.rules.tags
@@ -84,10 +84,20 @@ class Covering(State):
             rules.patterns.specify(row, position, 1 - bit_at(bits, message, position))
             rules.negated[row] = True
 
-    def draft_absence(self, row: int) -> None:
-        """The condition that there is no internal message."""
-        self.rules.tags.spell(self.rules.tags.internal, 0, self.rules.patterns, row)
-        self.rules.negated[row] = True
+    def draft_anything(self, row: int) -> None:
+        """With no internal message to read, a condition that the first input always meets."""
+        rules, width = self.rules, self.rules.tags.width
+        rules.patterns.cover(row, self.offers.messages.bits, 0, width, width, 1.0, self.stream)
+        rules.negated[row] = False
+
+    def shrink(self, factor: float) -> None:
+        """Bids start as if rewards were 1. If the first is smaller, all that was guessed shrinks to suit."""
+        rules = self.rules
+        for channel in range(len(self.usual_bid)):
+            self.usual_bid[channel] *= factor
+        for rule in range(rules.capacity):
+            if rules.born[rule] > 0:
+                rules.set_strength(rule, factor * rules.strength[rule])
 
     def watch(self, brigade: Brigade) -> None:
         """Follow the bids that were just paid."""

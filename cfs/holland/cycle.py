@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from animat.cfs.bus import Bus
 from animat.cfs.controller import Controller
+from animat.cfs.holland.appetite import Appetite
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.brigade import Brigade
 from animat.cfs.holland.choice import Choice
@@ -16,6 +17,7 @@ from animat.cfs.holland.mistakes import Mistakes
 from animat.cfs.holland.offers import Offers
 from animat.cfs.holland.record import HollandRecord
 from animat.cfs.holland.rules import Rules
+from animat.cfs.holland.shaping import Shaping
 from animat.cfs.holland.storage import KIND, as_file, fill, read_entries
 from animat.cfs.holland.tags import Tags
 from animat.cfs.holland.textbook import BlindDiscovery
@@ -42,6 +44,7 @@ class Holland(Controller):
     winners: Winners
     choice: Choice
     brigade: Brigade
+    appetite: Appetite
     mistakes: Mistakes
     turnover: Turnover
     covering: Covering
@@ -58,16 +61,16 @@ class Holland(Controller):
         self.messages.refill(self.bus.inputs, self.winners)
         self.offers.collect()
         if not self.frozen:
+            rules.clock += 1
             self.covering.cover()
         self.auction.hold()
         self.winners.post(rules, self.messages.bits)
-        self.choice.settle(rules.bid, self.frozen)
+        self.choice.settle(self.frozen)
         if journal.open:
             journal.decided()
         if self.frozen:
             self.brigade.count = 0
         else:
-            rules.clock += 1
             self.brigade.pay(self.winners)
             self.covering.watch(self.brigade)
         self.size = rules.count
@@ -79,18 +82,33 @@ class Holland(Controller):
         if self.journal.open:
             self.journal.rewarded(reward)
         if not self.frozen:
-            self.brigade.reward(reward)
-            if self.tuning.bankruptcy:
-                self.turnover.remove_bankrupt(self.brigade)
-            self.mistakes.note(self.bus.commands, reward)
-            if self.tuning.breeding and self.stream.chance(self.tuning.breeding):
-                if self.tuning.breed_from_all:
-                    self.blind.breed()
-                else:
-                    self.genetics.breed()
+            self.reinforce(reward, terminated or truncated)
+            self.breed()
             self.size = self.population.count
         if terminated or truncated:
-            self.winners.count = self.brigade.count = 0
+            self.winners.count = self.brigade.count = self.appetite.wait = 0
+
+    def reinforce(self, reward: float, ended: bool) -> None:
+        appetite = self.appetite
+        if self.tuning.cover_unmatched and appetite.usual_reward == 0 and 0 < reward < 1:
+            self.covering.shrink(reward)
+        if self.mistakes.room:
+            self.mistakes.note(self.bus.commands, reward, ended)
+        appetite.note(reward)
+        self.brigade.reward(reward)
+        if appetite.starving():
+            self.brigade.tax()
+        if self.tuning.bankruptcy:
+            self.turnover.remove_bankrupt(self.brigade)
+        if appetite.punished(reward):
+            self.turnover.remove_blamed(self.offers.satisfied, self.bus.commands)
+
+    def breed(self) -> None:
+        if self.tuning.breeding and self.stream.chance(self.tuning.breeding):
+            if self.tuning.breed_from_all:
+                self.blind.breed()
+            else:
+                self.genetics.breed()
 
     def __init__(self, settings: "HollandSettings", bus: Bus, tags: Tags, stream: Stream) -> None:
         super().__init__(bus)
@@ -111,9 +129,12 @@ class Holland(Controller):
         self.choice = Choice(self.bus, tags, self.tuning, self.winners, stream)
         self.journal = Journal(self.offers, self.choice)
         self.brigade = Brigade(places, rules, self.messages, self.journal)
-        self.mistakes = Mistakes(self.settings.mistakes, inputs, rules, self.messages, stream)
+        self.appetite = Appetite(self.tuning)
+        self.mistakes = Mistakes(
+            self.settings.mistakes, self.bus.inputs, tags.internal, tags.length, self.messages, self.appetite
+        )
         self.turnover = Turnover(rules, self.journal, stream)
-        self.covering = Covering(self.offers, self.mistakes, self.turnover, stream)
+        self.covering = Covering(self.offers, Shaping(rules, self.mistakes, stream), self.turnover, stream)
         self.genetics, self.blind = Genetics(self.covering, stream), BlindDiscovery(self.turnover, stream)
 
     def rules(self) -> RuleFile:

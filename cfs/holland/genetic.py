@@ -35,13 +35,13 @@ class Genetics(State):
         if self.stream.chance(rules.tuning.crossover):
             self.cross(self.tournament(matched))
         self.mutate(parent)
-        if self.covering.mistakes.shape_draft():
-            turnover.admit(turnover.strength_to_bid(rules.bid[parent]), BREEDING)
+        if self.covering.shaping.shape_draft():
+            turnover.admit(turnover.strength_to_bid(rules.tuning.inheritance * rules.bid[parent]), BREEDING)
 
     def count_matched(self) -> int:
         satisfied, count = self.offers.satisfied, 0
         for word in range(self.rules.words):
-            satisfied[word] &= self.rules.alive[word]  # some have just gone bankrupt
+            satisfied[word] &= self.rules.alive[word]  # some have just been removed
             count += count_ones(satisfied[word])
         return count
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from animat.cfs.holland.choice import Choice
     from animat.cfs.holland.offers import Offers
 
-CAUSES = ("bankrupt", "replaced")
-BANKRUPT, REPLACED = range(2)
+CAUSES = ("bankrupt", "replaced", "blamed")
+BANKRUPT, REPLACED, BLAMED = range(3)
 
 
 class Journal(State):
@@ -54,7 +54,8 @@ class Journal(State):
 
     @virtual
     def paid(self, payer: int, payee: int, amount: float) -> None:
-        self._payments.append(Payment(int(payer) or None, int(payee) or None, float(amount)))
+        if amount:
+            self._payments.append(Payment(int(payer) or None, int(payee) or None, float(amount)))
 
     @virtual
     def rewarded(self, reward: float) -> None:

@@ -2,7 +2,7 @@
 
 from animat.cfs.bitstrings import words_for
 from animat.cfs.holland.rules import NOBODY, Rules
-from animat.jit.arrays import Flags, Ints, Ints2D, flags, ints
+from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.state import State
 
 MAX_PLACES = 1024
@@ -11,7 +11,7 @@ MAX_PLACES = 1024
 class Winners(State):
     """One row for each place that a rule has won."""
 
-    transient = ("source", "option", "active")
+    transient = ("bid", "source", "option", "active")
 
     count: int
     bits: Ints2D
@@ -19,6 +19,7 @@ class Winners(State):
     rule_id: Ints
     channel: Ints
     stays: Flags  # it will be on the next list
+    bid: Floats
     source: Ints  # the message that matched the first condition
     option: Ints  # what it asks of its channel: the same number for the same command or message
     active: Flags  # its rule pays and earns
@@ -26,6 +27,7 @@ class Winners(State):
     def __init__(self, places: int, length: int) -> None:
         self.bits, self.stays, self.active = ints(places, words_for(length)), flags(places), flags(places)
         self.rule, self.rule_id, self.channel, self.source, self.option = (ints(places) for _ in range(5))
+        self.bid = floats(places)
 
     def post(self, rules: Rules, messages: Ints2D) -> None:
         """Write each winner's message: its action, with every `#` filled from the message it matched."""
@@ -35,8 +37,15 @@ class Winners(State):
             action = rules.action_row(rule)
             for word in range(bits.shape[1]):
                 bits[winner, word] = value[action, word] | messages[source, word] & ~care[action, word]
-            self.rule_id[winner] = rules.id[rule]
+            self.rule_id[winner], self.bid[winner] = rules.id[rule], rules.bid[rule]
             self.channel[winner] = rules.tags.channel_of[bits[winner, 0] & rules.tags.mask]
+
+    def mean_active_bid(self) -> float:
+        total, count = 0.0, 0
+        for winner in range(self.count):
+            active = int(self.active[winner])
+            total, count = total + active * self.bid[winner], count + active
+        return total / max(count, 1)
 
 
 class MessageList(State):

@@ -35,14 +35,14 @@ class Decision:
     """An effector's choice of command or, with `memory`, the choice of one internal message."""
 
     port: str
-    sums: tuple[tuple[str, float], ...]  # each option that winners asked for, with the sum of their bids
+    sums: tuple[tuple[str, float], ...]  # each option that winners asked for, with its support
     chosen: str
     at_random: bool  # no winner asked for anything
 
 
 @dataclass(frozen=True)
 class Payment:
-    """None is the detectors. With `suppliers: previous` they pass on what they are paid."""
+    """None is the detectors. With `suppliers: previous` they take every bid and tax, and pay the suppliers."""
 
     payer: int | None
     payee: int | None
@@ -61,7 +61,7 @@ class Birth:
 class Death:
     rule: int
     text: str
-    cause: str  # bankrupt or replaced
+    cause: str  # bankrupt, replaced, or blamed while on probation
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,18 @@ class Rules(State):
         tag = self.tags.of(self.patterns, self.action_row(rule))
         return NONE if tag == NONE else self.tags.channel_of[tag]
 
+    def command(self, rule: int) -> int:
+        """What it asks of its effector, or NONE if it asks nothing or passes bits of the command through."""
+        tags, channel, row = self.tags, self.channel(rule), self.action_row(rule)
+        if channel == NONE or channel == tags.internal:
+            return NONE
+        if lowest_one(~self.patterns.care[row, 0]) < tags.width + tags.command_widths[channel]:
+            return NONE
+        return tags.command(channel, self.patterns.value[row, 0])
+
+    def gain(self, rule: int, amount: float) -> None:
+        self.set_strength(rule, self.strength[rule] + amount)
+
     def set_strength(self, rule: int, strength: float) -> None:
         self.strength[rule] = strength = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH)
         self.bid[rule] = self.tuning.bid_ratio * max(strength, 0.0) * self.specificity[rule]

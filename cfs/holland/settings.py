@@ -21,6 +21,8 @@ TEXTBOOK = {
     "active": "all",
     "suppliers": "messages",
     "discount": 1.0,
+    "patience": 0,
+    "probation": 0,
     "bankruptcy": False,
     "covering": "never",
     "parents": "all",
@@ -59,6 +61,10 @@ class HollandSettings(Settings):
         "payload", "(1 + specified bits) / (1 + bits) over payloads, or the plain share of symbols not `#`."
     )
     sharpness: int = setting(8, "A command is drawn in proportion to its bids to this power.", ge=0, le=1000)
+    support: Literal["sum", "best"] = setting(
+        "sum", "Whether a command's bids are summed, or its best counts."
+    )
+    exploration: float = _share(0.0, "Chance of an even draw among the winners' commands, while learning.")
     active: Literal["chosen", "all"] = setting(
         "chosen", "Which winners pay and earn: those that asked for the chosen command, or all."
     )
@@ -66,6 +72,22 @@ class HollandSettings(Settings):
         "previous", "Who is paid: the rules active a step earlier, or the posters of the matched messages."
     )
     discount: float = _share(0.9, "Share of a bid that reaches its suppliers.")
+    caution: float = setting(
+        0.0, "A rule that gets back less than its bid also pays this many times the shortfall.", ge=0, le=100
+    )
+    patience: int = setting(
+        24,
+        "After this long with no positive reward, active rules are taxed. 0 is never.",
+        "steps",
+        ge=0,
+        le=10**9,
+    )
+    probation: int = setting(
+        30,
+        "Until it has been used this often, a rule is removed if it backs a punished command.",
+        ge=0,
+        le=10**9,
+    )
     bankruptcy: bool = setting(True, "Remove a rule whose strength is 0 or less after the reward.")
 
     covering: Literal["weak", "unmatched", "never"] = setting(
@@ -80,7 +102,20 @@ class HollandSettings(Settings):
     crossover: float = _share(0.5, "Chance that a child is crossed with a second parent.")
     mutation: float = _share(0.1, "Chance that each position of a child's conditions mutates.")
     action_mutation: float = _share(0.04, "Chance that a child's action is drawn afresh.")
+    inheritance: float = _share(1.0, "A child's first bid, as a share of its parent's.")
     mistakes: int = setting(128, "Punished situations that new rules are shaped to avoid.", ge=0, le=65536)
+    punishment: float = setting(
+        0.5, "A cost is a punishment when it is more than this times the usual positive reward.", ge=0, le=1e9
+    )
+    detour: float = setting(
+        2.0,
+        "Starting a wait for reward this many times the usual is a mistake too. 0 is never.",
+        ge=0,
+        le=1e9,
+    )
+    margin: float = _share(
+        0.12, "No rule is born at inputs within this share of bits of those where its command was punished."
+    )
     replace: Literal["idle", "weak"] = setting(
         "idle", "On a full list a new rule replaces the longest idle, or the weakest, of four."
     )

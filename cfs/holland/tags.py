@@ -18,6 +18,7 @@ class Tags(State):
     length: int
     width: int
     mask: int
+    input_bits: int  # in all the detectors' payloads
     internal: int  # the channel of every message that no effector takes
     detector_of: Ints  # or NONE
     channel_of: Ints
@@ -55,6 +56,7 @@ class Tags(State):
             self.stop_of[tag] = self.width + port.width
             if port.role == "input":
                 self.detector_of[tag], detector = detector, detector + 1
+                self.input_bits += port.width
             elif port.role == "output":
                 self.channel_of[tag], self.tag_of[effector], effector = effector, tag, effector + 1
             else:
@@ -63,6 +65,11 @@ class Tags(State):
     def of(self, patterns: Patterns, row: int) -> int:
         """A pattern's tag, or NONE if there is a `#` in it."""
         return patterns.value[row, 0] & self.mask if ~patterns.care[row, 0] & self.mask == 0 else NONE
+
+    def detector(self, patterns: Patterns, row: int) -> int:
+        """The detector that a condition reads, or NONE."""
+        tag = self.of(patterns, row)
+        return NONE if tag == NONE else self.detector_of[tag]
 
     def stop(self, patterns: Patterns, row: int) -> int:
         tag = self.of(patterns, row)

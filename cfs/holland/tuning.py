@@ -17,10 +17,15 @@ class Tuning(State):
     bid_ratio: float
     plain_specificity: bool
     sharpness: int
+    best_bid_decides: bool
+    exploration: float
     all_active: bool
     pay_posters: bool
     discount: float
+    caution: float
+    patience: int
     bankruptcy: bool
+    probation: int
     cover_unmatched: bool
     cover_weak: bool
     wildcards: float
@@ -30,6 +35,10 @@ class Tuning(State):
     crossover: float
     mutation: float
     action_mutation: float
+    inheritance: float
+    punishment: float
+    detour: float
+    margin: float
     replace_weak: bool
 
     def __init__(self, settings: "HollandSettings") -> None:
@@ -39,6 +48,7 @@ class Tuning(State):
         for name in self._fields.keys() & type(settings).model_fields.keys():
             setattr(self, name, getattr(settings, name))
         self.plain_specificity = settings.specificity == "plain"
+        self.best_bid_decides = settings.support == "best"
         self.all_active = settings.active == "all"
         self.pay_posters = settings.suppliers == "messages"
         self.cover_unmatched = settings.covering != "never"

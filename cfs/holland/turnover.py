@@ -2,9 +2,11 @@
 
 from animat.cfs.holland.bitmaps import find
 from animat.cfs.holland.brigade import Brigade
-from animat.cfs.holland.journal import BANKRUPT, REPLACED, Journal
+from animat.cfs.holland.journal import BANKRUPT, BLAMED, REPLACED, Journal
 from animat.cfs.holland.rules import FIRST_STRENGTH, Rules
 from animat.cfs.holland.tags import NONE
+from animat.jit.arrays import Ints
+from animat.jit.bits import WORD, lowest_one, without_lowest
 from animat.jit.random import Stream
 from animat.jit.state import State
 
@@ -55,11 +57,23 @@ class Turnover(State):
         rules = self.rules
         for place in range(brigade.count):
             rule = brigade.active[place]
-            if rules.strength[rule] <= 0:
+            if rules.strength[rule] <= 0 and rules.id[rule] == brigade.active_ids[place]:
                 if rules.protected[rule]:
                     rules.set_strength(rule, FIRST_STRENGTH)
                 else:
                     self.remove(rule, BANKRUPT)
+
+    def remove_blamed(self, satisfied: Ints, commands: Ints) -> None:
+        """After a punishment: the untried rules that offered the same command, whether or not they won."""
+        rules = self.rules
+        for word in range(rules.words):
+            suspects = satisfied[word] & rules.alive[word]
+            while suspects:
+                rule, suspects = WORD * word + lowest_one(suspects), without_lowest(suspects)
+                command = rules.command(rule)
+                untried = rules.uses[rule] < rules.tuning.probation and not rules.protected[rule]
+                if untried and command != NONE and command == commands[rules.channel(rule)]:
+                    self.remove(rule, BLAMED)
 
     def remove(self, rule: int, cause: int) -> None:
         if self.journal.open:
