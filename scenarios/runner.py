@@ -1,6 +1,6 @@
 """Run many scenarios in worker processes, for `animat test` and `animat sweep`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
@@ -27,14 +27,17 @@ def run_all(
     scenarios: Iterable[Scenario],
     jobs: int | None = None,
     dask: str | None = None,
-) -> Iterator[tuple[int, Answer | Crash]]:
+) -> Generator[tuple[int, Answer | Crash], None, None]:
     """Each scenario's position and what the task made of it, as they finish.
 
     Scenarios are taken only as workers come free, and neighbours made by `with_seed` travel together.
+    Closing the generator stops the workers.
     """
     check_workers(jobs, dask)
     rest = iter(scenarios)
     firsts = list(islice(rest, jobs or cpu_count()))  # there need be no more workers than runs
+    if not firsts:
+        return
     with closing(LocalPool(len(firsts)) if dask is None else _cluster(dask)) as pool:
         batches = _batches(pool, chain(firsts, rest))
         suspects: list[_Batch] = []

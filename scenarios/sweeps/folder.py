@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -87,17 +87,21 @@ class Folder:
     def lacks(self, variant: int, seed: int) -> bool:
         return seed not in self.offsets[variant] or (variant, seed) in self.failed
 
-    def extend(self, records: Iterable[Record]) -> None:
-        """Append each record as it comes."""
+    @contextmanager
+    def appending(self) -> Iterator[Callable[[Record], None]]:
+        """Gives a function that hands a record to the system at once, so that a kill does not lose it."""
+
+        def append(record: Record) -> None:
+            offset, line = file.tell(), record.model_dump_json().encode() + b"\n"
+            try:
+                while line:
+                    line = line[file.write(line) :]
+            except OSError as error:
+                raise InputError(f"cannot be written: {error.strerror}", self.journal) from None
+            self._note(record, offset)
+
         with self.journal.open("ab", buffering=0) as file:
-            for record in records:
-                offset, line = file.tell(), record.model_dump_json().encode() + b"\n"
-                try:
-                    while line:
-                        line = line[file.write(line) :]
-                except OSError as error:
-                    raise InputError(f"cannot be written: {error.strerror}", self.journal) from None
-                self._note(record, offset)
+            yield append
             os.fsync(file.fileno())
 
     def records(self, variant: int, seeds: Iterable[int] | None = None) -> Iterator[Record]:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -102,33 +102,31 @@ class Sweep:
 
     def run(self, progress: Progress | None = None) -> None:
         """Do the runs that are missing or that failed. However that ends, write the tables."""
+        progress, total = progress or (lambda *_: None), len(self.variants) * len(self.seeds)
+        missing = [
+            run for run in itertools.product(range(len(self.variants)), self.seeds) if self.folder.lacks(*run)
+        ]
+        task = partial(perform, rooms=self.rooms, portrayed=self.out is not None)
+        progress(done := total - len(missing), total)
         try:
-            self.folder.extend(self._perform(progress or (lambda *_: None)))
+            answers = run_all(task, self._scenarios(missing), self.jobs, self.dask)
+            with self.folder.appending() as append, closing(answers):
+                for position, answer in answers:
+                    append(self._record(*missing[position], answer))
+                    progress(done := done + 1, total)
         finally:
             vars(self).pop("findings", None)
             if self.out:
                 write_tables(self.folder, self.findings)
 
-    def _perform(self, progress: Progress) -> Iterator[Record]:
-        missing = [
-            (n, seed) for n in range(len(self.variants)) for seed in self.seeds if self.folder.lacks(n, seed)
-        ]
-        total = len(self.variants) * len(self.seeds)
-        progress(total - len(missing), total)
-        if not missing:
-            return
-        task = partial(perform, rooms=self.rooms, portrayed=self.out is not None)
-        answers = run_all(task, self._scenarios(missing), self.jobs, self.dask)
-        for done, (position, answer) in enumerate(answers, total - len(missing) + 1):
-            variant, seed = missing[position]
-            if isinstance(answer, Crash):
-                answer = Record(seed=seed, error=answer.cause.encode(errors="replace").decode()), None
-            record, portrait = answer
-            if portrait and variant < MAX_PORTRAITS:
-                self.folder.keep_portrait(variant, portrait)
-            record.variant = variant
-            yield record
-            progress(done, total)
+    def _record(self, variant: int, seed: int, answer: tuple[Record, Portrait | None] | Crash) -> Record:
+        if isinstance(answer, Crash):
+            return Record(variant=variant, seed=seed, error=answer.cause.encode(errors="replace").decode())
+        record, portrait = answer
+        if portrait and variant < MAX_PORTRAITS:
+            self.folder.keep_portrait(variant, portrait)
+        record.variant = variant
+        return record
 
     def _scenarios(self, runs: Iterable[tuple[int, int]]) -> Iterator[Scenario]:
         return (self.variants[variant].scenario.with_seed(seed) for variant, seed in runs)
@@ -155,11 +153,11 @@ class Sweep:
         medians = [
             (series.variant, series.median_seed()) for series in leaders if series.variant < MAX_PORTRAITS
         ]
-        if missing := [run for run in medians if not self.folder.portrait(*run)]:
-            with pinned(self.contents):
-                for position, answer in run_all(portray, self._scenarios(missing), self.jobs, self.dask):
-                    if not isinstance(answer, Crash):
-                        self.folder.keep_portrait(missing[position][0], answer)
+        missing = [run for run in medians if not self.folder.portrait(*run)]
+        with pinned(self.contents):
+            for position, answer in run_all(portray, self._scenarios(missing), self.jobs, self.dask):
+                if not isinstance(answer, Crash):
+                    self.folder.keep_portrait(missing[position][0], answer)
         return {n: portrait for n, seed in medians if (portrait := self.folder.portrait(n, seed))}
 
 

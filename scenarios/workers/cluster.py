@@ -1,5 +1,6 @@
 """The workers of a Dask cluster, which need share no disk with this process."""
 
+import logging
 import time
 import uuid
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from animat.scenarios.workers.version import product_version
 
 try:
     from distributed import Client, KilledWorker
+    from distributed.utils import silence_logging_cmgr
 except ImportError:
     raise InputError("needs Dask: pip install 'animat[cluster]'", "--dask") from None
 
@@ -92,4 +94,5 @@ class ClusterPool:
                 self._count_threads()  # which gives up on a cluster that has gone
 
     def close(self) -> None:
-        self.client.close()
+        with silence_logging_cmgr(logging.CRITICAL):  # if the scheduler has gone, Dask logs a traceback
+            self.client.close()

@@ -1,5 +1,6 @@
 """What a worker on this machine does first. It imports little, so as to be deaf to Ctrl-C early."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ def settle_in(parent: int, cores: int) -> None:
     # What plug-ins print must stay out of `--json`, and a fork must not share the progress bar's stream.
     os.dup2(2, 1)
     sys.stdout = sys.stderr = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)
+    gc.freeze()  # a collection would copy every page that a fork shares
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
 
 
