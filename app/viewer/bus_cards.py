@@ -96,14 +96,21 @@ def draw_bidder(
 def draw_option(canvas: Canvas, box: Box, option: Option, greatest: float | None, decided: bool) -> None:
     colour, chosen = TAGS[option.role], decided and option.chosen
     canvas.rect(box, colour if chosen else PAPER, 6, colour if chosen else tint(colour, 0.4))
-    inner, valued = box.inset(8, 0), greatest is not None and option.value is not None
-    y, ink = box.y + 12 if valued else box.centre[1], PAPER if chosen else INK
-    canvas.text(option.name, (inner.x, y), STRONG if chosen else SMALL, ink, width=inner.width)
-    if greatest is not None and option.value is not None:
-        y, track = box.bottom - 11, Box(inner.x, box.bottom - 14, inner.width - 44, 6)
-        canvas.text(brief(option.value), (inner.right, y), TINY, ink, RIGHT)
-        if chosen:
-            canvas.rect(track, tint(colour, 0.7), 2)
-            canvas.rect(track._replace(width=abs(option.value) / greatest * track.width), PAPER, 2)
-        else:
-            draw_bar(canvas, track, option.value / greatest, colour)
+    inner, ink, style = box.inset(8, 0), PAPER if chosen else INK, STRONG if chosen else SMALL
+    if greatest is None or option.value is None:
+        canvas.text(option.name, (inner.x, box.centre[1]), style, ink, width=inner.width)
+        return
+    roomy, share = box.height >= 34, option.value / greatest
+    y = box.y + 12 if roomy else box.centre[1] - 2
+    used = canvas.text(brief(option.value), (inner.right, box.bottom - 11 if roomy else y), TINY, ink, RIGHT)
+    canvas.text(option.name, (inner.x, y), style, ink, width=inner.width - (0 if roomy else used + 3))
+    track = (
+        Box(inner.x, box.bottom - 14, inner.width - 44, 6)
+        if roomy
+        else inner.below(box.height - 6)._replace(height=3)
+    )
+    if chosen:
+        canvas.rect(track, tint(colour, 0.7), 2)
+        canvas.rect(track._replace(width=abs(share) * track.width), PAPER, 2)
+    else:
+        draw_bar(canvas, track, share, colour)

@@ -83,7 +83,7 @@ class BusPanel(Panel):
             width=max(60, *(min(canvas.measure(n.source, TINY), 70) + 14 for n in flow.notes))
         )
         notes = box._replace(x=sources.right + 14, width=max(172, box.width * 0.25))
-        options = box._replace(x=box.right - box.width * 0.165, width=box.width * 0.165)
+        options = box._replace(x=box.right - box.width * 0.18, width=box.width * 0.18)
         rules = box._replace(x=notes.right + CHANNEL, width=options.x - notes.right - 2 * CHANNEL)
         for heading, column in zip(
             ("Detectors", "Message list", *flow.headings), (sources, notes, rules, options)
@@ -108,10 +108,8 @@ class BusPanel(Panel):
         shown = flow.notes[: max(1, int((column.height - 14) // 33))]
         room = column.height - 14 * (len(shown) < len(flow.notes))
         for number, note in enumerate(shown):
-            lines = len(canvas.wrap(note.meaning, inner, 8)) if note.role == "input" else 0
-            wanted = (
-                12 + bits_height(len(note.tag + note.payload), inner) + 16.5 * max(lines, 3 * (lines > 0) - 1)
-            )
+            lines = max(len(canvas.wrap(note.meaning, inner, 8)), 2 if note.role == "input" else 1)
+            wanted = 12 + bits_height(len(note.tag + note.payload), inner) + 16.5 * lines
             later = sum(66 if other.role == "input" else 33 for other in shown[number + 1 :])
             height = min(wanted, max(column.y + room - y - later, room / len(shown)) - GAP)
             box = boxes[number] = Box(column.x, y, column.width, height)
@@ -126,12 +124,14 @@ class BusPanel(Panel):
     def _draw_options(self, canvas: Canvas, flow: Flow, column: Box) -> dict[int, Box]:
         options, session = flow.options, self.session
         numbers = [n for n, option in enumerate(options) if option.role == "output" or session.reached(BID)]
-        if len(numbers) > (fitting := int(column.height // 24)):
+        if len(numbers) > (fitting := int(column.height // 28)):
+            column = column._replace(height=column.height - 12)
+            canvas.text(f"and {len(numbers) - fitting:,} more", (column.x, column.bottom + 2), TINY, MUTED)
             best = sorted(
                 numbers,
                 key=lambda n: (not options[n].chosen, options[n].value is None, -(options[n].value or 0)),
             )
-            numbers = sorted(best[: int(column.height // (CARD + GAP)) or fitting])
+            numbers = sorted(best[:fitting])
         pitch = min(column.height / max(len(numbers), 1), CARD + GAP)
         greatest = max((abs(option.value or 0) for option in options), default=0) or 1
         boxes = {

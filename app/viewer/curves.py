@@ -74,8 +74,9 @@ def _chart(
     high = high if high > low else 1
     plot = Box(box.x + 34, box.y + 25, box.width - 37, box.height - 29)
     latest = brief(curves[focus][1][-1]) if len(curves[focus][1]) else ""
-    taken = canvas.text(latest, (box.right, box.y + 9), STRONG, robot_colour(focus), RIGHT)
-    canvas.text(metric.name.replace("_", " "), (box.x, box.y + 9), SMALL, MUTED, width=box.width - taken - 6)
+    room = box.width - canvas.measure(latest, STRONG) - 8
+    used = canvas.text(metric.name.replace("_", " "), (box.x, box.y + 9), SMALL, MUTED, width=room)
+    canvas.text(latest, (box.x + used + 7, box.y + 9), STRONG, robot_colour(focus))
     for level in dict.fromkeys((low, high, 0)):
         y = plot.bottom - (level - low) / (high - low) * plot.height
         canvas.rect(Box(plot.x, y, plot.width, max(1, 1 / canvas.scale)), RULED if level else FAINT)

@@ -5,6 +5,7 @@ import pygame
 from animat.app.viewer.arena_picture import ArenaPicture
 from animat.app.viewer.bus_panel import BusPanel
 from animat.app.viewer.canvas import Box, Canvas, Point
+from animat.app.viewer.census import census_of
 from animat.app.viewer.curves_panel import CurvesPanel
 from animat.app.viewer.panel import Panel
 from animat.app.viewer.rule_card import RuleCard
@@ -34,6 +35,11 @@ class Dashboard:
         self.places: dict[Panel, Box] = {}
         self.magnified = 1.0
         self._turn = 0
+        self._ruled = any(census_of(agent.controller) for agent in session.simulation.agents)
+        left, bottom, right, top = self.arena.world.bounds if self.arena else (0, 0, 1, 0.82)
+        self._shape = min(
+            max((top - bottom) / (right - left), 0.72), 1.3
+        )  # the world's height over its width
 
     def arrange(self, screen: Box) -> None:
         area = Box(GUTTER, HEADER, screen.width - 2 * GUTTER, screen.height - HEADER - GUTTER)
@@ -47,16 +53,16 @@ class Dashboard:
             return
         left = area._replace(width=max(area.width * 0.39, min(area.width - 780, area.width * 0.5)))
         right = area._replace(x=left.right + GUTTER, width=area.width - left.width - GUTTER)
-        upper_left, upper_right = min(area.height - 232, left.width * 1.1), area.height * 0.615
-        self.magnified, self.places = (
-            1.0,
-            {
-                self.world: left._replace(height=upper_left),
-                self.bus: right._replace(height=upper_right),
-                self.rules: right.below(upper_right + GUTTER),
-                self.card if selecting else self.curves: left.below(upper_left + GUTTER),
-            },
-        )
+        upper_left, upper_right = min(area.height - 232, left.width * self._shape), area.height * 0.615
+        self.magnified, self.places = 1.0, {self.bus: right._replace(height=upper_right)}
+        if self._ruled:
+            self.places[self.world], self.places[self.rules] = (
+                left._replace(height=upper_left),
+                right.below(upper_right + GUTTER),
+            )
+            self.places[self.card if selecting else self.curves] = left.below(upper_left + GUTTER)
+        else:
+            self.places |= {self.world: left, self.curves: right.below(upper_right + GUTTER)}
 
     def draw_all(self, canvas: Canvas) -> None:
         self.arrange(canvas.box)

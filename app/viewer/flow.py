@@ -80,7 +80,7 @@ def note_of(bits: str, layout: Layout, poster: int | None = None, readings: Sequ
     payload = bits[len(tag) :][: port.width if port.role != "internal" else None]
     meaning = ", ".join(filter(None, (_meaning(port, payload), *readings))) if port.role != "internal" else ""
     source = port.name if poster is None else f"#{poster}"
-    return Note(source, port.role, tag, payload, meaning or "a note from the last cycle")
+    return Note(source, port.role, tag, payload, meaning or "a memory of the last cycle")
 
 
 def _meaning(port: Port, payload: str) -> str:

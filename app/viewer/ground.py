@@ -8,13 +8,13 @@ from PIL import Image
 
 from animat.app.viewer.camera import Camera
 from animat.app.viewer.canvas import CENTRE, Box, Canvas, towards
-from animat.app.viewer.theme import FLOOR, GOLD, GOLD_INK, MUTED, PAPER, SOLID, TINY, Colour, tint
+from animat.app.viewer.theme import FLOOR, GOLD, GOLD_INK, INK, MUTED, PAPER, SOLID, TINY, Colour, tint
 from animat.interfaces.arena.world import ArenaWorld
 from animat.sim.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 from animat.sim.shapes import Outline
 
-_SHADES = {FREE: 0, UNKNOWN: 60, OCCUPIED: 255}
-_PALETTE = [tint(SOLID, shade / 255, FLOOR) for shade in range(256)]
+_SHADES = {FREE: 0, UNKNOWN: 36, OCCUPIED: 255}
+_PALETTE = [tint(tint(INK, 0.45, SOLID), shade / 255, FLOOR) for shade in range(256)]
 
 
 class Ground:

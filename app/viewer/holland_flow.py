@@ -24,6 +24,7 @@ from animat.cfs.holland.notation import parse
 from animat.cfs.holland.record import HollandRecord, Match
 from animat.cfs.layout import Layout, accepts
 
+NEXT_LIST = "next list"  # the port of every option that is not an effector's
 WAYS = {
     "covering": "Covering made",
     "breeding": "Breeding made",
@@ -65,7 +66,7 @@ def _asked(message: str, layout: Layout) -> tuple[str, str]:
     port = layout.port_of(message)
     if port and port.role == "output":
         return port.name, ", ".join(layout.words(message))
-    return "next list", message[layout.tag_width :]
+    return NEXT_LIST, message[layout.tag_width :]
 
 
 def _options(cycle: Cycle, record: HollandRecord) -> list[Option]:
@@ -77,12 +78,10 @@ def _options(cycle: Cycle, record: HollandRecord) -> list[Option]:
     posted = set()
     for offer in record.winners:
         port, name = _asked(offer.message, cycle.layout)
-        if port == "next list":
+        if port == NEXT_LIST:
             bids[name] += offer.bid
             posted |= {name} if offer.active else set()
-    return options + [
-        Option("next list", "internal", name, bid, name in posted) for name, bid in bids.items()
-    ]
+    return options + [Option(NEXT_LIST, "internal", name, bid, name in posted) for name, bid in bids.items()]
 
 
 def _bidder(cycle: Cycle, record: HollandRecord, match: Match, options: list[Option]) -> Bidder:
@@ -109,14 +108,14 @@ def _bidder(cycle: Cycle, record: HollandRecord, match: Match, options: list[Opt
 def _captions(
     cycle: Cycle, record: HollandRecord, notes: list[Note], options: list[Option], matches: list[Match]
 ) -> list[str]:
-    total, active = cycle.rules_before.size if cycle.rules_before else 0, record.active
+    total = cycle.rules_before.size if cycle.rules_before else 0
     covered = [birth.rule for birth in record.births if birth.origin == "covering"]
     made = f" Covering made {listed(covered)}." if covered else ""
     return [
         detected(notes),
         f"{len(matches)} of {counted(total + len(covered), 'rule')} had every condition met.{made}",
         _bidding(record, matches),
-        _acting([match.rule for match in matches if match.rule in active], options) + consequence(cycle),
+        _acting(cycle, record, options) + consequence(cycle),
         _paying(cycle, record),
         holland_news(record) or "No rule was born or removed in this cycle.",
     ]
@@ -132,15 +131,24 @@ def _bidding(record: HollandRecord, matches: list[Match]) -> str:
     return f"#{top.rule} bid the most, {brief(top.bid)}, from {figures}. {result}"
 
 
-def _acting(active: list[int], options: list[Option]) -> str:
+def _acting(cycle: Cycle, record: HollandRecord, options: list[Option]) -> str:
     outputs = [option for option in options if option.role == "output"]
-    if not any(option.value for option in outputs if option.chosen):
-        return f"No winning bid was for {chosen(outputs)}: chance picked it."
-    backing, total = (
-        sum(o.value or 0 for o in outputs if o.chosen or everyone) for everyone in (False, True)
+    active = sorted((offer for offer in record.offers if offer.active), key=lambda offer: -offer.bid)
+    drivers, posters = (
+        [*dict.fromkeys(o.rule for o in active if (_asked(o.message, cycle.layout)[0] == NEXT_LIST) == side)]
+        for side in (False, True)
     )
-    share = f"{brief(backing)} of the {brief(total)} that winners bid"
-    return f"{listed(active)} chose {chosen(outputs)}, with {share}."
+    posted = f" {listed(posters)} posted to the next list." * bool(posters)
+    if not drivers:
+        return f"No winning bid was for {chosen(outputs)}: chance picked it.{posted}"
+    backing = sum(option.value or 0 for option in outputs if option.chosen)
+    total = sum(option.value or 0 for option in outputs)
+    share = (
+        f", with {brief(backing)} of the {brief(total)} that winners bid"
+        if backing < total
+        else ", unopposed"
+    )
+    return f"{listed(drivers)} chose {chosen(outputs)}{share}.{posted}"
 
 
 def _paying(cycle: Cycle, record: HollandRecord) -> str:

@@ -1,6 +1,7 @@
 """Measure, shorten, wrap and render text, in pixels. The same words recur, so all of it is cached."""
 
 import bisect
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
@@ -66,10 +67,14 @@ def grouped(phrases: Iterable[str]) -> str:
     for phrase in phrases:
         subject, _, state = phrase.rpartition(" is ")
         subjects.setdefault(state, []).append(subject)
-    return "; ".join(
-        f"{', '.join(names)} {'are' if len(names) > 1 else 'is'} {state}" if names[0] else state
-        for state, names in subjects.items()
-    )
+    return "; ".join(_clause(names, state) for state, names in subjects.items())
+
+
+def _clause(subjects: list[str], state: str) -> str:
+    if len(subjects) == 1 or not subjects[0]:
+        return f"{subjects[0]} is {state}" if subjects[0] else state
+    plural = re.sub(r"\ban? ((?:\w )?\w+)", r"\1s", state)  # "an obstacle" becomes "obstacles"
+    return f"{', '.join(subjects)} are {plural}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -83,4 +83,4 @@ def _leaders(rules: Census) -> list[tuple[str, str]]:
 def cast_of(simulation: Simulation) -> str:
     """Such as "holland, seed 3"."""
     kinds = dict.fromkeys(member.controller.kind for member in simulation.members)
-    return f"{' and '.join(kinds)}, seed {simulation.scenario.seed}"
+    return f"{', '.join(kinds)}, seed {simulation.scenario.seed}"

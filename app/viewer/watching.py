@@ -13,8 +13,6 @@ from animat.scenarios.running import deferred_interrupt
 from animat.scenarios.seeds import MAX_SEED
 from animat.scenarios.simulation import Simulation
 
-WELCOME = "Space pauses. The right arrow steps one phase. ? lists the keys."
-
 
 def watch_in_window(
     simulation: Simulation,
@@ -24,7 +22,7 @@ def watch_in_window(
     leave: bool,
 ) -> tuple[Simulation, bool]:
     """Gives the last run shown, and False after Ctrl-C. With `leave`, the scenario's end closes it."""
-    scenario, notice = simulation.scenario, WELCOME
+    scenario, notice = simulation.scenario, f"{simulation.scenario.description.strip()} Press ? for the keys."
     pace = pace or natural_pace(scenario, brief=leave)
     with deferred_interrupt() as interrupt:
         while True:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pygame
 import pygame_gui
 
-from animat.app.viewer.canvas import CENTRE, Box, Point
+from animat.app.viewer.canvas import Box, Point
 from animat.app.viewer.dashboard import Dashboard, canvas_on
 from animat.app.viewer.keys import ACTS, REPEATING, draw_sheet
 from animat.app.viewer.panel import Panel
@@ -19,12 +19,11 @@ from animat.app.viewer.toolbar import Toolbar
 from animat.files.errors import InputError
 
 SMOOTH_FRAME = 1 / 60  # seconds
-BUSY_FRAME = 1 / 33  # when the simulation could use all the time there is
+BUSY_FRAME = 1 / 34  # when the simulation could use all the time there is
 BUSY_PACE = 3000
 SIMULATION_SHARE = 0.55  # of a frame, at least, however slow the drawing
 PANEL_SECONDS = 0.09  # between one text panel and the next, while they change too fast to read
 READABLE_PACE = 10  # up to which every panel shows every step
-NOTICE_SECONDS = 3.5
 
 
 class Window:
@@ -46,7 +45,7 @@ class Window:
         self._held: Panel | None = None
         self._repeating: tuple[str, float] | None = None
         self._began = self._panel_due = time.perf_counter()
-        self._drawing = 0.0  # seconds a frame, smoothed
+        self._overhead = 0.0  # seconds by which a frame outlasts the simulation's budget, smoothed
         self._shown: object = None
 
     def _show(self, session: Session, pace: float) -> None:
@@ -61,7 +60,11 @@ class Window:
         self.dashboard.arrange(self.canvas.box)
 
     def say(self, notice: str) -> None:
-        self.notice, self._notice_until, self._stale = notice, time.perf_counter() + NOTICE_SECONDS, True
+        self.notice, self._notice_until, self._stale = (
+            notice,
+            time.perf_counter() + 2.5 + len(notice) / 25,
+            True,
+        )
 
     def end(self, how: str) -> None:
         self.ending = how
@@ -75,13 +78,13 @@ class Window:
         elapsed, self._began = min(began - self._began, 0.25), began
         busy = playback.running and (playback.pace >= BUSY_PACE or playback.scout or self.rehearsal)
         length = BUSY_FRAME if busy else SMOOTH_FRAME
+        budget = max(length - self._overhead, SIMULATION_SHARE * length)
         self._take_input()
         if not self.helping and not (self.dashboard.arena and self.dashboard.arena.load):
-            self.playback.advance(elapsed, max(0.93 * length - self._drawing, SIMULATION_SHARE * length))
+            self.playback.advance(elapsed, budget)
         self._attend()
-        drawing = time.perf_counter()
         self.draw(elapsed)
-        self._drawing += 0.1 * (min(time.perf_counter() - drawing, length) - self._drawing)
+        self._overhead += 0.1 * (min(max(time.perf_counter() - began - budget, 0), length) - self._overhead)
         if self.rehearsal or not (playback.running and playback.pace == math.inf):
             time.sleep(max(0.0, began + length - time.perf_counter()))
 
@@ -189,8 +192,11 @@ class Window:
 
     def _draw_notice(self) -> pygame.Rect:
         canvas = self.canvas
-        width = min(canvas.measure(self.notice, BODY) + 36, canvas.box.width - 40)
-        box = Box(canvas.box.centre[0] - width / 2, canvas.box.bottom - 58, width, 36)
-        canvas.rect(box, INK, 18)
-        canvas.text(self.notice, box.centre, BODY, PAPER, CENTRE, width - 24)
+        lines = canvas.wrap(" ".join(self.notice.split()), canvas.box.width * 0.7, 3, BODY)
+        width, height = max(canvas.measure(line, BODY) for line in lines) + 37, 18.5 * len(lines)
+        box = Box(canvas.box.centre[0], canvas.box.bottom - 32 - height, 0, height).inset(
+            -min(width, 1100) / 2, -9
+        )
+        canvas.rect(box, INK, 12)
+        canvas.paragraph(" ".join(lines), box.inset(18, 9), BODY, PAPER)
         return canvas.pixels(box)
