@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from pydantic import ValidationError
 
 from animat.files.documents import Document
@@ -141,7 +142,7 @@ class Simulation:
         """A copy of the trail of steps first .. last - 1, among the latest 1,000. See `trail.COLUMNS`."""
         if not max(0, self.steps - WINDOW) <= first <= last <= self.steps:
             raise InputError(f"steps {first} to {last} are not among the latest {WINDOW:,}")
-        return self.agents[robot].trail.steps.take(range(first, last), axis=0, mode="wrap")
+        return self.agents[robot].trail.steps.take(np.arange(first, last) % WINDOW, axis=0)
 
     def reported(self, robot: int) -> list[Metric]:
         """The metrics that a robot's results hold."""
