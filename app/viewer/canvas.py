@@ -95,6 +95,10 @@ class Canvas:
             scaled = [(x * self.scale, y * self.scale) for x, y in points]
             pygame.draw.aalines(self.surface, colour, False, scaled)
             return
+        if len(points) == 2:
+            start, end = ((x * self.scale, y * self.scale) for x, y in points)
+            pygame.draw.aaline(self.surface, colour, start, end, round(spread + 1))
+            return
         path = np.array(points) @ (self.scale, self.scale * 1j)
         path = path[np.append(True, np.abs(path[1:] - path[:-1]) > 1e-6)]
         if len(path) < 2:

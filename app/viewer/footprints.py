@@ -11,7 +11,7 @@ from animat.sim.scenery import Bounds
 
 HEAT_CELLS = 192  # along the longer side, at most
 HEAT_CELL = 0.125  # metres, at least
-MARKS = 150
+MARKS = 80
 
 
 class Footprints:
@@ -32,5 +32,5 @@ class Footprints:
             column = np.minimum(((steps[:, X] - self.corner[0]) / self.cell).astype(int), columns - 1)
             row = np.minimum(((steps[:, Y] - self.corner[1]) / self.cell).astype(int), rows - 1)
             np.add.at(self.visits.reshape(-1), row * columns + column, 1.0)
-            for step in np.flatnonzero(steps[:, BUMPED])[-MARKS:].tolist():
-                self.marks.append((first + step + 1, *steps[step, :3].tolist()))
+            bumps = np.flatnonzero(steps[:, BUMPED])[-MARKS:]
+            self.marks.extend(zip((bumps + first + 1).tolist(), *steps[bumps, :3].T.tolist()))

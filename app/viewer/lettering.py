@@ -24,7 +24,7 @@ def font_for(style: Type, scale: float) -> pygame.Font:
     return pygame.Font(font_path(style.face), max(1, round(style.size * scale)))
 
 
-@lru_cache(2048)
+@lru_cache(768)
 def rendered(text: str, font: pygame.Font, colour: Colour) -> pygame.Surface:
     return font.render(text, True, colour)
 

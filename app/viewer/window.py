@@ -194,9 +194,8 @@ class Window:
         canvas = self.canvas
         lines = canvas.wrap(" ".join(self.notice.split()), canvas.box.width * 0.7, 3, BODY)
         width, height = max(canvas.measure(line, BODY) for line in lines) + 37, 18.5 * len(lines)
-        box = Box(canvas.box.centre[0], canvas.box.bottom - 32 - height, 0, height).inset(
-            -min(width, 1100) / 2, -9
-        )
+        top = 70 if self.dashboard.enlarged else canvas.box.bottom - 32 - height  # clear of the caption
+        box = Box(canvas.box.centre[0], top, 0, height).inset(-min(width, 1100) / 2, -9)
         canvas.rect(box, INK, 12)
         canvas.paragraph(" ".join(lines), box.inset(18, 9), BODY, PAPER)
         return canvas.pixels(box)

@@ -40,6 +40,9 @@ class ArenaPanel(WorldPanel):
         self.picture, self.world, self.camera = picture, picture.world, picture.camera
         self.load: Load | None = None
         self._anchor: Point | None = None  # the place that is being dragged about
+        # Compile now what carrying needs, or the window would stall at the first touch.
+        self.world.runners[0].robot.fits(*self.camera.centre)
+        self._obstacle_at((0.0, 0.0))
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
