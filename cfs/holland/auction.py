@@ -4,7 +4,7 @@ from animat.cfs.holland.bitmaps import members
 from animat.cfs.holland.messages import Winners
 from animat.cfs.holland.offers import Offers
 from animat.jit.arrays import Floats, Ints, floats, ints
-from animat.jit.bits import WORD, bit, lowest_one, without_lowest
+from animat.jit.bits import WORD, bit, float_to_word, lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, maximum, spread, store, true_lanes, where
 from animat.jit.random import Stream
 from animat.jit.state import State
@@ -90,6 +90,7 @@ class Auction(State):
         row, rows = 0, self.rows
         while rows > 1:
             half = rows >> 1
-            row += half * int(sums[LANES * (row + half - 1) + column] <= point)
+            # The sign bit as a mask: a branch here would be mispredicted half the time.
+            row += half & ~(float_to_word(point - sums[LANES * (row + half - 1) + column]) >> 63)
             rows -= half
         return self.message[row >> 3], WORD * self.word[row >> 3] + LANES * (row & 7) + column

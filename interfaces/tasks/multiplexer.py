@@ -69,7 +69,8 @@ class MultiplexerSettings(TaskSettings):
         return self.real
 
     def holland_defaults(self) -> dict[str, Any]:
-        return {}
+        # One bit changes the answer, so a mistake says nothing of its neighbours.
+        return {"places": 32, "margin": 0, "patience": 0}
 
     def task(self, seed: int) -> Multiplexer:
         return Multiplexer(self.bits, self.real, seed)

@@ -19,6 +19,15 @@ from animat.jit.state import kernel
 
 TASKS = ("maze", "multiplexer", "corridor", "frog", "gymnasium")
 
+# Holland's settings where reward is rare: general rules would starve the chains, and long waits are normal.
+DELAYED_REWARD: dict[str, Any] = {
+    "wildcards": 0,
+    "sharpness": 32,
+    "mistakes": 0,
+    "probation": 0,
+    "patience": 0,
+}
+
 ACCURACY = Metric("accuracy", "Share of trials answered rightly.", "successes", over="trials")
 SUCCESS_RATE = Metric("success_rate", "Share of trials that reached the goal.", "successes", over="trials")
 

@@ -1,0 +1,16 @@
+description: Some cells look alike and need opposite moves, so rules learn to remember where they came from.
+steps: 40000
+world:
+  kind: maze
+  grid: |  # knowing where it is, an animat would take 2.82 steps on average
+    ......
+    .O.O.O
+    .OFO.O
+seeds: 0..19
+expect:
+  - {metric: steps_to_food, last: 5000, below: 3.5, share_of_seeds: 0.8}
+  - metric: steps_to_food
+    last: 5000
+    against: {controller.holland.memory: false}
+    at_most: 0.75
+    over_seeds: median
