@@ -23,6 +23,29 @@ _GOALS = (
     Metric("goals", "Episodes that ended on a goal."),
 )
 
+# Collisions are rare and large, so XCS learns slowly, explores little and rehearses its mistakes.
+_XCS = {
+    "population": 4000,
+    "probes": 5,
+    "learning_rate": 0.05,
+    "discount": 0.9,
+    "gradient": True,
+    "error_threshold": 0.001,
+    "accuracy_falloff": 1,
+    "wildcards": 0.1,
+    "cover_spread": 0.2,
+    "ga_threshold": 100,
+    "mutation_rate": 0.01,
+    "ga_subsumption": False,
+    "deletion_threshold": 200,
+    "explore": "changeover",
+    "explore_by": "step",
+    "explore_probability": 0.002,
+    "changeover_steps": 1000,
+    "random_actions": 0.3,
+    "mistakes": 512,
+}
+
 
 class ArenaSettings(ArenaPlan, WorldSettings):
     """Disc robots in a room or on a map, among obstacles, food and goals."""
@@ -34,7 +57,10 @@ class ArenaSettings(ArenaPlan, WorldSettings):
         return {
             "robot": {"detectors": detectors, "effectors": [{"kind": "drive"}], "reward": {"kind": "arena"}},
             # With nothing to seek, evolution would settle for a safe loop unless new ground counted.
-            "controller": {"pittsburgh": {} if self.food or self.regions else {"bonus": {"cells": 20}}},
+            "controller": {
+                "pittsburgh": {} if self.food or self.regions else {"bonus": {"cells": 20}},
+                "xcs": dict(_XCS),
+            },
         }
 
     def metrics(self) -> tuple[Metric, ...]:

@@ -88,7 +88,22 @@ class GymSettings(TaskSettings):
         return (RETURN, SUCCESS_RATE, *EPISODE_METRICS, TOTAL_REWARD)
 
     def xcs_defaults(self) -> dict[str, Any]:
-        return {}
+        # Nothing is known of the task, so rules start specific and breed seldom.
+        common = {"population": 8000, "gradient": True, "wildcards": 0, "ga_subsumption": False}
+        if not self.real:
+            return common | {"discount": 0.9, "ga_threshold": 400, "mutation_rate": 0.01}
+        # Control from reals has long horizons and noisy payoffs.
+        return common | {
+            "learning_rate": 0.1,
+            "discount": 0.99,
+            "error_threshold": 20,
+            "accuracy_power": 1,
+            "cover_spread": 0.15,
+            "optimism": 1,
+            "ga_threshold": 2000,
+            "random_actions": 0.5,
+            "update_on_exploit": False,
+        }
 
     def open(self) -> Any:
         try:

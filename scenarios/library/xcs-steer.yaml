@@ -1,0 +1,12 @@
+description: XCS learns to steer by any angle among twelve boxes, from raw ranges.
+extends: avoid
+robot:
+  detectors: [{kind: ring, raw: true}, body]
+  effectors: [steer]
+  reward: {turn: -1}  # a steering robot advances as it turns, so a free turn would make circling best
+controller: {kind: xcs}
+seeds: 0..9
+expect:
+  - {metric: collisions, last: 5000, per: 1000, at_most: 4, over_seeds: median}
+  - {metric: forward, last: 5000, per: 1000, at_least: 775, over_seeds: median}
+  - {metric: cells, last: 5000, per: 1000, above: 15, over_seeds: median}
