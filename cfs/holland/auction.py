@@ -4,7 +4,7 @@ from animat.cfs.holland.bitmaps import members
 from animat.cfs.holland.messages import Winners
 from animat.cfs.holland.offers import Offers
 from animat.jit.arrays import Floats, Ints, floats, ints
-from animat.jit.bits import WORD, bit, float_to_word, lowest_one, without_lowest
+from animat.jit.bits import WORD, bit, lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, maximum, spread, store, true_lanes, where
 from animat.jit.random import Stream
 from animat.jit.state import State
@@ -18,10 +18,10 @@ class Auction(State):
     offers: Offers
     winners: Winners
     stream: Stream
-    rows: int
+    stretches: int  # of eight rows, each holding one word of offers
     sums: Floats  # [row and column, flattened]: the running sum down each column
     starts: Floats  # where each column begins on the wheel, and where the last ends
-    message: Ints  # for each eight rows, the word of offers that they hold
+    message: Ints  # by stretch, like the next
     word: Ints
 
     def __init__(self, offers: Offers, winners: Winners, stream: Stream) -> None:
@@ -77,7 +77,7 @@ class Auction(State):
                         store(sums, WORD * filled + first, running)
                     self.message[filled], self.word[filled] = message, word
                     filled += 1
-        self.rows, total = LANES * filled, 0.0
+        self.stretches, total = filled, 0.0
         for column in range(LANES):
             total += sums[WORD * filled - LANES + column]
             self.starts[column + 1] = total
@@ -87,10 +87,10 @@ class Auction(State):
         point, sums = self.stream.uniform() * self.starts[LANES], self.sums
         column = lowest_one(true_lanes(load(self.starts, 1) > point) | 1 << LANES - 1)
         point -= self.starts[column]
-        row, rows = 0, self.rows
-        while rows > 1:
-            half = rows >> 1
-            # The sign bit as a mask: a branch here would be mispredicted half the time.
-            row += half & ~(float_to_word(point - sums[LANES * (row + half - 1) + column]) >> 63)
-            rows -= half
-        return self.message[row >> 3], WORD * self.word[row >> 3] + LANES * (row & 7) + column
+        # Counting beats a binary search here, whose branches would be mispredicted half the time.
+        stretch = row = 0
+        for earlier in range(self.stretches - 1):
+            stretch += int(sums[WORD * earlier + WORD - LANES + column] <= point)
+        for earlier in range(LANES - 1):
+            row += int(sums[WORD * stretch + LANES * earlier + column] <= point)
+        return self.message[stretch], WORD * self.word[stretch] + LANES * row + column
