@@ -4,7 +4,12 @@ from animat.scenarios.result import figure
 from animat.scenarios.sweeps.bootstrap import Estimate
 from animat.scenarios.sweeps.scores import ROOM_STEPS
 
+ENOUGH_SEEDS = 10
 UNITS = "Counts and sums are per 1,000 steps."
+
+
+def caveat(seeds: int) -> str:
+    return f" With under {ENOUGH_SEEDS} seeds, intervals are too narrow." * (1 < seeds < ENOUGH_SEEDS)
 
 
 def span_title(span: str, rooms: int) -> str:

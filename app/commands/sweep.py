@@ -79,13 +79,14 @@ def _carry_out(planned: "Sweep") -> bool:
 
 
 def _print_findings(planned: "Sweep") -> None:
-    from animat.app.estimates import UNITS, span_title
+    from animat.app.estimates import UNITS, caveat, span_title
     from animat.app.terminal import console, table
     from animat.scenarios.sweeps.findings import SPANS
 
     out, findings = console(), planned.findings
-    runs = sum(len(series.seeds) for series in findings.series if series.robot == 0)
-    out.print(f"{planned.scenario.name}: {runs:,} run{'s' * (runs != 1)}. {UNITS}")
+    counts = [len(series.seeds) for series in findings.series if series.robot == 0]
+    runs, few = sum(counts), caveat(max(counts, default=0))
+    out.print(f"{planned.scenario.name}: {runs:,} run{'s' * (runs != 1)}. {UNITS}{few}")
     headings = ["metric", "variant", "median", "95% interval"]
     headings += ["less the first", "95% interval"] * bool(findings.differences)
     for span in filter(findings.metrics, SPANS):

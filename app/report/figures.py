@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from animat.app.estimates import UNITS, interval, median, span_title
+from animat.app.estimates import UNITS, caveat, interval, median, span_title
 from animat.app.report.learning import colour_of
 from animat.app.report.markup import Content, note, swatch, table, tag
 from animat.app.report.study import Study
@@ -14,7 +14,11 @@ MAX_ROWS = 200
 
 def final_figures(study: Study) -> Iterator[Content]:
     findings = study.findings
-    yield note("Medians over seeds, with 95% bootstrap intervals. " * (not study.one_seed), UNITS)
+    yield note(
+        "Medians over seeds, with 95% bootstrap intervals. " * (not study.one_seed),
+        UNITS,
+        caveat(len(study.seeds)),
+    )
     for span in filter(findings.metrics, SPANS):
         metrics = findings.metrics(span)
         rows = (

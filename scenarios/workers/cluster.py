@@ -16,6 +16,7 @@ from animat.scenarios.workers.version import product_version
 
 try:
     from distributed import Client, KilledWorker
+    from distributed.comm.addressing import get_address_host_port
     from distributed.utils import silence_logging_cmgr
 except ImportError:
     raise InputError("needs Dask: pip install 'animat[cluster]'", "--dask") from None
@@ -40,6 +41,7 @@ class ClusterPool:
     def __init__(self, address: str) -> None:
         self.place = f"--dask {address}"
         try:
+            get_address_host_port(address)  # the client is slow to refuse a malformed one
             self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a scheduler there: {error}", self.place) from None

@@ -36,7 +36,7 @@ def _may_fork(parcel: Parcel) -> bool:
 
 
 class LocalPool:
-    batch_seconds = 0.15
+    batch_seconds = 0.1
 
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
