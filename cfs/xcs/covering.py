@@ -4,7 +4,7 @@ from animat.cfs.xcs.deletion import delete_excess, revote
 from animat.cfs.xcs.figures import FIRST_FITNESS
 from animat.cfs.xcs.match_set import MatchSet
 from animat.cfs.xcs.parameters import Parameters
-from animat.cfs.xcs.population import COVERING, Population
+from animat.cfs.xcs.population import COVERING, RANDOM, Population
 from animat.cfs.xcs.situation import Situation
 from animat.jit.bits import shift_right
 from animat.jit.compiler import jitable
@@ -41,3 +41,15 @@ def cover(matched: MatchSet, time: int, prediction: float, parameters: Parameter
                 revote(rules, rule, parameters)
                 delete_excess(rules, parameters, stream)
     matched.form()
+
+
+@jitable
+def cover_at_random(rules: Population, situation: Situation, parameters: Parameters, stream: Stream) -> None:
+    """Add a rule for a random action in a random situation, which is made in `situation`."""
+    for word in range(rules.conditions.words):
+        situation.bits[0, word] = stream.word()
+    for real in range(rules.intervals.readings):
+        situation.reals[real] = stream.between(rules.intervals.least[real], rules.intervals.most[real])
+    draft_cover(rules, situation, stream.below(rules.actions.count), 0, parameters, stream)
+    rules.origin[rules.draft] = RANDOM
+    revote(rules, rules.merge(rules.draft), parameters)

@@ -86,9 +86,7 @@ def insert(acting: ActionSet, child: int, threshold: float, parameters: Paramete
     rules = acting.rules
     rule = subsumer(acting, child, threshold, parameters) if parameters.ga_subsumption else NONE
     if rule == NONE:
-        rule = rules.twin(child)
-    if rule == NONE:
-        rule = rules.add(child)
+        rule = rules.merge(child)
     else:
         rules.add_copies(rule, 1)
     revote(rules, rule, parameters)

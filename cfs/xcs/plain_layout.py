@@ -34,9 +34,9 @@ def _reals(noun: str, ranges: Sequence[Interval]) -> tuple[Real, ...]:
     except (TypeError, ValueError):
         raise InputError(f"{noun}s should be a list of (low, high) pairs") from None
     for real in reals:
-        if not 0 < real.high - real.low < math.inf:
+        if not 1e-100 <= real.high - real.low <= 1e100:
             raise InputError(
-                f"{real.name} has the range {real.low} to {real.high}; it should rise and be finite"
+                f"{real.name} has the range {real.low} to {real.high}; it should rise, by 1e-100 to 1e100"
             )
     return reals
 

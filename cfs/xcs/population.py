@@ -120,6 +120,14 @@ class Population(State):
             rule = self.chain[rule]
         return int(found)
 
+    def merge(self, draft: int) -> int:
+        """Add a draft as a copy of its twin if it has one, or else as a rule of its own."""
+        rule = self.twin(draft)
+        if rule == NONE:
+            return self.add(draft)
+        self.add_copies(rule, 1)
+        return rule
+
     @virtual
     @kernel
     def add(self, draft: int) -> int:

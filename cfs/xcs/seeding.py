@@ -1,35 +1,16 @@
-"""Populations that do not start empty, and the way back from a population to a rule file."""
+"""Seed a population from a rule file, and write one back."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from animat.cfs.rulefile import Rule, RuleFile
-from animat.cfs.xcs.covering import draft_cover
 from animat.cfs.xcs.deletion import revote
 from animat.cfs.xcs.figures import NAMES, Figures
 from animat.cfs.xcs.notation import Parts, parse, shape_of
 from animat.cfs.xcs.parameters import Parameters
-from animat.cfs.xcs.population import RANDOM, Population
-from animat.cfs.xcs.situation import Situation
+from animat.cfs.xcs.population import Population
 from animat.files.errors import InputError
-from animat.jit.random import Stream
-
-
-def fill_at_random(rules: Population, parameters: Parameters, stream: Stream) -> None:
-    """Cover random situations with random actions until the population is full."""
-    intervals = rules.intervals
-    situation = Situation(rules.conditions.length, intervals.count)
-    for _ in range(parameters.population):
-        situation.bits[0] = [stream.word() for _ in range(rules.conditions.words)]
-        situation.reals[:] = [stream.between(*ends) for ends in zip(intervals.least, intervals.most)]
-        draft_cover(rules, situation, stream.below(rules.actions.count), 0, parameters, stream)
-        rules.origin[rules.draft] = RANDOM
-        if (rule := rules.twin(rules.draft)) >= 0:
-            rules.add_copies(rule, 1)
-        else:
-            rule = rules.add(rules.draft)
-        revote(rules, rule, parameters)
 
 
 def fill_from_file(rules: Population, file: RuleFile, parameters: Parameters) -> None:

@@ -9,7 +9,7 @@ from animat.cfs.controller import Controller
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.action_set import ActionSet
 from animat.cfs.xcs.actions import Actions
-from animat.cfs.xcs.covering import cover
+from animat.cfs.xcs.covering import cover, cover_at_random
 from animat.cfs.xcs.exploration import Exploration
 from animat.cfs.xcs.genetics import breed, is_due
 from animat.cfs.xcs.match_set import TINY, MatchSet
@@ -18,7 +18,7 @@ from animat.cfs.xcs.parameters import Parameters
 from animat.cfs.xcs.population import NONE, Population
 from animat.cfs.xcs.record import XcsRecord
 from animat.cfs.xcs.reinforcement import update
-from animat.cfs.xcs.seeding import fill_at_random, fill_from_file, rules_of
+from animat.cfs.xcs.seeding import fill_from_file, rules_of
 from animat.cfs.xcs.subsumption import subsume_action_set
 from animat.files.errors import InputError
 from animat.jit.random import Stream
@@ -63,9 +63,14 @@ class Xcs(Controller):
         self.matched, self.lookahead, self.acting = MatchSet(rules), MatchSet(rules), ActionSet(rules)
         self.mistakes, self.rehearsed = Mistakes(settings.mistakes, self.matched.situation), ActionSet(rules)
         if settings.start == "random":
-            fill_at_random(rules, self.parameters, stream)
+            self.fill_at_random()
         self.size = rules.size
         self.comments: dict[int, str] = {}  # of loaded rules, by id
+
+    @kernel
+    def fill_at_random(self) -> None:
+        for _ in range(self.parameters.population):
+            cover_at_random(self.population, self.lookahead.situation, self.parameters, self.stream)
 
     @kernel
     def decide(self) -> None:

@@ -98,5 +98,6 @@ class MultiplexerSettings(TaskSettings):
             breeding = {"selection": "roulette", "ga_threshold": 12, "mutation_rate": 0.1}
             reals = {"population": min(5 * population, 200_000), "cover_spread": self.bits / 8}
             return common | ranking | breeding | reals | {"subsumption_threshold": 200}
-        quick = {"ga_threshold": 12, "learning_rate": 0.3} if self.bits <= 6 else {}
-        return common | quick | {"mutation_rate": mutation_rate, "action_set_subsumption": True}
+        small = {"ga_threshold": 12, "learning_rate": 0.3, "subsumption_threshold": 50}
+        binary = {"mutation_rate": mutation_rate, "action_set_subsumption": True}
+        return common | binary | (small if self.bits <= 6 else {})
