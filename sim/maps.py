@@ -38,6 +38,8 @@ class MapSettings(Settings):
 
     @model_validator(mode="after")
     def _check_resolution(self) -> Self:
+        if self.file.suffix.lower() == ".txt":
+            raise refusal([((), "a text maze is not a map; use `world.kind: maze` with `world.file`")])
         if self.resolution is None and self.file.suffix.lower() not in (*_ROS, _MOVING_AI):
             example = f"{{file: {self.file.name}, resolution: 0.05}}"
             raise refusal([((), f"an image needs a resolution in metres a pixel, as in {example}")])

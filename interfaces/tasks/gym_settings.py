@@ -68,9 +68,9 @@ class GymSettings(TaskSettings):
 
     def defaults(self) -> dict[str, Any]:
         defaults = super().defaults()
-        defaults["controller"]["pittsburgh"] = {
-            "score": "episode"
-        }  # CartPole pays 1 a step, whatever is done
+        # Steps in Python are slow, so evolution gets fewer. CartPole pays 1 for any step, hence `score`.
+        budget = {"generations": 16, "population": 32, "rounds": 2, "steps": 500, "final_worlds": 4}
+        defaults["controller"]["pittsburgh"] = budget | {"score": "episode"}
         return defaults
 
     def continuous(self) -> bool:

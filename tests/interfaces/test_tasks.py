@@ -4,8 +4,10 @@ from pydantic import ValidationError
 from small_worlds import play
 
 from animat.cfs.bitstrings import pack
+from animat.files.errors import InputError
 from animat.interfaces.world import Unbuildable, WorldSettings
 from animat.jit.snapshot import restore, snapshot
+from animat.scenarios import load
 from animat.sim.functions import ADDRESS_BITS, frog_payoff, multiplex
 
 
@@ -101,3 +103,9 @@ def test_a_bad_grid_or_a_second_robot_is_refused_by_key():
         play({"kind": "maze", "grid": ["F?"]})
     with pytest.raises(Unbuildable, match="one robot"):
         WorldSettings.choose("frog").build({"a": None, "b": None}, 0, 0.1)
+
+
+def test_a_maze_given_as_a_map_points_to_the_right_key(tmp_path):
+    (tmp_path / "maze.txt").write_text("..F")
+    with pytest.raises(InputError, match=r"world.kind: maze.*world.file"):
+        load({"world": {"kind": "maze"}}, {"world.map": str(tmp_path / "maze.txt")})

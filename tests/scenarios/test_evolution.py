@@ -101,6 +101,12 @@ def test_it_learns_a_small_world():
     assert run(scenario(task, generations=15, population=30, steps=100)).agents[0].totals["accuracy"] == 1
 
 
+def test_it_evolves_memory():
+    task, keys = {"world": {"kind": "corridor"}}, {"controller.holland.memory": True}
+    evolved = run(scenario(task, keys, generations=12, population=96, steps=200))
+    assert evolved.agents[0].totals["accuracy"] == 1
+
+
 def test_a_plain_python_world_is_built_afresh_for_each_list():
     pytest.importorskip("gymnasium")
     task = scenario({"world": {"kind": "gymnasium", "id": "CartPole-v1"}}, steps=60)
