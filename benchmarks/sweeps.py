@@ -15,14 +15,15 @@ RUNS = 200
 MANY = 10_000
 SHORT = 2000  # steps
 
-# A process's own peak, which `ru_maxrss` is not: that is inherited from its parent.
+# Its own peak comes from Linux's /proc, because `ru_maxrss` is inherited from the process that started it.
 _PEAK = """
-import re, sys
+import re, resource
 from animat.app.cli import main
 try:
     main()
 finally:
-    print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+    own = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
+    print(int(own) + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -33,7 +34,7 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def command(*arguments: str) -> int:
-    """Run `animat sweep avoid` in a new process. Gives its peak memory in kB."""
+    """Run `animat sweep avoid` in a new process. Gives its peak memory plus its largest worker's, in kB."""
     program = [sys.executable, "-c", _PEAK, "sweep", "avoid", *arguments]
     return int(subprocess.run(program, check=True, capture_output=True, text=True).stdout.split()[-1])
 

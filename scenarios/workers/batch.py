@@ -1,5 +1,6 @@
 """What a worker does: some seeds of one scenario."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -34,6 +35,7 @@ def work(task: Task, parcel: Parcel, seeds: Sequence[int]) -> tuple[list[Any], f
                 answers.append(task(_DESK.scenario_in(parcel).with_seed(seed)))
             except BaseException as error:  # a plug-in may call sys.exit
                 answers.append(_crash(error, parcel))
+            gc.collect(1)  # a run is full of cycles, and its map may be large
     return answers, time.perf_counter() - started
 
 
