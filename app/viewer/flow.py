@@ -43,7 +43,7 @@ class Option:
     port: str
     role: str
     name: str
-    value: float | None  # the sum of bids for it, or its prediction
+    value: float | None  # the winners' support for it, or its prediction
     chosen: bool
 
 

@@ -30,6 +30,7 @@ WAYS = {
     "breeding": "Breeding made",
     "bankrupt": "Bankruptcy removed",
     "replaced": "Newcomers replaced",
+    "blamed": "A mistake on probation removed",
 }
 
 
@@ -141,12 +142,10 @@ def _acting(cycle: Cycle, record: HollandRecord, options: list[Option]) -> str:
     posted = f" {listed(posters)} posted to the next list." * bool(posters)
     if not drivers:
         return f"No winning bid was for {chosen(outputs)}: chance picked it.{posted}"
-    backing = sum(option.value or 0 for option in outputs if option.chosen)
-    total = sum(option.value or 0 for option in outputs)
+    backing = max(option.value or 0 for option in outputs if option.chosen)
+    rivals = [f"{brief(o.value)} for “{o.name}”" for o in outputs if o.value and not o.chosen]
     share = (
-        f", with {brief(backing)} of the {brief(total)} that winners bid"
-        if backing < total
-        else ", unopposed"
+        f", with support of {brief(backing)} against {' and '.join(rivals[:2])}" if rivals else ", unopposed"
     )
     return f"{listed(drivers)} chose {chosen(outputs)}{share}.{posted}"
 
@@ -156,10 +155,12 @@ def _paying(cycle: Cycle, record: HollandRecord) -> str:
     if cycle.frozen or not record.active:
         why = "learning is frozen" if cycle.frozen else "no rule was active"
         return f"The step earned {reward}, but {why}, so no strength moved."
-    bids = sum(payment.amount for payment in record.payments if payment.payer is not None)
+    bids = sum({offer.rule: offer.bid for offer in record.offers if offer.active}.values())
+    taxes = sum(payment.amount for payment in record.payments if payment.payer is not None) - bids
+    taxed = f" Taxes took {brief(taxes)}." * (taxes > 1e-6 * bids)
     received = [payment for payment in record.payments if payment.payee is not None]
     suppliers = list(dict.fromkeys(payment.payee for payment in received if payment.payee))
     passed = f" Suppliers {listed(suppliers)} received {brief(sum(p.amount for p in received))} in all."
     paid = f"{counted(len(record.active), 'active rule')} paid {brief(bids)} in bids"
     each = "each " * (len(record.active) > 1)
-    return f"{paid}, and {each}earned the reward, {reward}.{passed * bool(suppliers)}"
+    return f"{paid}, and {each}earned the reward, {reward}.{passed * bool(suppliers)}{taxed}"

@@ -52,7 +52,7 @@ def _freeze(window: "Window", key: str) -> None:
 
 def _save(window: "Window", key: str) -> None:
     simulation = window.session.simulation
-    paths = keep_rules(simulation) if key == "s" else [keep_world(simulation)]
+    paths = keep_rules(simulation) if key == "s" else [keep_world(window.run.simulation.scenario, simulation)]
     window.say(f"Saved {', '.join(map(str, paths))}")
 
 

@@ -124,6 +124,6 @@ class Playback:
             if session.cycle and session.cycle.mishap:
                 session.phase = PAY
                 return self.pause()
-            if scout.copy or time.perf_counter() > deadline:
+            if not simulation.finished and (scout.copy or time.perf_counter() > deadline):
                 return
         self.pause()

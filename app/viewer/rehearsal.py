@@ -28,8 +28,9 @@ class Rehearsal:
         if self._breeding and self._breeding.done():
             self._breeding.result()
             self._breeding, self.generation = None, self.training.generation
-            for bred, shown in zip(self.simulation.agents, self.session.simulation.agents):
-                if shown.controller.frozen and (rules := bred.controller.rules()):
+            run, stage = self.simulation, self.session.simulation
+            for member, bred, shown in zip(run.members, run.agents, stage.agents):
+                if member.controller.kind == "pittsburgh" and (rules := bred.controller.rules()):
                     shown.controller.load(rules)
             self.session.cycle = self.session.phase = self.session.selected = None
         return self._breeding is None

@@ -54,7 +54,7 @@ class RuleCard(Panel):
             return
         figures = ", ".join(f"{name} {rules.cell(name, slot)}" for name in rules.columns)
         body = box.below(28)
-        side = min(body.height, body.width * 0.38)
+        side = min(1.3 * body.height, body.width * 0.42)
         if self._diagram(canvas, Box(body.right - side, body.y, side, body.height), rules, slot):
             body = body._replace(width=body.width - side - 10)
         patterns = _patterns(rules.kind, words.text, rules.layout)
@@ -71,13 +71,13 @@ class RuleCard(Panel):
     def _diagram(self, canvas: Canvas, box: Box, rules: Census, slot: int) -> bool:
         words, world = rules.words(slot), self.session.simulation.world
         ring = next((d for d in self.session.agent.detectors if isinstance(d, Ring)), None)
-        (square,) = grid_of(box._replace(height=box.height - 20), 1, 1, math.inf)
+        area = box._replace(height=box.height - 20)
         if ring:
             asked, ranges = _asked_of(ring.row, rules.kind, words.text, rules.layout)
-            _draw_ring(canvas, square, ring, asked, ranges, words.deed)
+            _draw_ring(canvas, area, ring, asked, ranges, words.deed)
         elif isinstance(world, MazeWorld):
             asked, _ = _asked_of(0, rules.kind, words.text, rules.layout)
-            _draw_neighbours(canvas, square, world.observation, asked, words.deed)
+            _draw_neighbours(canvas, area, world.observation, asked, words.deed)
         else:
             return False
         key, x = RING_KEY if ring else MAZE_KEY, box.centre[0] - 80
@@ -121,9 +121,10 @@ def _asked_of(detector: int, kind: str, text: str, layout: Layout) -> tuple[str,
 def _draw_ring(
     canvas: Canvas, box: Box, ring: Ring, asked: str, ranges: tuple[xcs.Interval, ...], deed: str
 ) -> None:
-    angles, reach = sector_angles(ring), box.width / 2
-    behind = max(-math.cos(edge) for edges in angles for edge in edges)
-    centre, body = (box.centre[0], box.centre[1] + reach * (1 - max(behind, 0.3)) / 2), reach * 0.22
+    angles = sector_angles(ring)
+    behind = max(0.3, *(-math.cos(edge) for edges in angles for edge in edges))
+    reach = min(box.width / 2, box.height / (1 + behind))
+    centre, body = (box.centre[0], box.centre[1] + reach * (1 - behind) / 2), reach * 0.22
 
     def band(sector: int, inner: float, outer: float, colour: Colour) -> None:
         """`inner` and `outer` are shares of the way from the robot's rim."""
@@ -148,7 +149,7 @@ def _draw_ring(
 
 
 def _draw_neighbours(canvas: Canvas, box: Box, port: Port, asked: str, deed: str) -> None:
-    """Each neighbour has a dot for each thing that may be there, or none if anything may."""
+    """Each neighbour has a stripe for each thing that may be there, or none if anything may."""
     cells = grid_of(box, 3, 3)
     for (down, across), (field, pattern) in zip(DIRECTIONS.values(), port.split(asked)):
         cell = cells[4 + 3 * down + across]

@@ -34,14 +34,21 @@ class RulesPanel(Panel):
         self.order, self.descending, self.top = "", True, 0
         self._columns: dict[str, Box] = {}
         self._rows: dict[int, Box] = {}  # by rule
+        self._bar, self._hidden, self._sliding = Box(0, 0, 0, 0), 0, False
 
     def press(self, point: Point, button: int) -> None:
+        self._sliding = self._bar.holds(point)
+        self.drag(point)
         for name, heading in self._columns.items():
             if heading.holds(point):
                 self.descending = not self.descending if name == self.order else name not in WORDS
                 self.order, self.top = name, 0
         if (rule := found_at(point, self._rows)) is not None:
             self.session.selected = None if rule == self.session.selected else rule
+
+    def drag(self, point: Point) -> None:
+        if self._sliding:
+            self.top = max(0, round((point[1] - self._bar.y) / self._bar.height * self._hidden))
 
     def scroll(self, point: Point, notches: float) -> None:
         self.top = max(0, self.top - round(3 * notches))
@@ -117,6 +124,7 @@ class RulesPanel(Panel):
                 ground = tint(GOLD, 0.18) if newborn else tint(OUTPUT, 0.1) if rule in active else DESK
                 canvas.rect(row.inset(0, 0.5), ground, 4, INK if rule == session.selected else None)
             self._draw_row(canvas, row.centre[1], rules, slot)
+        self._bar, self._hidden = Box(box.right - 10, box.y, 18, box.height), len(slots) - rows
         if len(slots) > rows > 0:
             height = max(box.height * rows / len(slots), 16)
             y = box.y + (box.height - height) * self.top / (len(slots) - rows)

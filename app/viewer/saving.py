@@ -10,8 +10,11 @@ from animat.files.documents import to_yaml
 from animat.files.errors import InputError
 from animat.files.writing import write_text
 from animat.interfaces.arena.world import ArenaWorld
+from animat.scenarios.assembly import assemble
 from animat.scenarios.events import MAX_STEPS
+from animat.scenarios.loading import load
 from animat.scenarios.outputs import rule_paths, save_rules
+from animat.scenarios.schema import Scenario
 from animat.scenarios.simulation import Simulation
 
 
@@ -28,12 +31,12 @@ def keep_rules(simulation: Simulation) -> list[Path]:
     return [*rule_paths(simulation, path).values()]
 
 
-def keep_world(simulation: Simulation) -> Path:
-    """A scenario that starts with the obstacles and robots where they now are.
+def keep_world(scenario: Scenario, simulation: Simulation) -> Path:
+    """The scenario, starting with the obstacles and robots where they now are in a simulation.
 
     Events and expectations are left out, because they were written for the world as it was.
     """
-    scenario, world = simulation.scenario, simulation.world
+    world = simulation.world
     if not isinstance(world, ArenaWorld):
         raise InputError("only an arena can be edited and saved")
     kept = {"seed", "dt", "world", "robot", "controller", "robots"} | (
@@ -44,8 +47,15 @@ def keep_world(simulation: Simulation) -> Path:
         {"kind": shape.kind} | shape.model_dump(mode="json", by_alias=True, exclude_defaults=True)
         for shape in world.obstacles()
     ]
-    for agent in simulation.agents:
-        (data["robots"][agent.name] if scenario.robots else data)["robot"]["start"] = [*agent.pose]
+    robots = [(data["robots"][a.name] if scenario.robots else data)["robot"] for a in simulation.agents]
+    for robot, agent in zip(robots, simulation.agents):
+        robot["start"] = [*agent.pose]
+    try:
+        assemble(load(data))
+    except InputError:  # a robot may stand in a nook that will not do for a start
+        for robot in robots:
+            del robot["start"]
+        assemble(load(data))
     path = new_path(f"{scenario.name}-edited", ".scenario.yaml")
     write_text(path, to_yaml(data))
     return path

@@ -161,6 +161,7 @@ class Window:
             self._stale, panel, self._held = True, self._held, None
             panel.release(dashboard.within(panel, self.pointer) if held else (-1.0, -1.0))
         elif event.type == pygame.MOUSEMOTION and held:
+            self._stale = True
             held.drag(dashboard.within(held, self.pointer))
         elif event.type == pygame.MOUSEWHEEL and (scrolled := held or under):
             self._stale = True
@@ -179,7 +180,7 @@ class Window:
             self.dashboard.draw_all(canvas)
         elif self.helping:
             return
-        elif racing or self._held:
+        elif racing:
             areas = self.dashboard.draw_some(canvas, due := now >= self._panel_due)
             self._panel_due = now + PANEL_SECONDS if due else self._panel_due
         areas.append(self.toolbar.draw(playback, self.rehearsal.label if self.rehearsal else "", elapsed))

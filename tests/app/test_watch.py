@@ -1,0 +1,132 @@
+"""`animat watch` and `--record`, from the command line."""
+
+import inspect
+import json
+import signal
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from animat.app.commands.run import run as run_command
+from animat.app.commands.watch import watch
+from animat.app.recording_film import FRAMES, frame_steps
+from animat.app.viewer import theme
+from animat.app.viewer.window import Window
+from animat.scenarios import load, run
+
+
+def digest(steps, seed=0):
+    return run(load("avoid", {"steps": steps, "seed": seed})).digest
+
+
+@pytest.fixture
+def in_frames(monkeypatch):
+    """Do one thing before each of the window's first frames."""
+    deeds, frame = [], Window.frame
+
+    def scripted(window):
+        if deeds:
+            deeds.pop(0)()
+        frame(window)
+
+    monkeypatch.setattr(Window, "frame", scripted)
+    return lambda *more: deeds.extend(more)
+
+
+def key(code):
+    return lambda: pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=code, mod=0, unicode=""))
+
+
+def close():
+    pygame.event.post(pygame.event.Event(pygame.QUIT))
+
+
+def test_watch_takes_every_option_of_run():
+    assert set(inspect.signature(run_command).parameters) <= set(inspect.signature(watch).parameters)
+
+
+def test_a_json_watch_ends_by_itself_with_the_digest_and_the_files_of_a_run(animat):
+    options = ["avoid", "--steps", 2500, "--json"]
+    watched = animat("watch", *options, "--speed", "full", "--trace", "w.csv", "--save-rules", "w.rules").json
+    ran = animat("run", *options, "--trace", "r.csv", "--save-rules", "r.rules").json
+    assert watched | {"seconds": 0} == ran | {"seconds": 0}
+    assert all(Path(f"w.{end}").read_text() == Path(f"r.{end}").read_text() for end in ("csv", "rules"))
+
+
+@pytest.mark.parametrize(("leave", "code"), [(close, 0), (lambda: signal.raise_signal(signal.SIGINT), 130)])
+def test_leaving_early_writes_the_files_and_the_run_can_be_resumed(animat, in_frames, leave, code):
+    in_frames(key(pygame.K_DOWN), key(pygame.K_RIGHT), leave)
+    files = ["--checkpoint", "a.npz", "--save-rules", "a.rules", "--record", "a.png"]
+    assert animat("watch", "--steps", 1200, *files).code == code
+    assert {path.name for path in Path().iterdir()} == {"a.npz", "a.rules", "a.png"}
+    assert animat("watch", "--resume", "a.npz", "--speed", "full", "--json").json["digest"] == digest(1200)
+
+
+def test_a_restart_takes_the_next_seed(animat, in_frames):
+    in_frames(key(pygame.K_r))
+    result = animat("watch", "--seed", 4, "--steps", 600, "--speed", "full", "--json").json
+    assert (result["seed"], result["digest"]) == (5, digest(600, seed=5))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_says_so_and_writes_a_new_gif_of_real_frames(animat, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
+        monkeypatch.delenv(name, raising=False)
+    Path("avoid.gif").write_text("mine")
+    outcome = animat("watch", "--steps", 30)
+    assert outcome.code == 0 and "no display" in outcome.err and "Wrote avoid-2.gif" in outcome.out
+    assert digest(30) in outcome.out and Path("avoid.gif").read_text() == "mine"
+    with Image.open("avoid-2.gif") as gif:
+        first = np.array(gif.convert("RGB"))
+        gif.seek(30)
+        assert gif.n_frames == 31 and not np.array_equal(first, np.array(gif.convert("RGB")))
+    assert 0.02 < (first == theme.SOLID).all(axis=2).mean() < 0.3
+
+
+def test_an_mp4_has_every_frame(animat):
+    ffmpeg = pytest.importorskip("imageio_ffmpeg")
+    assert animat("run", "avoid", "--steps", 12, "--record", "a.MP4", "--json").json["digest"] == digest(12)
+    assert ffmpeg.count_frames_and_secs("a.MP4")[0] == 13
+
+
+def test_recording_a_noisy_eventful_run_does_not_change_it(animat):
+    events = json.dumps([{"every": 4, "do": "swap_wheels"}])
+    options = ["avoid", "--steps", 24, "--set", f"events={events}", "--set", "robot.detectors.0.dropout=0.5"]
+    recorded = animat("run", *options, "--json", "--record", "a.gif").json
+    assert recorded["digest"] == animat("run", *options, "--json").json["digest"]
+
+
+@given(st.integers(0, 10**6), st.integers(0, 3000) | st.integers(0, 10**15), st.sampled_from([1, 4]))
+def test_any_run_becomes_a_bounded_number_of_frames_from_its_first_step_to_its_last(first, length, stride):
+    steps = frame_steps(first, first + length, stride)
+    assert (steps[0], steps[-1]) == (first, first + length) and len(steps) <= FRAMES + 1
+    assert all(a < b for a, b in pairwise(steps))
+
+
+@pytest.mark.parametrize("command", ["run", "watch"])
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--record", "a.avi"], ".gif, .mp4 or .png"),
+        (["--record", "nowhere/a.mp4"], "cannot be written"),
+        (["--record", "a.gif", "--save-rules", "a.gif"], "two outputs"),
+        (["--record", "a.mp4"], "animat[video]"),
+    ],
+)
+def test_a_recording_that_could_not_be_written_is_refused_first(animat, monkeypatch, command, options, cause):
+    monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
+    outcome = animat(command, "avoid", "--steps", 10**12, *options)
+    assert outcome.code == 2 and cause in outcome.err and not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("speed", ["0", "-3", "nan", "brisk"])
+def test_a_bad_speed_is_refused(animat, speed):
+    outcome = animat("watch", f"--speed={speed}")
+    assert outcome.code == 2 and "--speed" in outcome.err
