@@ -7,4 +7,4 @@ seeds: 0..4
 expect:
   - {metric: collisions, per: 1000, below: 1, share_of_seeds: 0.8}
   - {metric: forward, per: 1000, above: 800, share_of_seeds: 0.8}
-  - {metric: cells, per: 1000, above: 45, share_of_seeds: 0.8}
+  - {metric: cells, per: 1000, above: 55, share_of_seeds: 0.6}
