@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import Any, cast
 
 import numpy as np
@@ -22,6 +23,10 @@ from animat.scenarios.assembly import assemble
 from animat.scenarios.schema import Scenario
 
 
+class _AbandonedError(Exception):
+    """The generation under way was interrupted."""
+
+
 class Lineage:
     """One robot's evolution. Its lists are scored alone and with no events, in worlds of other seeds."""
 
@@ -38,7 +43,7 @@ class Lineage:
         frozen = controller.model_copy(update={"holland": holland, "rules": None})
         self.trial = scenario.model_copy(update={"robot": member.robot, "controller": frozen, "robots": {}})
         self.scores: list[float] = []  # of each generation's champion
-        self.steps = 0
+        self.steps, self.interrupt = 0, Event()
 
     def advance(self, jobs: int) -> None:
         """One run is mostly luck, so after each round the better half goes on to more worlds."""
@@ -82,6 +87,8 @@ class Lineage:
     def run(self, seed: int, lists: Sequence[Genome]) -> list[float]:
         scenario, mark, scores = self.trial.with_seed(seed), None, []
         for entries in lists:
+            if self.interrupt.is_set():
+                raise _AbandonedError
             if mark:
                 mark.rewind()
             else:
@@ -113,7 +120,7 @@ def _worth(scenario: Scenario, robot: str, counters: Sequence[str]) -> Floats:
 
 
 class Evolution:
-    """The `Training` of every robot whose controller is `pittsburgh`."""
+    """The training, before a run, of every robot whose controller is `pittsburgh`."""
 
     def __init__(self, scenario: Scenario, agents: Sequence[Agent], counters: Sequence[str]) -> None:
         from joblib import cpu_count
@@ -127,16 +134,22 @@ class Evolution:
     def finished(self) -> bool:
         return self.generation >= self.generations
 
-    def advance(self) -> None:
-        for lineage in self.lineages:
-            if self.generation < lineage.settings.generations:
-                lineage.advance(self.jobs)
+    def advance(self, interrupt: Event | None = None) -> None:
+        """Breed one generation and give each robot its champion or, if interrupted, go back to its start."""
+        before = self.remember()
+        try:
+            for lineage in self.lineages:
+                if self.generation < lineage.settings.generations:
+                    lineage.interrupt = interrupt or Event()
+                    lineage.advance(self.jobs)
+        except _AbandonedError:
+            return self.recall(before)
         self.generation += 1
         self.steps = sum(lineage.steps for lineage in self.lineages)
 
     def remember(self) -> Any:
         lineages = [
-            {"steps": lineage.steps, "scores": lineage.scores, "breeder": lineage.breeder.remember()}
+            {"steps": lineage.steps, "scores": [*lineage.scores], "breeder": lineage.breeder.remember()}
             for lineage in self.lineages
         ]
         return {"generation": self.generation, "lineages": lineages}
@@ -146,3 +159,9 @@ class Evolution:
             lineage.steps, lineage.scores = int(saved["steps"]), list(saved["scores"])
             lineage.breeder.recall(saved["breeder"])
         self.generation, self.steps = int(memo["generation"]), sum(line.steps for line in self.lineages)
+
+
+def evolution_for(scenario: Scenario, agents: Sequence[Agent], counters: Sequence[str]) -> Evolution | None:
+    controllers = (member.controller for member in scenario.members.values())
+    evolving = [agent for agent, c in zip(agents, controllers) if c.kind == "pittsburgh" and not c.freeze]
+    return Evolution(scenario, evolving, counters) if evolving else None

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import operator
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -19,12 +20,12 @@ from animat.jit.arrays import Floats2D
 from animat.scenarios.assembly import assemble, check_events
 from animat.scenarios.controllers import LEARNERS
 from animat.scenarios.events import Event
+from animat.scenarios.evolution import evolution_for
 from animat.scenarios.ledger import Ledger
 from animat.scenarios.names import Names
 from animat.scenarios.result import AgentResult, Figures, Firing, Result
 from animat.scenarios.schema import Member, Scenario
 from animat.scenarios.timeline import Timeline
-from animat.scenarios.training import Training, training_for
 
 Observer = Callable[[int, int], None]
 
@@ -39,7 +40,7 @@ class Simulation:
         self.world, self.agents = self.loop.world, self.loop.agents
         self.ledger = Ledger(self.world, (s for e in scenario.expect for s in e.span(scenario.steps)))
         self.timeline = Timeline(scenario.events, self.loop, scenario.metrics)
-        self.training: Training | None = training_for(self)
+        self.training = evolution_for(scenario, self.agents, self.world.counters)
         # Each is told the steps first .. last - 1 just taken, while `recent` still holds them.
         self.observers: list[Observer] = []
         self.stopped = False
@@ -76,10 +77,12 @@ class Simulation:
                 self._attend()
         self.seconds += time.perf_counter() - started
 
-    def step_for(self, seconds: float, most: float = math.inf) -> None:
+    def step_for(
+        self, seconds: float, most: float = math.inf, interrupt: threading.Event | None = None
+    ) -> None:
         """Go on towards the scenario's end for about this long, or for one generation of training."""
         if self.training and not self.training.finished:
-            return self.train()
+            return self.train(interrupt)
         end, deadline = min(self.scenario.steps, self.steps + most), time.perf_counter() + seconds
         while self.steps < end and not self.stopped and (started := time.perf_counter()) < deadline:
             steps = int(min(self._stride, end - self.steps))
@@ -87,11 +90,11 @@ class Simulation:
             rate = steps / max(time.perf_counter() - started, 1e-7)
             self._stride = max(1, min(8 * self._stride, int(rate * seconds / 6)))
 
-    def train(self) -> None:
+    def train(self, interrupt: threading.Event | None = None) -> None:
         """Breed one generation, and hand its champion to the robot."""
         if self.training:
             started = time.perf_counter()
-            self.training.advance()
+            self.training.advance(interrupt)
             self.seconds += time.perf_counter() - started
 
     def _attend(self) -> None:

@@ -1,4 +1,5 @@
 import signal
+import threading
 
 import pytest
 
@@ -118,3 +119,17 @@ def test_a_plain_python_world_is_built_afresh_for_each_list():
 def test_an_unknown_bonus_is_refused():
     with pytest.raises(InputError, match=r"pittsburgh.bonus.cell: unknown count; did you mean 'cells'"):
         Simulation(scenario(bonus={"cell": 1}))
+
+
+def test_an_interrupted_generation_leaves_no_mark():
+    class Soon(threading.Event):
+        asked = 0
+
+        def is_set(self):
+            self.asked += 1
+            return self.asked > 5
+
+    simulation = Simulation(scenario())
+    simulation.train(Soon())
+    assert simulation.training.generation == 0
+    assert finished(simulation) == finished(Simulation(scenario()))
