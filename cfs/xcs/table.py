@@ -1,6 +1,7 @@
 """A population as Wilson prints it."""
 
 import math
+from decimal import Decimal
 
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.figures import Figures
@@ -13,12 +14,14 @@ def wilson_table(file: RuleFile) -> list[tuple[str, ...]]:
     """One row of `COLUMNS` for each rule, the most numerous first."""
     ranges = [(r.low, r.high) for port in file.layout.inputs for r in port.reals] if file.layout else []
     rules = [(parse(rule), Figures.read(rule)) for rule in file.rules]
+    # An error decays for ever; far below the largest prediction, it reads better as 0.
+    places = 5 - Decimal(max((abs(figures.prediction) for _, figures in rules), default=0)).adjusted()
     return [
         (
             str(parts),
-            f"{figures.prediction:.4g}",
-            f"{figures.error:.3g}",
-            f"{figures.fitness:.3g}",
+            f"{round(figures.prediction, places) + 0.0:.4g}",
+            f"{round(figures.error, places):.3g}",
+            f"{round(figures.fitness, 3):g}",
             str(figures.numerosity),
             f"{generality(parts, ranges):.2f}",
             f"{figures.action_set_size:.1f}",

@@ -98,6 +98,9 @@ class MultiplexerSettings(TaskSettings):
             breeding = {"selection": "roulette", "ga_threshold": 12, "mutation_rate": 0.1}
             reals = {"population": min(5 * population, 200_000), "cover_spread": self.bits / 8}
             return common | ranking | breeding | reals | {"subsumption_threshold": 200}
-        small = {"ga_threshold": 12, "learning_rate": 0.3, "subsumption_threshold": 50}
-        binary = {"mutation_rate": mutation_rate, "action_set_subsumption": True}
-        return common | binary | (small if self.bits <= 6 else {})
+        binary = common | {"mutation_rate": mutation_rate, "action_set_subsumption": True}
+        if self.bits > 20:
+            return binary
+        # These leave the fewest rivals to the optimal rules, which condensation needs.
+        tidy = {"selection": "roulette", "subsumption_threshold": 50}
+        return binary | tidy | ({"ga_threshold": 12, "learning_rate": 0.3} if self.bits <= 6 else {})

@@ -1,6 +1,6 @@
 description: XCS learns the 6-multiplexer, in which two address bits choose the data bit that is the answer.
-steps: 10000  # half of them are learning problems
-world: {kind: multiplexer}  # the learners' defaults follow `bits`; 20 bits take about 80,000 steps
+steps: 100000  # half are learning problems; 6 bits need under 10,000, and 20 bits about 60,000
+world: {kind: multiplexer}  # the learners' defaults follow `bits`
 controller: {kind: xcs}
 seeds: 0..19
 expect:
