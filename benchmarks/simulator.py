@@ -8,8 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import Box2D
 import numpy as np
+from box2d_robot import COMMANDS, DT, RADIUS, SPEED, TURN, Box2DRobot
 from PIL import Image, ImageDraw
 from table import Row
 
@@ -17,8 +17,7 @@ from animat.files.documents import to_yaml
 from animat.scenarios import Simulation, load
 
 SEEDS = range(3)
-RADIUS, SPEED, TURN, DT, REACH = 0.12, 0.5, 3.0, 0.1, 3.0  # TURN is in radians a second
-COMMANDS = ((SPEED, 0.0), (0.0, TURN), (0.0, -TURN))
+REACH = 3.0
 LIDAR = {"detectors": [{"kind": "ring", "beams": 8, "sectors": 8, "arc": 360, "range": REACH, "raw": True}]}
 
 
@@ -57,37 +56,11 @@ def boxes(scale):
     return {"size": [side, side], "obstacles": [{"kind": "scatter", "count": 12 * scale}]}
 
 
-class Nearest(Box2D.b2RayCastCallback):
-    fraction = 1.0
-
-    def ReportFixture(self, fixture, point, normal, fraction):
-        self.fraction = fraction
-        return fraction
-
-
-class Box2DPeer:
+class Box2DPeer(Box2DRobot):
     name, target, steps = "Box2D", 20, 1000
 
     def __init__(self, shapes, pose, angles):
-        self.world, self.nearest, self.angles = Box2D.b2World(gravity=(0, 0)), Nearest(), angles
-        self.world.CreateStaticBody(shapes=Box2D.b2LoopShape(vertices=[(0, 0), (10, 0), (10, 10), (0, 10)]))
-        for shape in shapes:
-            self.world.CreateStaticBody(position=shape.at, shapes=Box2D.b2CircleShape(radius=shape.radius))
-        self.robot = self.world.CreateDynamicBody(position=pose[:2], angle=pose[2])
-        self.robot.CreateCircleFixture(radius=RADIUS, density=1, friction=0)
-
-    def step(self, speed, turn):
-        robot, nearest, ranges = self.robot, self.nearest, []
-        robot.linearVelocity = speed * math.cos(robot.angle), speed * math.sin(robot.angle)
-        robot.angularVelocity = turn
-        self.world.Step(DT, 6, 2)
-        (x, y), heading, length = robot.position, robot.angle, RADIUS + REACH
-        for angle in self.angles:
-            nearest.fraction = 1.0
-            end = x + length * math.cos(heading + angle), y + length * math.sin(heading + angle)
-            self.world.RayCast(nearest, (x, y), end)
-            ranges.append(nearest.fraction * length - RADIUS)
-        return ranges
+        super().__init__(10, shapes, pose, angles, REACH)
 
 
 class IrSimPeer:

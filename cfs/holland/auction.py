@@ -3,13 +3,14 @@
 from animat.cfs.holland.bitmaps import members
 from animat.cfs.holland.messages import Winners
 from animat.cfs.holland.offers import Offers
-from animat.jit.arrays import Floats, Ints, floats, ints
+from animat.jit.arrays import Floats, Ints, Ints2D, floats, ints
 from animat.jit.bits import WORD, bit, lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, maximum, spread, store, true_lanes, where
 from animat.jit.random import Stream
 from animat.jit.state import State
 
 LEAST_WEIGHT = 1e-200  # so that bids of 0 share the places that nobody else takes
+SPARE_DRAWS = 1
 
 
 class Auction(State):
@@ -23,12 +24,14 @@ class Auction(State):
     starts: Floats  # where each column begins on the wheel, and where the last ends
     message: Ints  # by stretch, like the next
     word: Ints
+    drawn: Ints2D  # a message and a rule for each draw
 
     def __init__(self, offers: Offers, winners: Winners, stream: Stream) -> None:
         self.offers, self.winners, self.stream = offers, winners, stream
         words = offers.by_message.size
         self.sums, self.starts = floats(WORD * words), floats(LANES + 1)
         self.message, self.word = ints(words), ints(words)
+        self.drawn = ints(len(winners.rule) + SPARE_DRAWS, 2)
 
     def hold(self) -> None:
         winners, places = self.winners, len(self.winners.rule)
@@ -39,12 +42,13 @@ class Auction(State):
         # Drawing again when a winner comes up twice is the same as drawing without replacement.
         while winners.count < places:
             self.build_wheel()
-            for _ in range(2 * places):
-                message, rule = self.spin()
-                if self.offers.by_message[message, rule >> 6] & bit(rule):
+            draws, drawn = places - winners.count + SPARE_DRAWS, self.drawn
+            for draw in range(draws):  # all at once, so that the processor overlaps them
+                drawn[draw, 0], drawn[draw, 1] = self.spin()
+            for draw in range(draws):
+                message, rule = drawn[draw, 0], drawn[draw, 1]
+                if winners.count < places and self.offers.by_message[message, rule >> 6] & bit(rule):
                     self.accept(message, rule)
-                    if winners.count == places:
-                        break
 
     def accept(self, message: int, rule: int) -> None:
         winners = self.winners
