@@ -13,7 +13,7 @@ import numba
 from numba.core import types
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Flags, compile_extra
+from numba.core.compiler import Compiler, Flags, compile_extra
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer, infer_global
 from numba.extending import lower_builtin
@@ -80,13 +80,30 @@ class _Fragment(JITCodeLibrary):
         self._finalized = True
 
 
+class _Whole(JITCodeLibrary):
+    """An entry point with all that it calls. Made private, whatever is called only once gets inlined."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class _WholeCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
 def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> Any:
     """The compiled form of a method that Python calls, from the disk cache if it is there."""
     # Numba's cache misses changes in other files, so their hash goes into the cached name.
     named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     named.__defaults__ = function.__defaults__
     named.__qualname__ = f"{owner.__name__}.{function.__name__}.{_fingerprint(owner.__module__)}"
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(named)
+    dispatcher = numba.njit(nogil=True, pipeline_class=_WholeCompiler, **_OPTIONS)(named)
     dispatcher._cache = _Cache(named)
     dispatcher.compile(result(*arguments))
     dispatcher.disable_compile()

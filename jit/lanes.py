@@ -13,6 +13,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, register_model
 
+from animat.jit.aliasing import in_array
 from animat.jit.compiler import Function, builtin
 
 LANES = 8
@@ -146,7 +147,8 @@ def _pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     lanes = _widen(context, builder, values[2], signature.args[2], _LanesType(signature.args[0].dtype))
-    builder.store(lanes, _pointer(context, builder, signature, values), align=8)
+    pointer = _pointer(context, builder, signature, values)
+    in_array(builder.store(lanes, pointer, align=8), signature.args[0].dtype)
     return context.get_dummy_value()
 
 

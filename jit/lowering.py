@@ -12,6 +12,7 @@ from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, lower_builtin, lower_cast, models, register_model, unbox
 
+from animat.jit.aliasing import in_array, in_slot
 from animat.jit.compiler import call_inner, inner
 from animat.jit.fields import Array, Number, Part
 
@@ -107,6 +108,10 @@ def _slot(builder: Any, state: Any, slot: int, holding: Any = _SLOT) -> Any:
     return builder.bitcast(address, holding.as_pointer())
 
 
+def _load(builder: Any, state: Any, slot: int, holding: Any = _SLOT) -> Any:
+    return in_slot(builder.load(_slot(builder, state, slot, holding)), slot)
+
+
 @imputils.lower_getattr_generic(StateType)
 def _read(context: Any, builder: Any, kind: StateType, state: Any, name: str) -> Any:
     field = kind.owner._fields.get(name)
@@ -114,17 +119,17 @@ def _read(context: Any, builder: Any, kind: StateType, state: Any, name: str) ->
         return state
     held = type_of(field.annotation, FieldArray)
     if held is types.boolean:
-        return builder.icmp_signed("!=", builder.load(_slot(builder, state, field.slot)), _SLOT(0))
+        return builder.icmp_signed("!=", _load(builder, state, field.slot), _SLOT(0))
     if isinstance(field, Number | Part):
-        return builder.load(_slot(builder, state, field.slot, context.get_value_type(held)))
+        return _load(builder, state, field.slot, context.get_value_type(held))
     item = context.get_data_type(held.dtype)
     dimensions = field.dimensions if isinstance(field, Array) else 1
-    shape = [builder.load(_slot(builder, state, field.slot + 1 + axis)) for axis in range(dimensions)]
+    shape = [_load(builder, state, field.slot + 1 + axis) for axis in range(dimensions)]
     strides = [_SLOT(context.get_abi_sizeof(item))]
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
     array = context.make_array(held)(context, builder)
-    data = builder.load(_slot(builder, state, field.slot, item.as_pointer()))
+    data = _load(builder, state, field.slot, item.as_pointer())
     context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
     return array._getvalue()
 
@@ -138,7 +143,7 @@ def _write(context: Any, builder: Any, signature: Any, arguments: Any, name: str
     value = context.cast(builder, arguments[1], signature.args[1], held)
     if held is types.boolean:
         value = builder.zext(value, _SLOT)
-    builder.store(value, _slot(builder, arguments[0], field.slot, value.type))
+    in_slot(builder.store(value, _slot(builder, arguments[0], field.slot, value.type)), field.slot)
 
 
 @lower_builtin(MethodType, MethodType, types.VarArg(types.Any))
@@ -193,7 +198,7 @@ def _unbox(kind: StateType, state: Any, context: Any) -> Any:
     return NativeValue(pointer)
 
 
-def _unsigned(operation: Any) -> Any:
+def _unsigned(operation: Any, access: type) -> Any:
     """Numba's own indexing, told that the indices are unsigned."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -206,11 +211,16 @@ def _unsigned(operation: Any) -> Any:
             unsigned = index
         plain = signature.replace(args=(types.Array(array.dtype, array.ndim, array.layout), unsigned, *rest))
         position = context.cast(builder, arguments[1], index, unsigned)
-        return context.get_function(operation, plain)(builder, (arguments[0], position, *arguments[2:]))
+        result = context.get_function(operation, plain)(builder, (arguments[0], position, *arguments[2:]))
+        if (len(index) if isinstance(index, types.BaseTuple) else 1) == array.ndim and unsigned is not index:
+            in_array(
+                next(i for i in reversed(builder.block.instructions) if isinstance(i, access)), array.dtype
+            )
+        return result
 
     return lower
 
 
 for _index in (types.Integer, types.BaseTuple):
-    lower_builtin(operator.getitem, FieldArray, _index)(_unsigned(operator.getitem))
-    lower_builtin(operator.setitem, FieldArray, _index, types.Any)(_unsigned(operator.setitem))
+    lower_builtin(operator.getitem, FieldArray, _index)(_unsigned(operator.getitem, ir.LoadInstr))
+    lower_builtin(operator.setitem, FieldArray, _index, types.Any)(_unsigned(operator.setitem, ir.StoreInstr))
