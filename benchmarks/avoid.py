@@ -1,6 +1,7 @@
 """Learning on `avoid`, against xcsf steering a Box2D robot in the same room with the same beams.
 
-Both get the same 18 bits, three commands, rewards and room for 400 rules. A run is 20,000 steps from no rules.
+Both get the same 18 bits, three commands and rewards. A run is 20,000 steps from no rules. xcsf is timed with
+room for 400 rules, as we have, and with its own default of 2,000.
 """
 
 import math
@@ -15,7 +16,7 @@ from table import Row
 from animat.interfaces.plugins import Detector, register
 from animat.scenarios import Simulation, load
 
-SEEDS, STEPS = range(5), 20_000
+SEEDS, STEPS, FILLING = range(5), 20_000, 100_000
 NEAR, VERY_NEAR, NOISE = 0.35, 0.12, 0.02
 FORWARD = 0
 
@@ -69,7 +70,7 @@ def encode(ranges, command, bumped):
     return np.array([*ring, command == 0, command == 1, command == 2, bumped], float)
 
 
-def their_cost(seed):
+def their_cost(seed, rules=400):
     robot, noise = twin(simulation(seed)), random.Random(seed)
     learner = xcsf.XCS(
         x_dim=18,
@@ -78,7 +79,7 @@ def their_cost(seed):
         omp_num_threads=1,
         random_state=seed + 1,
         pop_init=False,
-        pop_size=400,
+        pop_size=rules,
         gamma=0.9,
         p_explore=0.05,
         condition={"type": "ternary", "args": {"bits": 1, "p_dontcare": 0.5}},
@@ -100,7 +101,7 @@ def their_cost(seed):
         state, last, total = encode(ranges, command, bumped), command, total + reward
     seconds = time.process_time() - start
     learner.end_trial()
-    assert learner.pset_num() == 400 and total / STEPS > -10, "xcsf did no better than chance"
+    assert learner.pset_num() == rules and total / STEPS > -10, "xcsf did no better than chance"
     return seconds / STEPS
 
 
@@ -109,29 +110,26 @@ def median_cost(keys=None, warm_up=0):
 
 
 def measure() -> list[Row]:
-    ours, theirs = np.median([(our_cost(seed)[0], their_cost(seed)) for seed in SEEDS], axis=0)
+    costs = [(our_cost(seed)[0], their_cost(seed), their_cost(seed, 2000)) for seed in SEEDS]
+    ours, theirs, roomy = np.median(costs, axis=0)
     plugged, _ = median_cost({"robot.detectors": ["ring", "body", "half"]})
-    # Long enough for both lists to fill.
-    (few, some), (many, more) = (
-        median_cost({"controller.holland.max_rules": n}, 100_000) for n in (400, 4000)
-    )
+    few, some = median_cost({"controller.holland.max_rules": 400}, FILLING)
+    many, more = median_cost({"controller.holland.max_rules": 4000}, FILLING)
     assert more >= 9.9 * some, "the longer list did not fill"
-    peer = f"xcsf with Box2D, {theirs * 1e6:.0f} µs"
+    peer = f"xcsf (400 rules) with Box2D, {theirs * 1e6:.0f} µs"
     return [
-        Row("learning on `avoid`", f"{ours * 1e9:.0f} ns a step", peer, theirs / ours, 100),
-        Row(
-            "the same with a plain-Python detector",
-            f"{plugged * 1e6:.1f} µs a step",
-            peer,
-            theirs / plugged,
-            5,
+        row("learning on `avoid`", ours, peer, theirs / ours, 100),
+        row(
+            "learning on `avoid`",
+            ours,
+            f"xcsf (2,000 rules) with Box2D, {roomy * 1e6:.0f} µs",
+            roomy / ours,
+            100,
         ),
-        Row(
-            "4,000 rules",
-            f"{many * 1e9:,.0f} ns a step",
-            f"400 rules, {few * 1e9:.0f} ns",
-            many / few,
-            5,
-            True,
-        ),
+        row("the same with a plain-Python detector", plugged, peer, theirs / plugged, 5),
+        row("4,000 rules", many, f"400 rules, {few * 1e9:.0f} ns", many / few, 5, at_most=True),
     ]
+
+
+def row(work, seconds, *rest, **options):
+    return Row(work, f"{seconds * 1e9:,.0f} ns a step", *rest, **options)

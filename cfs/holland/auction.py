@@ -44,7 +44,7 @@ class Auction(State):
             self.build_wheel()
             draws, drawn = places - winners.count + SPARE_DRAWS, self.drawn
             for draw in range(draws):  # all at once, so that the processor overlaps them
-                drawn[draw, 0], drawn[draw, 1] = self.spin()
+                self.spin(draw)
             for draw in range(draws):
                 message, rule = drawn[draw, 0], drawn[draw, 1]
                 if winners.count < places and self.offers.by_message[message, rule >> 6] & bit(rule):
@@ -77,7 +77,7 @@ class Auction(State):
                 if offering:
                     for first in range(0, WORD, LANES):
                         weights = maximum(load(bids, WORD * word + first), LEAST_WEIGHT)
-                        running = where(members(offering, first), running + weights, running)
+                        running = running + where(members(offering, first), weights, 0.0)
                         store(sums, WORD * filled + first, running)
                     self.message[filled], self.word[filled] = message, word
                     filled += 1
@@ -86,8 +86,8 @@ class Auction(State):
             total += sums[WORD * filled - LANES + column]
             self.starts[column + 1] = total
 
-    def spin(self) -> tuple[int, int]:
-        """The message and the rule of the offer at a random point of the wheel."""
+    def spin(self, draw: int) -> None:
+        """Note the message and the rule of the offer at a random point of the wheel."""
         point, sums = self.stream.uniform() * self.starts[LANES], self.sums
         column = lowest_one(true_lanes(load(self.starts, 1) > point) | 1 << LANES - 1)
         point -= self.starts[column]
@@ -97,4 +97,5 @@ class Auction(State):
             stretch += int(sums[WORD * earlier + WORD - LANES + column] <= point)
         for earlier in range(LANES - 1):
             row += int(sums[WORD * stretch + LANES * earlier + column] <= point)
-        return self.message[stretch], WORD * self.word[stretch] + LANES * row + column
+        self.drawn[draw, 0] = self.message[stretch]
+        self.drawn[draw, 1] = WORD * self.word[stretch] + LANES * row + column

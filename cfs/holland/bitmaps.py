@@ -38,19 +38,23 @@ def equal(numbers: Ints, word: int, number: int) -> int:
 def find(numbers: Ints, words: int, number: int) -> int:
     """The first position of a number among the first `64 * words`, or -1."""
     for word in range(words):
-        found = equal(numbers, word, number)
-        if found:
-            return WORD * word + lowest_one(found)
+        hits = load(numbers, WORD * word) == number
+        for first in range(LANES, WORD, LANES):
+            hits = hits | (load(numbers, WORD * word + first) == number)
+        if true_lanes(hits):
+            return WORD * word + lowest_one(equal(numbers, word, number))
     return -1
 
 
 @jitable
-def nth_member(bitmap: Ints, number: int) -> int:
+def nth_member(bitmap: Ints, words: int, number: int) -> int:
     """The position of a set bit, counted from 0. There must be that many."""
-    word = 0
-    while number >= count_ones(bitmap[word]):
-        number -= count_ones(bitmap[word])
-        word += 1
+    word = passed = before = 0
+    for earlier in range(words):
+        passed += count_ones(bitmap[earlier])
+        beyond = int(number >= passed)
+        word, before = word + beyond, max(before, passed * beyond)
+    number -= before
     position = 0
     for half in (32, 16, 8, 4, 2, 1):
         lower = count_ones(shift_right(bitmap[word], position) & (1 << half) - 1)

@@ -54,11 +54,16 @@ class Brigade(State):
         rules, count, now = self.rules, 0, self.rules.clock
         for winner in range(winners.count):
             rule = winners.rule[winner]
-            if winners.active[winner] and rules.last_active[rule] != now:
-                self.active[count], self.active_ids[count] = rule, rules.id[rule]
-                self.bids[count], rules.last_active[rule] = winners.bid[winner], now
-                rules.uses[rule] += 1
-                count += 1
+            # Written whether or not it counts, since a branch here would often be mispredicted.
+            self.active[count], self.active_ids[count], self.bids[count] = (
+                rule,
+                rules.id[rule],
+                winners.bid[winner],
+            )
+            counts = int(winners.active[winner] & (rules.last_active[rule] != now))
+            rules.last_active[rule] = max(rules.last_active[rule], now * counts)
+            rules.uses[rule] += counts
+            count += counts
         self.count, self.earned = count, 0.0
 
     def pay_posters(self, rule: int, bid: float) -> None:

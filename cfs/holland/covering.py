@@ -4,7 +4,7 @@ from animat.cfs.bitstrings import bit_at
 from animat.cfs.holland.bitmaps import at_least
 from animat.cfs.holland.brigade import Brigade
 from animat.cfs.holland.offers import Offers
-from animat.cfs.holland.rules import COVERING, Rules
+from animat.cfs.holland.rules import COVERING, MAX_STRENGTH, Rules
 from animat.cfs.holland.shaping import Shaping
 from animat.cfs.holland.turnover import Turnover
 from animat.jit.arrays import Floats, floats
@@ -90,11 +90,11 @@ class Covering(State):
         rules.patterns.cover(row, self.offers.messages.bits, 0, width, width, 1.0, self.stream)
         rules.negated[row] = False
 
-    def shrink(self, factor: float) -> None:
-        """Bids start as if rewards were 1. If the first is smaller, all that was guessed shrinks to suit."""
+    def rescale(self, factor: float) -> None:
+        """Bids start as if rewards were 1. The first real one puts all that was guessed on its scale."""
         rules = self.rules
         for channel in range(len(self.usual_bid)):
-            self.usual_bid[channel] *= factor
+            self.usual_bid[channel] = min(factor * self.usual_bid[channel], MAX_STRENGTH)
         for rule in range(rules.capacity):
             if rules.born[rule] > 0:
                 rules.set_strength(rule, factor * rules.strength[rule])

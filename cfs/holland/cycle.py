@@ -90,8 +90,8 @@ class Holland(Controller):
 
     def reinforce(self, reward: float, ended: bool) -> None:
         appetite = self.appetite
-        if self.tuning.cover_unmatched and appetite.usual_reward == 0 and 0 < reward < 1:
-            self.covering.shrink(reward)
+        if self.tuning.cover_unmatched and appetite.usual_reward == 0 and reward > 0:
+            self.covering.rescale(reward)
         if self.mistakes.room:
             self.mistakes.note(self.bus.commands, reward, ended)
         appetite.note(reward)
@@ -100,8 +100,8 @@ class Holland(Controller):
             self.brigade.tax()
         if self.tuning.bankruptcy:
             self.turnover.remove_bankrupt(self.brigade)
-        if appetite.punished(reward):
-            self.turnover.remove_blamed(self.offers.satisfied, self.bus.commands)
+        if appetite.punished(reward) and len(self.bus.commands) == 1:  # of several, none can be blamed
+            self.turnover.remove_blamed(self.offers.satisfied, self.bus.commands[0])
 
     def breed(self) -> None:
         if self.tuning.breeding and self.stream.chance(self.tuning.breeding):

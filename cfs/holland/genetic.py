@@ -47,8 +47,8 @@ class Genetics(State):
 
     def tournament(self, matched: int) -> int:
         """The higher bidder of two matching rules."""
-        one = nth_member(self.offers.satisfied, self.stream.below(matched))
-        other = nth_member(self.offers.satisfied, self.stream.below(matched))
+        one = nth_member(self.offers.satisfied, self.rules.words, self.stream.below(matched))
+        other = nth_member(self.offers.satisfied, self.rules.words, self.stream.below(matched))
         return one if self.rules.bid[one] >= self.rules.bid[other] else other
 
     def cross(self, mate: int) -> None:

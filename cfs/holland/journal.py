@@ -9,7 +9,7 @@ from animat.cfs.bitstrings import unpack
 from animat.cfs.holland.record import Birth, Death, Decision, HollandRecord, Match, Message, Offer, Payment
 from animat.cfs.holland.rules import ORIGINS
 from animat.cfs.holland.storage import text_of
-from animat.jit.arrays import Ints2D
+from animat.jit.arrays import Floats, Ints, Ints2D, floats, ints
 from animat.jit.state import State, virtual
 
 if TYPE_CHECKING:
@@ -22,16 +22,24 @@ BANKRUPT, REPLACED, BLAMED = range(3)
 
 class Journal(State):
     open: bool
+    payments: int
+    payers: Ints
+    payees: Ints
+    amounts: Floats
 
     def __init__(self, offers: "Offers", choice: "Choice") -> None:
         self.offers, self.choice, self.rules = offers, choice, offers.rules
         self._decided: HollandRecord | None = None
         self._texts: dict[int, str] = {}  # by id, for the rules that have matched
+        # A winner may pay each rule's message, its bid, its caution and a tax, and be paid as a supplier.
+        places = len(choice.winners.rule)
+        room = places * (places + 4)
+        self.payers, self.payees, self.amounts = ints(room), ints(room), floats(room)
         self.begin()
 
     @virtual
     def begin(self) -> None:
-        self._payments: list[Payment] = []
+        self.payments = 0
         self._births: list[Birth] = []
         self._deaths: list[Death] = []
         self._reward = 0.0
@@ -52,10 +60,12 @@ class Journal(State):
             messages, tuple(matches.values()), offers, auctioned, self._decisions(), (), 0.0, (), ()
         )
 
-    @virtual
     def paid(self, payer: int, payee: int, amount: float) -> None:
-        if amount:
-            self._payments.append(Payment(int(payer) or None, int(payee) or None, float(amount)))
+        """This one is compiled, so that the brigade's loops hold no call to Python."""
+        entry = self.payments
+        if amount and entry < len(self.amounts):
+            self.payers[entry], self.payees[entry], self.amounts[entry] = payer, payee, amount
+            self.payments += 1
 
     @virtual
     def rewarded(self, reward: float) -> None:
@@ -72,9 +82,12 @@ class Journal(State):
         self._deaths.append(Death(int(self.rules.id[slot]), self._text(slot), CAUSES[cause]))
 
     def record(self) -> HollandRecord | None:
+        columns = (column[: self.payments].tolist() for column in (self.payers, self.payees, self.amounts))
         return self._decided and dataclasses.replace(
             self._decided,
-            payments=tuple(self._payments),
+            payments=tuple(
+                Payment(payer or None, payee or None, amount) for payer, payee, amount in zip(*columns)
+            ),
             reward=self._reward,
             births=tuple(self._births),
             deaths=tuple(self._deaths),

@@ -32,11 +32,12 @@ class Winners(State):
     def post(self, rules: Rules, messages: Ints2D) -> None:
         """Write each winner's message: its action, with every `#` filled from the message it matched."""
         bits, care, value = self.bits, rules.patterns.care, rules.patterns.value
-        for winner in range(self.count):
-            rule, source = self.rule[winner], self.source[winner]
-            action = rules.action_row(rule)
-            for word in range(bits.shape[1]):
+        for word in range(bits.shape[1]):
+            for winner in range(self.count):
+                action, source = rules.action_row(self.rule[winner]), self.source[winner]
                 bits[winner, word] = value[action, word] | messages[source, word] & ~care[action, word]
+        for winner in range(self.count):
+            rule = self.rule[winner]
             self.rule_id[winner], self.bid[winner] = rules.id[rule], rules.bid[rule]
             self.channel[winner] = rules.tags.channel_of[bits[winner, 0] & rules.tags.mask]
 

@@ -42,7 +42,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class Payment:
-    """None is the detectors. With `suppliers: previous` they take every bid and tax, and pay the suppliers."""
+    """None is the detectors. With `suppliers: previous` they take all bids and taxes, and pay suppliers."""
 
     payer: int | None
     payee: int | None

@@ -133,7 +133,7 @@ class Rules(State):
         self.copy(rule, self.draft)
         self.last_id += 1
         self.id[rule], self.origin[rule], self.strength[rule] = self.last_id, origin, strength
-        self.born[rule] = self.last_active[rule] = self.clock
+        self.born[rule], self.last_active[rule] = self.clock, self.clock - 1  # it may yet be active now
         self.uses[rule], self.protected[rule] = 0, False
         self.enter(rule)
         return rule

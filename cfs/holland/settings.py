@@ -84,7 +84,7 @@ class HollandSettings(Settings):
     )
     probation: int = setting(
         30,
-        "Until it has been used this often, a rule is removed if it backs a punished command.",
+        "Until used this often, a rule is removed if it offers the only effector a punished command.",
         ge=0,
         le=10**9,
     )
@@ -113,8 +113,12 @@ class HollandSettings(Settings):
         ge=0,
         le=1e9,
     )
-    margin: float = _share(
-        0.12, "No rule is born at inputs within this share of bits of those where its command was punished."
+    margin: int = setting(
+        0,
+        "No rule is born this near to inputs where its command was punished; at most 1 input bit in 8.",
+        "bits",
+        ge=0,
+        le=64,
     )
     replace: Literal["idle", "weak"] = setting(
         "idle", "On a full list a new rule replaces the longest idle, or the weakest, of four."

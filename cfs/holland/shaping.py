@@ -42,7 +42,7 @@ class Shaping(State):
     def too_close(self, deed: int) -> bool:
         """Whether the present inputs are within the margin of a mistake. A starving system takes the risk."""
         mistakes = self.mistakes
-        margin = int(self.rules.tuning.margin * self.rules.tags.input_bits)
+        margin = min(self.rules.tuning.margin, self.rules.tags.input_bits // 8)
         if margin and not mistakes.appetite.starving():
             for word in range(mistakes.words):
                 pairs = equal(mistakes.deeds, word, deed)
@@ -92,7 +92,7 @@ class Shaping(State):
             if detector != NONE and not rules.negated[row]:
                 for position in range(rules.tags.width, rules.tags.stop(rules.patterns, row)):
                     luck = wrapping_multiply(luck, 6364136223846793005)
-                    # One number that sorts by the mistakes excluded, then by luck, and tells where the bit is.
+                    # One number that sorts by mistakes excluded, then by luck, and tells where the bit is.
                     rank = self.excluded_by(detector, position) << 20 | shift_right(luck, 44)
                     best = max(best, rank << 20 | condition << 10 | position)
         excluded, row, position = best >> 40, rules.row(rules.draft, best >> 10 & 1023), best & 1023

@@ -38,7 +38,7 @@ class Tuning(State):
     inheritance: float
     punishment: float
     detour: float
-    margin: float
+    margin: int
     replace_weak: bool
 
     def __init__(self, settings: "HollandSettings") -> None:

@@ -63,16 +63,15 @@ class Turnover(State):
                 else:
                     self.remove(rule, BANKRUPT)
 
-    def remove_blamed(self, satisfied: Ints, commands: Ints) -> None:
+    def remove_blamed(self, satisfied: Ints, command: int) -> None:
         """After a punishment: the untried rules that offered the same command, whether or not they won."""
         rules = self.rules
         for word in range(rules.words):
             suspects = satisfied[word] & rules.alive[word]
             while suspects:
                 rule, suspects = WORD * word + lowest_one(suspects), without_lowest(suspects)
-                command = rules.command(rule)
                 untried = rules.uses[rule] < rules.tuning.probation and not rules.protected[rule]
-                if untried and command != NONE and command == commands[rules.channel(rule)]:
+                if untried and rules.command(rule) == command:
                     self.remove(rule, BLAMED)
 
     def remove(self, rule: int, cause: int) -> None:

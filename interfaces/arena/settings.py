@@ -60,6 +60,7 @@ class ArenaSettings(ArenaPlan, WorldSettings):
             "controller": {
                 "pittsburgh": {} if self.food or self.regions else {"bonus": {"cells": 20}},
                 "xcs": dict(_XCS),
+                "holland": {"margin": 2},  # here, what looks like a collision is likely to be one
             },
         }
 

@@ -81,8 +81,7 @@ class MultiplexerSettings(TaskSettings):
         return self.real
 
     def holland_defaults(self) -> dict[str, Any]:
-        # One bit changes the answer, so a mistake says nothing of its neighbours.
-        return {"places": 32, "margin": 0, "patience": 0}
+        return {"places": 32, "patience": 0}
 
     def task(self, seed: int) -> Multiplexer:
         return Multiplexer(self.bits, self.real, seed)
