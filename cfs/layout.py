@@ -19,6 +19,10 @@ class Field:
     width: int = 1
     values: tuple[tuple[str, str], ...] = ()  # (bits, words), such as ("10", "near")
 
+    def __post_init__(self) -> None:
+        if self.width < 0:
+            raise InputError(f"{self.name} cannot have {self.width} bits")
+
     def words(self, pattern: str, *, bare: bool = False) -> str:
         """What a pattern over `0 1 #` says of this field, or nothing if it allows every value."""
         if not pattern.strip("#"):
