@@ -89,11 +89,11 @@ class MatchSet(State):
     def best_prediction(self) -> float:
         return 0.0 if self.best == NONE else self.predictions[self.best]
 
-    def random_action(self, stream: Stream) -> int:
-        """One of the actions that have advocates, if any has."""
+    def random_action(self, advocated: bool, stream: Stream) -> int:
+        """One of the actions that have advocates, or of those that have none. There must be such a one."""
         while True:
             action = stream.below(len(self.weights))
-            if self.weights[action] > 0 or self.advocated == 0:
+            if (self.weights[action] > 0) == advocated:
                 return action
 
     def best_action(self, stream: Stream) -> int:

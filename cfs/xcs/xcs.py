@@ -90,9 +90,18 @@ class Xcs(Controller):
                 self.population.journal.matched.note(self.population.id[matched.members[member]])
         if self.waiting:
             self.reinforce(self.reward + parameters.discount * matched.best_prediction())
-        self.at_random = matched.best == NONE or (explore and stream.chance(parameters.random_actions))
-        self.act(matched.random_action(stream) if self.at_random else matched.best_action(stream))
+        self.act(self.choose(explore))
         self.size = self.population.size
+
+    def choose(self, explore: bool) -> int:
+        matched, stream = self.matched, self.stream
+        # Frozen, it cannot cover, and must not be forced into the only action that it knows to be bad.
+        cornered = self.frozen and matched.best_prediction() < 0 and matched.advocated < len(matched.weights)
+        if cornered or matched.best == NONE:
+            self.at_random = True
+            return matched.random_action(False, stream)
+        self.at_random = explore and stream.chance(self.parameters.random_actions)
+        return matched.random_action(True, stream) if self.at_random else matched.best_action(stream)
 
     def act(self, action: int) -> None:
         rules, acting = self.population, self.acting

@@ -89,3 +89,9 @@ def test_ties_go_at_random():
     learner = learner_of("# : 00 prediction=2\n# : 01 prediction=1\n# : 10 prediction=2\n# : 11 prediction=2")
     counts = np.bincount([learner.act([1]) for _ in range(3000)]) / 3000
     assert counts == pytest.approx([1 / 3, 0, 1 / 3, 1 / 3], abs=0.03)
+
+
+def test_frozen_it_prefers_an_unknown_action_to_a_known_bad_one():
+    learner = learner_of("1 : 00 prediction=-100\n0 : 00")
+    assert {learner.act([1]) for _ in range(50)} == {1, 2, 3}
+    assert {learner.act([0]) for _ in range(50)} == {0}

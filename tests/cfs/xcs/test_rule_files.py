@@ -96,6 +96,11 @@ def test_files_that_do_not_fit_are_refused():
         Learner(1, amounts=[(0, 1)]).xcs.load(parse_rules("1 : [0.5, 2]"))
 
 
+def test_a_header_with_a_negative_width_is_refused():
+    with pytest.raises(InputError, match=r"rules:3: .*cannot have -2 bits"):
+        parse_rules(str(Learner(2, 2).rules()).replace('"width": 2', '"width": -2'))
+
+
 def test_wilsons_table_is_by_numerosity():
     text = "01## : 0\n1### : 1 prediction=1000 error=0.5 fitness=0.9 numerosity=7 experience=3 time_stamp=40"
     first, second = wilson_table(parse_rules(text))

@@ -62,6 +62,19 @@ def test_rewards_a_thousand_times_larger_are_learned():
     assert run(load("multiplexer", keys)).agents[0].windows[-1]["accuracy"] == 1
 
 
+def test_saved_rules_drive_a_frozen_robot_in_another_room(tmp_path):
+    totals, file = [], tmp_path / "learned.rules"
+    for seed in range(5):
+        simulation("xcs-avoid", 20_000, {"seed": seed}).agents[0].controller.rules().save(file)
+        frozen = simulation(
+            "xcs-avoid", 3000, {"seed": seed + 50, "controller": {"rules": file, "freeze": True}}
+        )
+        assert str(frozen.agents[0].controller.rules()) == file.read_text()
+        totals.append(frozen.totals())
+    assert median(total["collisions"] for total in totals) < 15
+    assert median(total["forward"] for total in totals) > 2000
+
+
 def test_only_whole_episodes_are_left_out_of_the_scores():
     totals = simulation("multiplexer", 1000).totals()
     assert (totals["trials"], totals["learning_problems"]) == (500, 500)
