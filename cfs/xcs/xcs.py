@@ -119,10 +119,8 @@ class Xcs(Controller):
     @kernel
     def learn(self, reward: float, terminated: bool, truncated: bool) -> None:
         if not self.frozen:
-            self.least_reward, self.most_reward = (
-                min(self.least_reward, reward),
-                max(self.most_reward, reward),
-            )
+            self.least_reward = min(self.least_reward, reward)
+            self.most_reward = max(self.most_reward, reward)
         self.reward, self.waiting = reward, True
         if terminated or truncated:
             if not terminated:  # the future was only cut off, so it still counts
