@@ -105,12 +105,14 @@ class BusPanel(Panel):
 
     def _draw_notes(self, canvas: Canvas, flow: Flow, sources: Box, column: Box) -> dict[int, Box]:
         boxes, y, inner = {}, column.y, column.width - 12
-        shown = flow.notes[: max(1, int((column.height - 14) // 33))]
+        sensed = sum(note.sensed for note in flow.notes)  # these come first, and keep room for their words
+        fitting = max(min(sensed, (column.height - 14) // 33), (column.height - 14) // 33 - sensed, 1)
+        shown = flow.notes[: int(fitting)]
         room = column.height - 14 * (len(shown) < len(flow.notes))
         for number, note in enumerate(shown):
-            lines = max(len(canvas.wrap(note.meaning, inner, 8)), 2 if note.role == "input" else 1)
+            lines = max(len(canvas.wrap(note.meaning, inner, 8)), 1 + note.sensed)
             wanted = 12 + bits_height(len(note.tag + note.payload), inner) + 16.5 * lines
-            later = sum(66 if other.role == "input" else 33 for other in shown[number + 1 :])
+            later = sum(33 * (1 + other.sensed) for other in shown[number + 1 :])
             height = min(wanted, max(column.y + room - y - later, room / len(shown)) - GAP)
             box = boxes[number] = Box(column.x, y, column.width, height)
             draw_note(canvas, box, note)
@@ -148,6 +150,7 @@ class BusPanel(Panel):
         """The active rules get most of the room, and their strongest rivals the rest."""
         session, rows = self.session, max(1, int((column.height + GAP) // (CARD + GAP)))
         active, rivals = ([b for b in flow.bidders if b.active == side] for side in (True, False))
+        rivals[1:] = sorted(rivals[1:], key=lambda rival: not rival.won)
         active = active[: max(rows - len(rivals), rows - rows // 3)]
         shown = sorted([*active, *rivals[: rows - len(active)]], key=lambda bidder: -bidder.value)
         greatest = max((abs(bidder.value) for bidder in shown), default=0) or 1

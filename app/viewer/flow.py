@@ -9,7 +9,7 @@ from animat.app.viewer.lettering import brief, counted, grouped
 from animat.cfs.layout import Layout, Port
 
 PHASES = ("detect", "match", "bid", "act", "pay", "breed")
-MOST_BIDDERS = 14  # of the active rules, and again of the others
+MOST_BIDDERS = 14  # of the active rules, and again of each kind of rival
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Note:
     tag: str
     payload: str
     meaning: str
+    sensed: bool  # it is from a detector, whatever its tag
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def note_of(bits: str, layout: Layout, poster: int | None = None, readings: Sequ
     payload = bits[len(tag) :][: port.width if port.role != "internal" else None]
     meaning = ", ".join(filter(None, (_meaning(port, payload), *readings))) if port.role != "internal" else ""
     source = port.name if poster is None else f"#{poster}"
-    return Note(source, port.role, tag, payload, meaning or "a memory of the last cycle")
+    return Note(source, port.role, tag, payload, meaning or "a memory of the last cycle", poster is None)
 
 
 def _meaning(port: Port, payload: str) -> str:
@@ -114,7 +115,7 @@ def effector_options(cycle: Cycle) -> list[Option]:
 
 
 def detected(notes: Sequence[Note]) -> str:
-    inputs = [note for note in notes if note.role == "input"]
+    inputs = [note for note in notes if note.sensed]
     kept = f", beside {len(notes) - len(inputs)} from the last cycle" * (len(notes) > len(inputs))
     meanings = "; ".join(note.meaning for note in inputs)
     return f"The detectors posted {counted(len(inputs), 'message')}{kept}: {meanings}."

@@ -13,7 +13,7 @@ from animat.interfaces.arena.world import ArenaWorld
 from animat.sim.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 from animat.sim.shapes import Outline
 
-_SHADES = {FREE: 0, UNKNOWN: 36, OCCUPIED: 255}
+_SHADES = {FREE: 0, UNKNOWN: 50, OCCUPIED: 255}
 _PALETTE = [tint(tint(INK, 0.45, SOLID), shade / 255, FLOOR) for shade in range(256)]
 
 

@@ -1,6 +1,7 @@
 """Holland's cycle as a flow, and in words."""
 
 from collections import defaultdict
+from itertools import chain
 
 from animat.app.viewer.census import wording
 from animat.app.viewer.cycle import Cycle
@@ -46,7 +47,11 @@ def holland_flow(cycle: Cycle, record: HollandRecord) -> Flow:
     ]
     options, active = _options(cycle, record), record.active
     matches = sorted(record.matches, key=lambda match: -match.bid)
-    leading = [[m for m in matches if (m.rule in active) == side][:MOST_BIDDERS] for side in (True, False)]
+    winners = {offer.rule for offer in record.winners}
+    leading = [
+        [m for m in matches if (m.rule in active) + (m.rule in winners) == rank][:MOST_BIDDERS]
+        for rank in (2, 1, 0)
+    ]
     receipts: dict[int | None, float] = defaultdict(float)
     for payment in record.payments:
         receipts[payment.payee] += payment.amount
@@ -55,7 +60,9 @@ def holland_flow(cycle: Cycle, record: HollandRecord) -> Flow:
         options,
         _captions(cycle, record, notes, options, matches),
         headings=("Matching rules", "Effectors"),
-        bidders=[_bidder(cycle, record, match, options) for side in leading for match in side],
+        bidders=[
+            _bidder(cycle, record, match, options) for match in sorted(chain(*leading), key=lambda m: -m.bid)
+        ],
         matched=len(matches),
         receipts=dict(receipts),
         transfers=list(dict.fromkeys((payment.payer, payment.payee) for payment in record.payments)),

@@ -133,8 +133,10 @@ def _draw_ring(
         canvas.polygon(wedge(centre, first, last, *radii), colour)
 
     levels = len(ring.thresholds)
-    for place, symbol in enumerate(asked):
+    for place in range(len(asked)):
         sector, level = divmod(place, levels)  # the furthest threshold comes first
+        further, nearer = asked[place - level : place + 1], asked[place : place - level + levels]
+        symbol = "1" if "1" in nearer else "0" if "0" in further else "#"  # what is near is also within reach
         band(sector, 1 - (level + 1) / levels + 0.03, 1 - level / levels, BANDS[symbol])
     for sector, bounds in enumerate(ranges if ring.raw else ()):
         band(sector, 0, 1, BANDS["#"])

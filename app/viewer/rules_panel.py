@@ -25,6 +25,7 @@ from animat.app.viewer.theme import (
 
 ROW = 21
 WORDS = ("rule", "if", "then", "origin")  # the columns that are set to the left, and first sorted upwards
+DEED_INKS = {"remember": INTERNAL, "post": MUTED}
 SHORT = {"numerosity": "num", "prediction": "pred", "experience": "exper", "fitness": "fitn", "error": "err"}
 
 
@@ -81,7 +82,7 @@ class RulesPanel(Panel):
             canvas.text(f"Step {step:,}: {news}", at, SMALL, GOLD_INK if step == now else MUTED, RIGHT, width)
 
     def _draw_headings(self, canvas: Canvas, box: Box, rules: Census) -> None:
-        figures = {name: 70 if name in ("origin", "strength") else 50 for name in rules.columns}
+        figures = {name: 70 if name in ("origin", "strength") else 52 for name in rules.columns}
         widths = {"rule": 62, "if": 0.0, "then": max(86, box.width * 0.13)} | figures
         widths["if"], x = box.width - sum(widths.values()), box.x
         for name, width in widths.items():
@@ -135,7 +136,7 @@ class RulesPanel(Panel):
     def _draw_row(self, canvas: Canvas, y: float, rules: Census, slot: int) -> None:
         words = rules.words(slot)
         cells = {"rule": f"#{rules.ids[slot]}", "if": words.condition, "then": words.deed}
-        inks = {"if": INK, "then": INTERNAL if words.deed.startswith("remember") else OUTPUT, self.order: INK}
+        inks = {"if": INK, "then": DEED_INKS.get(words.deed.partition(" ")[0], OUTPUT), self.order: INK}
         for name, text in (cells | {name: rules.cell(name, slot) for name in rules.columns}).items():
             at, align, width = self._place(name, y)
             canvas.text(text, at, TINY if name == "rule" else SMALL, inks.get(name, MUTED), align, width)

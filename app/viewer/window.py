@@ -18,10 +18,11 @@ from animat.app.viewer.theme import BODY, INK, PAPER
 from animat.app.viewer.toolbar import Toolbar
 from animat.files.errors import InputError
 
+SMALLEST = (200, 120)  # pixels; a smaller window stays blank, since its type would have no size
 SMOOTH_FRAME = 1 / 60  # seconds
 BUSY_FRAME = 1 / 34  # when the simulation could use all the time there is
 BUSY_PACE = 3000
-SIMULATION_SHARE = 0.55  # of a frame, at least, however slow the drawing
+SIMULATION_SHARE = 0.5  # of a frame, at least, however slow the drawing
 PANEL_SECONDS = 0.09  # between one text panel and the next, while they change too fast to read
 READABLE_PACE = 10  # up to which every panel shows every step
 
@@ -55,7 +56,8 @@ class Window:
     def _fit(self) -> None:
         screen = pygame.display.get_surface()
         assert screen is not None
-        self.canvas, self._size = canvas_on(screen), screen.size
+        legible = screen.width >= SMALLEST[0] and screen.height >= SMALLEST[1]
+        self.canvas, self._size = canvas_on(screen if legible else pygame.Surface(SMALLEST)), screen.size
         self.toolbar, self._stale = Toolbar(self.canvas, self.dashboard.arena is not None), True
         self.dashboard.arrange(self.canvas.box)
 

@@ -129,3 +129,10 @@ def test_figures_and_phrases_are_put_briefly():
     assert [brief(f) for f in figures] == ["0", "0", "0.031", "12.5", "1,000", "12.3k", "1M", "1e+100"]
     phrases = ["north is an obstacle", "bumped", "east is empty", "west is an obstacle"]
     assert grouped(phrases) == "north, west are obstacles; bumped; east is empty"
+
+
+def test_a_window_shrunk_to_nothing_goes_on_working():
+    desk = Desk()
+    pygame.display.set_mode((1, 1))
+    desk.press("down", "down")
+    assert desk.simulation.steps == 2
