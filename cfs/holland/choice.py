@@ -28,17 +28,17 @@ class Choice(State):
         self.support, self.weights = floats(tags.internal + 1, options), floats(options)
         self.chosen = ints(tags.internal + 1) + NONE
 
-    def settle(self, greedy: bool) -> None:
+    def settle(self, frozen: bool, stuck: bool) -> None:
         """Give each effector a command. With `memory`, one internal message is chosen in the same way."""
         tags, winners, memory = self.tags, self.winners, self.tuning.memory
         self.add_up()
         for effector, commands in enumerate(tags.command_counts):
-            command = self.choose(effector, commands, greedy)
+            command = self.choose(effector, commands, frozen, stuck)
             if command == NONE:
                 command = self.stream.below(commands) if commands else NO_COMMAND
             self.bus.commands[effector] = self.chosen[effector] = command
         if memory:
-            self.chosen[tags.internal] = self.choose(tags.internal, winners.count, greedy)
+            self.chosen[tags.internal] = self.choose(tags.internal, winners.count, frozen, stuck)
         for winner in range(winners.count):
             channel, option = winners.channel[winner], winners.option[winner]
             internal = channel == tags.internal
@@ -74,15 +74,16 @@ class Choice(State):
                 return other
         return winner
 
-    def choose(self, channel: int, options: int, greedy: bool) -> int:
-        """Draw in proportion to (sum / largest sum) ^ sharpness or, if greedy, among the largest alone."""
+    def choose(self, channel: int, options: int, frozen: bool, stuck: bool) -> int:
+        """Draw in proportion to (sum / largest sum) ^ sharpness or, if frozen, among the largest alone."""
         support, weights, tuning = self.support, self.weights, self.tuning
         largest = total = 0.0
         for option in range(options):
             largest = max(largest, support[channel, option])
         if largest == 0:
             return NONE
-        sharpness = 0 if tuning.exploration and self.stream.chance(tuning.exploration) else tuning.sharpness
+        even = stuck if frozen else tuning.exploration > 0 and self.stream.chance(tuning.exploration)
+        greedy, sharpness = frozen and not even, 0 if even else tuning.sharpness
         for option in range(options):
             share = support[channel, option] / largest
             total += int(share == 1) if greedy else power(share, sharpness) * int(share > 0)

@@ -65,7 +65,7 @@ class Holland(Controller):
             self.covering.cover()
         self.auction.hold()
         self.winners.post(rules, self.messages.bits)
-        self.choice.settle(self.frozen)
+        self.choice.settle(self.frozen, self.frozen and self.stuck())
         if journal.open:
             journal.decided()
         if self.frozen:
@@ -81,12 +81,19 @@ class Holland(Controller):
             raise InputError("the reward is not a finite number")
         if self.journal.open:
             self.journal.rewarded(reward)
-        if not self.frozen:
+        if self.frozen:
+            self.appetite.wait = 0 if reward > 0 else self.appetite.wait + 1
+        else:
             self.reinforce(reward, terminated or truncated)
             self.breed()
             self.size = self.population.count
         if terminated or truncated:
             self.winners.count = self.brigade.count = self.appetite.wait = 0
+
+    def stuck(self) -> bool:
+        """Frozen rules cannot be taxed out of a rut. A program, whose rules were never used, is left to it."""
+        winners = self.winners
+        return self.appetite.starving() and winners.count > 0 and self.population.uses[winners.rule[0]] > 0
 
     def reinforce(self, reward: float, ended: bool) -> None:
         appetite = self.appetite

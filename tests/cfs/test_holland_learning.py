@@ -270,3 +270,14 @@ def test_a_rule_that_starves_the_system_loses_its_hold():
             yield command
 
     assert not any(commands(0)) and list(commands(24)).index(1) > 24
+
+
+@pytest.mark.parametrize(("uses", "commands"), [(0, {0}), (5, {0, 1})])
+def test_starving_frozen_rules_try_their_other_offers_unless_they_are_a_program(uses, commands):
+    system = build()
+    system.load(parse_rules(f"00#### / 110000 strength=100 uses={uses}\n00#### / 110100 uses={uses}"))
+    system.frozen, chosen = True, []
+    for _ in range(60):
+        chosen += decide(system)
+        system.learn(0, False, False)
+    assert (set(chosen[:25]), set(chosen[25:])) == ({0}, commands)
