@@ -4,15 +4,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from animat.app.viewer.session import Session
 from animat.scenarios.events import MAX_STEPS
+from animat.scenarios.evolution import Evolution
 from animat.scenarios.schema import Scenario
 from animat.scenarios.simulation import Simulation
-from animat.scenarios.training import Training
 
 
 class Rehearsal:
     """A generation takes longer than a frame, so it is bred in a thread. The run itself waits at step 0."""
 
-    def __init__(self, simulation: Simulation, training: Training) -> None:
+    def __init__(self, simulation: Simulation, training: Evolution) -> None:
         self.simulation, self.training = simulation, training
         stage = Simulation(_staged(simulation.scenario))
         self.session, self.generation = Session(stage), training.generation
