@@ -44,7 +44,7 @@ def finish(
     """
     with deferred_interrupt() as interrupt, outputs.attached(simulation):
         while not simulation.finished and not interrupt.is_set():
-            simulation.step_for(0.1, most())
+            simulation.step_for(0.1, most(), interrupt)
             outputs.keep_up(simulation)
             progress()
     return not interrupt.is_set()

@@ -78,7 +78,7 @@ def test_a_checkpoint_between_generations_resumes_exactly(tmp_path, generations)
 def test_ctrl_c_stops_between_generations_and_writes(tmp_path, monkeypatch):
     unbroken, train = run(scenario()), Simulation.train
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Simulation, "train", lambda self: (signal.raise_signal(signal.SIGINT), train(self)))
+        patch.setattr(Simulation, "train", lambda *given: (train(*given), signal.raise_signal(signal.SIGINT)))
         run(scenario(), checkpoint=tmp_path / "a.npz", save_rules=tmp_path / "a.rules")
     assert read_rules(tmp_path / "a.rules").rules
     assert Checkpoint.read(tmp_path / "a.npz").header["training"]["generation"] == 1
