@@ -11,7 +11,7 @@ from animat.jit.state import kernel
 from animat.sim.robot import TURN_LEFT, TURN_RIGHT
 
 
-def _payment(default: float, description: str) -> Any:
+def _payment(default: float | None, description: str) -> Any:
     return setting(default, description, ge=-1e12, le=1e12)
 
 
@@ -24,7 +24,7 @@ class ArenaRewardSettings(RewardSettings):
     forward: float = _payment(1.0, "For advancing unhindered.")
     collision: float = _payment(-100.0, "For a collision.")
     reversal: float = _payment(-5.0, "For a turn straight after the opposite turn.")
-    turn: float = _payment(0.0, "For any turn. A cost is negative.")
+    turn: float | None = _payment(None, "For any turn. Left out: 0 or, with `steer`, minus `forward`.")
     food: float = _payment(10.0, "For each piece of food eaten.")
     goal: float = _payment(10.0, "For reaching a goal.")
     approach: float = _payment(0.0, "For each metre gained on the nearest food or goal; lost by going away.")
@@ -48,7 +48,10 @@ class ArenaReward(Reward):
         self.configure(settings)
 
     def configure(self, settings: ArenaRewardSettings) -> None:
-        for name, amount in settings:
+        # A steering robot advances as it turns, so if turns were free, circling would be best.
+        steers = any(effector.kind == "steer" for effector in self.runner.settings.effectors)
+        turn = -settings.forward * steers if settings.turn is None else settings.turn
+        for name, amount in (dict(settings) | {"turn": turn}).items():
             if name != "kind":
                 setattr(self, name, amount)
 

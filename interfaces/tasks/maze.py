@@ -84,7 +84,7 @@ class MazeSettings(TaskSettings):
     toroidal: bool = setting(False, "Whether opposite edges join. If not, the outside is an obstacle.")
     time_limit: int = setting(50, "A trial is cut off after this long.", "steps", ge=1, le=10**9)
 
-    @field_validator("grid", mode="before")
+    @field_validator("grid", mode="before", json_schema_input_type=tuple[str, ...] | str)
     @classmethod
     def _split_block(cls, grid: Any) -> Any:
         return grid.splitlines() if isinstance(grid, str) else grid

@@ -3,7 +3,6 @@ description: Halfway through, left and right are swapped, and the robot learns t
 robot:
   # A robot that turns on the spot escapes either way round, so the swap would not trouble it. This one veers.
   effectors: [{kind: steer, turn: 110, choices: 1}]
-  reward: {turn: -1}  # or it would earn as much by going round in circles
 events:
   - &upset {at: 10000, do: swap_wheels}
 expect:

@@ -3,7 +3,6 @@ extends: avoid
 robot:
   detectors: [{kind: ring, raw: true}, body]
   effectors: [steer]
-  reward: {turn: -1}  # a steering robot advances as it turns, so a free turn would make circling best
 controller: {kind: xcs}
 seeds: 0..9
 expect:
