@@ -9,6 +9,7 @@ import time
 import pygame
 from table import Row
 
+from animat.app.viewer.display import display
 from animat.app.viewer.playback import PACES
 from animat.app.viewer.session import Session
 from animat.app.viewer.window import Window
@@ -65,11 +66,8 @@ def compare(name: str, kind: str, size: tuple[int, int]) -> list[Row]:
 def measure() -> list[Row]:
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    pygame.display.init()
-    pygame.font.init()
-    rows = [row for case in CASES for row in compare(*case)]
-    pygame.display.quit()
-    return rows
+    with display("benchmark"):
+        return [row for case in CASES for row in compare(*case)]
 
 
 if __name__ == "__main__":

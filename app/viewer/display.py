@@ -28,6 +28,8 @@ def _open(title: str) -> bool:
         pygame.display.init()
         if pygame.display.get_driver() in INVISIBLE and not os.environ.get("SDL_VIDEODRIVER"):
             return False
+        if pygame.display.get_driver() == "x11":  # shared memory takes parts of a frame; a texture takes all
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         width, height = pygame.display.get_desktop_sizes()[0]
         size = (max(0.88 * min(width, 1.85 * height), min(width, 1024)), max(0.85 * height, min(height, 640)))
         pygame.display.set_mode(size, pygame.RESIZABLE)

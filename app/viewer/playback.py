@@ -11,7 +11,8 @@ from animat.scenarios.schema import Scenario
 
 BY_PHASE = 1 / 9  # steps a second: a phase every second and a half
 PACES = (BY_PHASE, 1, 3, 10, 25, 50, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, math.inf)
-RECORDED = 4  # up to this many steps in a frame all get a record; of more, only the last does
+RECORDED = 4  # up to this many steps in a frame all get a record
+SAMPLE_SECONDS = 0.25
 BRIEF_SECONDS = 10
 
 
@@ -28,7 +29,7 @@ class Playback:
         self.scout: Scout | None = None
         self.rate = 0.0  # steps a second, as measured
         self._owed = 0.0  # steps
-        self._scouted = 0
+        self._scouted, self._sample_due = 0, 0.0
 
     @property
     def running(self) -> bool:
@@ -36,12 +37,15 @@ class Playback:
         return not self.paused and not (session.simulation.finished and session.reached(BREED))
 
     def toggle(self) -> None:
-        self.paused, self.scout, self._owed = self.running, None, 0.0
-        if not self.paused:
-            self._go_past_the_end()
+        if self.running:
+            return self.pause()
+        self.paused, self._owed = False, 0.0
+        self._go_past_the_end()
 
     def pause(self) -> None:
         self.paused, self.scout = True, None
+        if self.session.cycle and not self.session.latest:  # stop on a step that has its record
+            self.session.next_cycle()
 
     def shift(self, notches: int) -> None:
         self.pace = PACES[min(max(self.notch + notches, 0), len(PACES) - 1)]
@@ -102,11 +106,20 @@ class Playback:
     def _run(self, target: float, deadline: float) -> None:
         session, simulation = self.session, self.session.simulation
         target = min(target, simulation.scenario.steps)
-        if target - simulation.steps > RECORDED:
-            self._hurry(target - 1, deadline)
-            target = simulation.steps + 1
-        while simulation.steps < target and not simulation.finished:
+        if target - simulation.steps <= RECORDED:
+            while simulation.steps < target and not simulation.finished:
+                session.next_cycle()
+            return
+        # An arena is drawn as it stands, so only the bus needs a record, and that only a few times a second.
+        sampling = simulation.scenario.world.kind == "arena"
+        recorded = not sampling or deadline >= self._sample_due
+        session.phase = None
+        self._hurry(min(target - recorded, simulation.scenario.steps - 1), deadline)
+        if recorded:
             session.next_cycle()
+        if recorded and sampling:
+            session.flow()  # while its rules are still there to be read
+            self._sample_due = deadline + SAMPLE_SECONDS
 
     def _hurry(self, target: float, deadline: float) -> None:
         simulation = self.session.simulation

@@ -1,6 +1,7 @@
 """While rule lists are being bred, show the latest champion in a second copy of the world."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 
 from animat.app.viewer.session import Session
 from animat.scenarios.events import MAX_STEPS
@@ -16,7 +17,7 @@ class Rehearsal:
         self.simulation, self.training = simulation, training
         stage = Simulation(_staged(simulation.scenario))
         self.session, self.generation = Session(stage), training.generation
-        self._thread = ThreadPoolExecutor(1)
+        self._thread, self._leaving = ThreadPoolExecutor(1), Event()
         self._breeding: Future[None] | None = None
 
     @property
@@ -36,9 +37,10 @@ class Rehearsal:
         return self._breeding is None
 
     def breed(self) -> None:
-        self._breeding = self._thread.submit(self.simulation.train)
+        self._breeding = self._thread.submit(self.simulation.train, self._leaving)
 
     def close(self) -> None:
+        self._leaving.set()
         self._thread.shutdown()
         self.between_generations()
 

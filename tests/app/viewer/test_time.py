@@ -149,6 +149,14 @@ def test_eight_seconds_at_a_pace(pace, steps):
     assert playback.session.simulation.steps == steps
 
 
+def test_a_pause_at_full_speed_stops_on_a_step_that_has_its_record():
+    desk = Desk(overrides={"steps": 10**9})
+    desk.press("f", "space")
+    desk.until(lambda: desk.session.cycle and not desk.session.latest)
+    desk.press("space")
+    assert desk.session.cycle.step == desk.simulation.steps
+
+
 def test_keys_change_the_pace_within_its_limits():
     desk = Desk()
     desk.press("+")
