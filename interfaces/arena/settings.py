@@ -60,7 +60,8 @@ class ArenaSettings(ArenaPlan, WorldSettings):
             "controller": {
                 "pittsburgh": {} if self.food or self.regions else {"bonus": {"cells": 20}},
                 "xcs": dict(_XCS),
-                "holland": {"margin": 2},  # here, what looks like a collision is likely to be one
+                # What looks like a collision is likely to be one, and the cost is high.
+                "holland": {"margin": 2, "caution": 2},
             },
         }
 
