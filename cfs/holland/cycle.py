@@ -91,7 +91,7 @@ class Holland(Controller):
             self.winners.count = self.brigade.count = self.appetite.wait = 0
 
     def stuck(self) -> bool:
-        """Frozen rules cannot be taxed out of a rut. A program, whose rules were never used, is left to it."""
+        """Frozen rules cannot be taxed out of a rut. A program, whose rules have no uses, is left to it."""
         winners = self.winners
         return self.appetite.starving() and winners.count > 0 and self.population.uses[winners.rule[0]] > 0
 
