@@ -15,7 +15,7 @@ from animat.app.viewer.canvas import Canvas
 from animat.app.viewer.poster import SIZE, Poster
 from animat.scenarios.simulation import Simulation
 
-OPENING, HURRIED, CLOSING = 90, 50, 80  # frames
+OPENING, HURRIED, CLOSING = 40, 105, 75  # frames
 FRAMES = OPENING + HURRIED + CLOSING
 ARENA_STRIDE = 4  # steps a frame, where the eye should follow the robot
 
@@ -27,7 +27,7 @@ def frame_steps(first: int, last: int, stride: int) -> list[int]:
     start, stop = first + OPENING * stride, last - CLOSING * stride
     shares = np.linspace(0, 1, HURRIED, endpoint=False).tolist()
     spare = stop - start - HURRIED * stride
-    middle = [start + n * stride + int(spare * share**2) for n, share in enumerate(shares)]
+    middle = [start + n * stride + int(spare * share**3) for n, share in enumerate(shares)]
     return [*range(first, start, stride), *middle, *range(stop, last + 1, stride)]
 
 

@@ -21,7 +21,7 @@ class Desk:
         pygame.font.init()
         pygame.display.set_mode(size)
         self.simulation = Simulation(load(source, overrides))
-        self.window = Window(Session(self.simulation), 50)
+        self.window = Window(Session(self.simulation), 75)
         if steps:
             self.simulation.step(steps)
         pygame.event.clear()

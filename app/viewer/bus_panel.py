@@ -3,7 +3,7 @@
 from animat.app.viewer.bus_cards import bits_height, draw_bidder, draw_note, draw_option, draw_source
 from animat.app.viewer.canvas import CENTRE, RIGHT, Box, Canvas, Point
 from animat.app.viewer.cycle import ACT, BID, MATCH, PAY, Cycle
-from animat.app.viewer.flow import Bidder, Flow
+from animat.app.viewer.flow import Bidder, Flow, chosen
 from animat.app.viewer.lettering import brief
 from animat.app.viewer.panel import Panel, found_at
 from animat.app.viewer.session import Session
@@ -72,7 +72,7 @@ class BusPanel(Panel):
         canvas.rect(box, tint(HARM, 0.12) if harmed else tint(DESK, 0.6), 6)
         caption = flow.captions[ACT if phase is None else phase]
         if phase == PAY and harmed:
-            caption = f"{flow.captions[ACT]} {caption}"
+            caption = f"The robot collided on {chosen(flow.options)}. {caption}"
         inner = box.inset(10, 2)
         style = BODY if len(canvas.wrap(caption, inner.width, 3, BODY)) < 3 else TINY
         height = len(canvas.wrap(caption, inner.width, 3, style)) * style.size * 1.32

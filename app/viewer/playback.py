@@ -10,16 +10,17 @@ from animat.scenarios.events import MAX_STEPS
 from animat.scenarios.schema import Scenario
 
 BY_PHASE = 1 / 9  # steps a second: a phase every second and a half
-PACES = (BY_PHASE, 1, 3, 10, 25, 50, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, math.inf)
+PACES = (BY_PHASE, 1, 3, 10, 30, 75, 150, 300, 1000, 3000, 10_000, 30_000, 100_000, math.inf)
 RECORDED = 4  # up to this many steps in a frame all get a record
 SAMPLE_SECONDS = 0.25
+EYE_PACE = 75
 BRIEF_SECONDS = 10
 
 
 def natural_pace(scenario: Scenario, brief: bool) -> float:
     """An arena goes as fast as the eye can follow a robot. Other worlds run for about a minute."""
-    pace = 50 if scenario.world.kind == "arena" else scenario.steps / 60
-    pace = max(pace, 50, scenario.steps / BRIEF_SECONDS * brief)
+    pace = 0 if scenario.world.kind == "arena" else scenario.steps / 60
+    pace = max(pace, EYE_PACE, scenario.steps / BRIEF_SECONDS * brief)
     return next(notch for notch in PACES if notch >= pace)
 
 

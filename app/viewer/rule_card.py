@@ -5,7 +5,7 @@ import math
 from animat.app.viewer.arena_picture import draw_robot, sector_angles
 from animat.app.viewer.bus_cards import BIT_ROW, bits_height, draw_bits
 from animat.app.viewer.canvas import CENTRE, RIGHT, Box, Canvas, Point, towards, wedge
-from animat.app.viewer.census import Census
+from animat.app.viewer.census import GONE, Census, Wording
 from animat.app.viewer.panel import Panel
 from animat.app.viewer.task_pictures import draw_cell, grid_of
 from animat.app.viewer.theme import (
@@ -49,13 +49,18 @@ class RuleCard(Panel):
         canvas.text(f"Rule #{rule}", (box.x, box.y + 12), HEADING)
         canvas.text("Esc closes", (box.right, box.y + 12), TINY, MUTED, RIGHT)
         slot = rules.slot(rule) if rules else None
-        if rules is None or slot is None or not (words := rules.words(slot)).text:
+        flow = self.session.flow()
+        words = next((bidder.words for bidder in flow.bidders if bidder.rule == rule), GONE) if flow else GONE
+        figures = "It has been removed."  # yet if it is on the bus, it may be the very culprit
+        if rules and slot is not None:
+            words = words if words.text else rules.words(slot)
+            figures = ", ".join(f"{name} {rules.cell(name, slot)}" for name in rules.columns)
+        if not (rules and words.text):
             canvas.text("It has been removed.", box.centre, BODY, MUTED, CENTRE)
             return
-        figures = ", ".join(f"{name} {rules.cell(name, slot)}" for name in rules.columns)
         body = box.below(28)
         side = min(1.3 * body.height, body.width * 0.42)
-        if self._diagram(canvas, Box(body.right - side, body.y, side, body.height), rules, slot):
+        if self._diagram(canvas, Box(body.right - side, body.y, side, body.height), rules, words):
             body = body._replace(width=body.width - side - 10)
         patterns = _patterns(rules.kind, words.text, rules.layout)
         height = sum(bits_height(len(tag + bits), body.width - 34) for _, tag, bits, _ in patterns)
@@ -68,8 +73,8 @@ class RuleCard(Panel):
             body = body.below(row.height)
         canvas.paragraph(figures, body.below(2), TINY, MUTED)
 
-    def _diagram(self, canvas: Canvas, box: Box, rules: Census, slot: int) -> bool:
-        words, world = rules.words(slot), self.session.simulation.world
+    def _diagram(self, canvas: Canvas, box: Box, rules: Census, words: Wording) -> bool:
+        world = self.session.simulation.world
         ring = next((d for d in self.session.agent.detectors if isinstance(d, Ring)), None)
         area = box._replace(height=box.height - 20)
         if ring:

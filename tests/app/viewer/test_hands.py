@@ -163,6 +163,17 @@ def test_the_buttons_do_what_their_keys_do(monkeypatch):
     assert (desk.simulation.steps, desk.session.phase) == (2, 0)
 
 
+def test_the_slider_sets_the_pace_and_leaves_the_arrow_keys_alone(monkeypatch):
+    desk = Desk()
+    x, y = desk.toolbar.slider.sliding_button.rect.center
+    monkeypatch.setattr(pygame.mouse, "get_pos", lambda: [p * desk.canvas.scale for p in desk.pointer])
+    desk.point((x, y))
+    desk.drag((x, y), (x + 30, y))
+    pace = desk.playback.pace
+    desk.press("right", "right")
+    assert desk.playback.pace == pace > 300
+
+
 def test_the_sheet_of_keys_takes_the_next_key_and_every_key_is_a_real_one():
     desk = Desk()
     plain = desk.image()

@@ -160,7 +160,7 @@ def test_a_pause_at_full_speed_stops_on_a_step_that_has_its_record():
 def test_keys_change_the_pace_within_its_limits():
     desk = Desk()
     desk.press("+")
-    assert desk.playback.pace == 100
+    assert desk.playback.pace == 150
     desk.press(*"-" * 8)
     assert desk.playback.pace == BY_PHASE
     desk.press("f", "+")
