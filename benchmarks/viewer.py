@@ -5,6 +5,7 @@ It opens a real window if there is a display, and otherwise draws every frame on
 
 import os
 import time
+from unittest import mock
 
 import pygame
 from table import Row
@@ -66,7 +67,7 @@ def compare(name: str, kind: str, size: tuple[int, int]) -> list[Row]:
 def measure() -> list[Row]:
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    with display("benchmark"):
+    with mock.patch("animat.app.viewer.display.INVISIBLE", ()), display("benchmark"):
         return [row for case in CASES for row in compare(*case)]
 
 

@@ -85,7 +85,7 @@ def reference():
         lines += [f"## {heading}", ""]
         if family == "Event":
             lines += ["Every event takes these keys.", "", *table(found["Stop"], ["do"])]
-        for kind, model in kinds_of(family).items():
+        for kind, model in sorted(kinds_of(family).items()):
             hidden = triggers if family == "Event" else ["kind"]
             lines += section(f"### `{model.key}: {kind}`", found[model.__name__], hidden)
     return "\n".join(lines)

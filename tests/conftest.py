@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
-os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ["SDL_VIDEODRIVER"] = "dummy"  # or a developer's desktop would fill with windows
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
 settings.register_profile(

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 
 import pygame
 
-INVISIBLE = ("dummy", "offscreen")  # what SDL falls back on
+INVISIBLE = ("dummy", "offscreen")  # drivers whose window nobody could see or close
 
 
 @contextmanager
 def display(title: str) -> Iterator[bool]:
-    """Gives False if there is no display. A driver that SDL_VIDEODRIVER names is taken to be one."""
+    """Gives False if there is no display."""
     try:
         yield _open(title)
     finally:
@@ -26,7 +26,7 @@ def _open(title: str) -> bool:
         return False  # SDL would try them all, and complain
     try:
         pygame.display.init()
-        if pygame.display.get_driver() in INVISIBLE and not os.environ.get("SDL_VIDEODRIVER"):
+        if pygame.display.get_driver() in INVISIBLE:
             return False
         if pygame.display.get_driver() == "x11":  # shared memory takes parts of a frame; a texture takes all
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")

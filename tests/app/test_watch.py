@@ -18,12 +18,18 @@ from animat.app.commands.run import run as run_command
 from animat.app.commands.watch import watch
 from animat.app.recording_film import FRAMES, frame_steps
 from animat.app.viewer import theme
+from animat.app.viewer.display import INVISIBLE
 from animat.app.viewer.window import Window
 from animat.scenarios import load, run
 
 
 def digest(steps, seed=0):
     return run(load("avoid", {"steps": steps, "seed": seed})).digest
+
+
+@pytest.fixture(autouse=True)
+def dummy_window(monkeypatch):
+    monkeypatch.setattr("animat.app.viewer.display.INVISIBLE", ())
 
 
 @pytest.fixture
@@ -73,6 +79,11 @@ def test_a_restart_takes_the_next_seed(animat, in_frames):
     in_frames(key(pygame.K_r))
     result = animat("watch", "--seed", 4, "--steps", 600, "--speed", "full", "--json").json
     assert (result["seed"], result["digest"]) == (5, digest(600, seed=5))
+
+
+def test_the_dummy_driver_is_no_display(animat, monkeypatch):
+    monkeypatch.setattr("animat.app.viewer.display.INVISIBLE", INVISIBLE)
+    assert "no display" in animat("watch", "--steps", 3).err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
