@@ -5,6 +5,7 @@ from typing import Any
 
 import pygame
 import pygame_gui
+from pygame_gui.core import BlockingThreadedResourceLoader
 from pygame_gui.elements import UIButton, UIHorizontalSlider
 
 from animat.app.viewer.canvas import RIGHT, Box, Canvas
@@ -36,9 +37,7 @@ class Toolbar:
 
     def __init__(self, canvas: Canvas, arena: bool) -> None:
         self.canvas = canvas
-        self.manager = pygame_gui.UIManager(
-            canvas.surface.size, _theme(canvas.scale), enable_live_theme_updates=False
-        )
+        self.manager = _manager(canvas)
         hunt = "To collision" if arena else "To mistake"
         buttons = (("Pause", "space", 72), ("Phase", "right", 64), ("Cycle", "down", 60), (hunt, "c", 100))
         self.left = x = canvas.box.right - GUTTER - sum(w + 6 for *_, w in buttons) - 136 - PACE_LABEL - 64
@@ -76,6 +75,17 @@ class Toolbar:
         self.manager.update(elapsed)
         self.manager.draw_ui(canvas.surface)
         return canvas.pixels(strip)
+
+
+def _manager(canvas: Canvas) -> pygame_gui.UIManager:
+    loader = BlockingThreadedResourceLoader()
+    loader.num_loading_threads = 1  # FreeType may not open two fonts at once
+    manager = pygame_gui.UIManager(
+        canvas.surface.size, _theme(canvas.scale), enable_live_theme_updates=False, resource_loader=loader
+    )
+    loader.start()
+    loader.update()
+    return manager
 
 
 def _progress(playback: Playback) -> str:
