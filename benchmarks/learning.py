@@ -13,6 +13,7 @@ from animat.scenarios import Simulation, load, run
 SEEDS, FEWER_SEEDS, UNSEEN = range(50), range(20), 10_000
 REWARDS = {
     "rewards of +1 and -1": {"collision": -1, "reversal": -1},
+    "the same, but reversals are free": {"collision": -1, "reversal": 0},
     "a collision costs only 1": {"collision": -1},
     "rewards times 1,000": {"forward": 1000, "collision": -100_000, "reversal": -5000},
     "rewards times 0.001": {"forward": 0.001, "collision": -0.1, "reversal": -0.005},

@@ -4,12 +4,14 @@ from animat.cfs.bitstrings import bit_at
 from animat.cfs.holland.appetite import Appetite
 from animat.cfs.holland.bitmaps import find
 from animat.cfs.holland.messages import MessageList
+from animat.cfs.holland.tags import Tags
 from animat.jit.arrays import Ints, Ints2D, Ints3D, ints
 from animat.jit.bits import WORD, bit, count_ones, mix
 from animat.jit.compiler import jitable
 from animat.jit.state import State
 
 PUNISHED, DETOUR = 1, -1
+BITS_FOR_A_DIFFERENCE = 7  # two messages are alike if they differ in at most one bit in so many
 
 
 @jitable
@@ -101,10 +103,13 @@ class Mistakes(State):
         """One word of the bitmap of pairs that have a 0, or a 1, at a position."""
         return int(self.ones[detector, position, word]) ^ symbol - 1
 
-    def distance(self, pair: int) -> int:
-        """The bits in which a pair's inputs differ from the present ones."""
-        inputs, present, differing = self.inputs, self.messages.bits, 0
+    def resembles(self, pair: int, margin: int, tags: Tags) -> bool:
+        """Whether a pair's inputs are nearly the present ones. In a short message every bit counts."""
+        inputs, present, total, alike = self.inputs, self.messages.bits, 0, True
         for detector in range(inputs.shape[1]):
+            differing = 0
             for word in range(inputs.shape[2]):
                 differing += count_ones(inputs[pair, detector, word] ^ present[detector, word])
-        return differing
+            payload = tags.stop_of[present[detector, 0] & tags.mask] - tags.width
+            total, alike = total + differing, alike & (BITS_FOR_A_DIFFERENCE * differing <= payload)
+        return alike & (total <= margin)

@@ -41,13 +41,12 @@ class Shaping(State):
 
     def too_close(self, deed: int) -> bool:
         """Whether the present inputs are within the margin of a mistake. A starving system takes the risk."""
-        mistakes = self.mistakes
-        margin = min(self.rules.tuning.margin, self.rules.tags.input_bits // 8)
+        mistakes, margin = self.mistakes, self.rules.tuning.margin
         if margin and not mistakes.appetite.starving():
             for word in range(mistakes.words):
                 pairs = equal(mistakes.deeds, word, deed)
                 while pairs:
-                    if mistakes.distance(WORD * word + lowest_one(pairs)) <= margin:
+                    if mistakes.resembles(WORD * word + lowest_one(pairs), margin, self.rules.tags):
                         return True
                     pairs = without_lowest(pairs)
         return False

@@ -18,7 +18,6 @@ class Tags(State):
     length: int
     width: int
     mask: int
-    input_bits: int  # in all the detectors' payloads
     internal: int  # the channel of every message that no effector takes
     detector_of: Ints  # or NONE
     channel_of: Ints
@@ -56,7 +55,6 @@ class Tags(State):
             self.stop_of[tag] = self.width + port.width
             if port.role == "input":
                 self.detector_of[tag], detector = detector, detector + 1
-                self.input_bits += port.width
             elif port.role == "output":
                 self.channel_of[tag], self.tag_of[effector], effector = effector, tag, effector + 1
             else:

@@ -281,3 +281,11 @@ def test_starving_frozen_rules_try_their_other_offers_unless_they_are_a_program(
         chosen += decide(system)
         system.learn(0, False, False)
     assert (set(chosen[:25]), set(chosen[25:])) == ({0}, commands)
+
+
+def test_one_bit_of_a_small_detector_is_beyond_the_margin():
+    system = build((16, 1), (1,), margin=2, breeding=0)
+    decide(system, "0" * 16, "1")
+    system.learn(-1, True, False)
+    decide(system, "0" * 16, "0")
+    assert system.size == 1
