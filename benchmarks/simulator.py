@@ -5,13 +5,13 @@ import io
 import math
 import random
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from box2d_robot import COMMANDS, DT, RADIUS, SPEED, TURN, Box2DRobot
 from PIL import Image, ImageDraw
 from table import Row
+from timing import seconds
 
 from animat.files.documents import to_yaml
 from animat.scenarios import Simulation, load
@@ -27,16 +27,6 @@ def simulation(world, seed=0, controller="reflex", **keys):
         path = Path(folder, "bench.yaml")
         path.write_text(to_yaml(scenario))
         return Simulation(load(path))
-
-
-def seconds(work, repeats=5):
-    """The best of several times, since other programs only ever add to them."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def step_cost(sim, steps=20_000):

@@ -115,7 +115,7 @@ class HollandSettings(Settings):
     )
     margin: int = setting(
         0,
-        "No rule is born this near to inputs where its command was punished; at most 1 bit in 7 of a message.",
+        "No rule is born this near to inputs where its command was punished; at most 1 in 7 of a message.",
         "bits",
         ge=0,
         le=64,
