@@ -1,5 +1,6 @@
 """Checkpoints: a NumPy `.npz` archive of named arrays, one of which is a JSON header. No pickle."""
 
+import hashlib
 import json
 import zipfile
 import zlib
@@ -30,6 +31,7 @@ _DAMAGE = (
     ValueError,
     TypeError,
     IndexError,
+    AttributeError,
     EOFError,
     RuntimeError,
     zipfile.BadZipFile,
@@ -38,8 +40,9 @@ _DAMAGE = (
 
 
 def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
+    arrays = _contents(simulation)
     with whole(Path(path)) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **_contents(simulation))
+        np.savez_compressed(file, allow_pickle=False, seal=np.frombuffer(_seal(arrays), np.uint8), **arrays)
 
 
 def copy_of(simulation: Simulation) -> Simulation:
@@ -74,6 +77,28 @@ def _contents(simulation: Simulation) -> dict[str, NDArray[Any]]:
     return arrays
 
 
+def _seal(arrays: dict[str, NDArray[Any]]) -> bytes:
+    """Compiled code trusts the indices in these arrays, so even a well-formed edit must be noticed."""
+    seal = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        seal.update(name.encode() + array.tobytes())
+    return seal.digest()
+
+
+def _unpack(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise InputError(f"unpacks to more than the limit of {MAX_BYTES // MEGABYTE:,} MB", path)
+    with np.load(path, allow_pickle=False) as archive:
+        arrays = dict(archive)
+    header = json.loads(arrays["header"].tobytes())
+    if header["format"] > FORMAT:
+        raise InputError(f"has format {header['format']}, from a newer Animat; this one reads {FORMAT}", path)
+    if arrays.pop("seal").tobytes() != _seal(arrays):
+        raise InputError("is damaged: it has changed since it was saved", path)
+    return header, arrays
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
@@ -84,26 +109,13 @@ class Checkpoint:
     def read(cls, path: Path | str) -> "Checkpoint":
         path = Path(path)
         try:
-            with zipfile.ZipFile(path) as archive:
-                size = sum(member.file_size for member in archive.infolist())
-            if size <= MAX_BYTES:
-                with np.load(path, allow_pickle=False) as archive:
-                    arrays = dict(archive)
-                header = json.loads(arrays.pop("header").tobytes())
-                newer = header["format"] > FORMAT
-                if not newer:
-                    _ = header["scenario"]["steps"] + header["values"]["steps"], dict(header["overrides"])
+            return cls(path, *_unpack(path))
+        except InputError:
+            raise
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror or 'it is damaged'}", path) from None
         except (*_DAMAGE, MemoryError):
             raise InputError("is damaged, or is not a checkpoint", path) from None
-        if size > MAX_BYTES:
-            raise InputError(f"unpacks to more than the limit of {MAX_BYTES // MEGABYTE:,} MB", path)
-        if newer:
-            raise InputError(
-                f"has format {header['format']}, from a newer Animat; this one reads {FORMAT}", path
-            )
-        return cls(path, header, arrays)
 
     @property
     def overrides(self) -> dict[str, Any]:

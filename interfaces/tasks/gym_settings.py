@@ -109,7 +109,7 @@ class GymSettings(TaskSettings):
         try:
             import gymnasium
         except ImportError:
-            raise _refusal("kind", "needs Gymnasium: pip install 'animat[gym]'") from None
+            raise _refusal("kind", "needs the `gym` extra: pip install gymnasium") from None
         try:
             limit = gymnasium.spec(self.id).max_episode_steps or TIME_LIMIT
             options: dict[str, Any] = {"max_episode_steps": limit, "disable_env_checker": True}

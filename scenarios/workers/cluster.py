@@ -19,7 +19,7 @@ try:
     from distributed.comm.addressing import get_address_host_port
     from distributed.utils import silence_logging_cmgr
 except ImportError:
-    raise InputError("needs Dask: pip install 'animat[cluster]'", "--dask") from None
+    raise InputError("needs the `cluster` extra: pip install 'dask[distributed]'", "--dask") from None
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 60  # for a cluster that has no workers

@@ -16,7 +16,7 @@ from PIL import Image
 
 from animat.app.commands.run import run as run_command
 from animat.app.commands.watch import watch
-from animat.app.recording_film import FRAMES, frame_steps
+from animat.app.recording.film import FRAMES, frame_steps
 from animat.app.viewer import theme
 from animat.app.viewer.display import INVISIBLE
 from animat.app.viewer.window import Window
@@ -128,7 +128,7 @@ def test_any_run_becomes_a_bounded_number_of_frames_from_its_first_step_to_its_l
         (["--record", "a.avi"], ".gif, .mp4 or .png"),
         (["--record", "nowhere/a.mp4"], "cannot be written"),
         (["--record", "a.gif", "--save-rules", "a.gif"], "two outputs"),
-        (["--record", "a.mp4"], "animat[video]"),
+        (["--record", "a.mp4"], "imageio-ffmpeg"),
     ],
 )
 def test_a_recording_that_could_not_be_written_is_refused_first(animat, monkeypatch, command, options, cause):

@@ -123,6 +123,10 @@ def test_a_damaged_or_newer_checkpoint_is_refused_by_name(tmp_path):
         with pytest.raises(InputError, match=r"saved: .*damaged"):
             run(load("avoid"), resume=path)
     with path.open("wb") as file:
+        np.savez(file, **arrays | {"windows": arrays["windows"] + 1})
+    with pytest.raises(InputError, match="changed since it was saved"):
+        run(load("avoid"), resume=path)
+    with path.open("wb") as file:
         np.savez(file, **arrays | {"header": np.frombuffer(b'{"format": 99}', np.uint8)})
     with pytest.raises(InputError, match="newer Animat"):
         run(load("avoid"), resume=path)

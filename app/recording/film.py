@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 from PIL import Image
 
-from animat.app.recording_formats import AddFrame, writer_for
+from animat.app.recording.formats import AddFrame, writer_for
 from animat.app.viewer.canvas import Canvas
 from animat.app.viewer.poster import SIZE, Poster
 from animat.scenarios.simulation import Simulation

@@ -66,7 +66,7 @@ def _mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
     try:
         from imageio_ffmpeg import write_frames
     except ImportError:
-        raise InputError("needs the video extra: pip install 'animat[video]'", path) from None
+        raise InputError("needs the `video` extra: pip install imageio-ffmpeg", path) from None
 
     rate = 1000 / FRAME_MILLISECONDS
     with whole(path) as draft, closing(write_frames(draft, size, fps=rate, macro_block_size=2)) as encoder:

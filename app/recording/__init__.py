@@ -28,6 +28,6 @@ def recording(simulation: Simulation, path: Path | None) -> AbstractContextManag
     """The file is written when the block ends."""
     if path is None:
         return nullcontext(NoRecorder())
-    from animat.app.recording_film import filming
+    from animat.app.recording.film import filming
 
     return filming(simulation, path)
