@@ -1,5 +1,7 @@
 """The command line. Exit codes: 0 done, 1 an expectation failed, 2 bad input, 130 interrupted."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -48,6 +50,7 @@ def _options(
 
 def main() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    atexit.register(gc.freeze)  # a last collection, of memory about to be freed, is a fifth of a short run
     try:
         app()
     except InputError as error:
