@@ -116,13 +116,20 @@ def arena(options):
     for task, name, keys in (
         ("`xcs-avoid`", "xcs-avoid", {}),
         ("`xcs-avoid`, no rehearsal", "xcs-avoid", {"controller.xcs.mistakes": 0}),
+        ("XCS in `traffic`", "traffic", {"controller.kind": "xcs"}),
         ("`xcs-steer`", "xcs-steer", {}),
         ("`xcs-steer`, turns free", "xcs-steer", {"robot.reward.turn": 0}),
     ):
         ends = [ending(run, 20_000, 5000) for run in simulations(name, options.seeds, keys)]
         for row, (metric, target) in enumerate({"collisions": "4", "forward": "775", "cells": ""}.items()):
             values = [end[metric] / 5 for end in ends]
-            show("" if row else task, f"{metric} per 1,000", values, target, ",.0f" if row else ".1f")
+            show(
+                "" if row else task,
+                f"{metric} per 1,000",
+                values,
+                target * (name != "traffic"),
+                ",.0f" if row else ".1f",
+            )
 
 
 TOPICS = {topic.__name__: topic for topic in (multiplexers, mazes, reals, gymnasium, arena)}

@@ -80,7 +80,8 @@ class RuleFile:
 
     def check_fits(self, kind: str, layout: Layout | None) -> None:
         if self.kind != kind:
-            raise InputError(f"holds {self.kind} rules, but the controller is {kind}", self.source)
+            cause = f"holds {self.kind} rules, but the controller is {kind}; set controller.kind={self.kind}"
+            raise InputError(cause, self.source)
         if self.layout and layout and (difference := self.layout.difference(layout)):
             raise InputError(difference, self.source)
 

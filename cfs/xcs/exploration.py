@@ -7,6 +7,7 @@ from animat.jit.state import State
 
 class Exploration(State):
     steps: int
+    wait: int  # steps since the last positive reward
     under_way: bool  # an episode has begun, and its purpose is settled
     exploring: bool
     imposed: bool  # the caller has settled the coming step
@@ -25,5 +26,7 @@ class Exploration(State):
         self.exploring, self.imposed = exploring, True
 
     def probability(self, parameters: Parameters) -> float:
+        if 0 < parameters.patience < self.wait:
+            return 1.0
         remaining = max(0.0, 1 - self.steps / parameters.changeover_steps) if parameters.changeover else 0.0
         return remaining + (1 - remaining) * parameters.explore_probability

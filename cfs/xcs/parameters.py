@@ -41,6 +41,7 @@ class Parameters(State):
     explore_probability: float
     changeover_steps: int
     random_actions: float
+    patience: int
     update_on_exploit: bool
     rehearsals: int
     severity: float

@@ -71,6 +71,9 @@ class XcsSettings(Settings):
     )
     changeover_steps: int = setting(10_000, "The length of the changeover.", "steps", ge=1, le=10**12)
     random_actions: float = setting(1.0, "The share of actions that are random while exploring.", **_SHARE)
+    patience: int = setting(
+        0, "Explore after this long with no positive reward. 0 is never.", "steps", ge=0, le=10**15
+    )
     update_on_exploit: bool = setting(True, "Update figures in exploit episodes too. They never breed.")
 
     mistakes: int = setting(0, "How many heavily punished actions are remembered.", ge=0, le=10_000)

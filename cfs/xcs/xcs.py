@@ -121,6 +121,7 @@ class Xcs(Controller):
         if not self.frozen:
             self.least_reward = min(self.least_reward, reward)
             self.most_reward = max(self.most_reward, reward)
+            self.exploration.wait = 0 if reward > 0 else self.exploration.wait + 1
         self.reward, self.waiting = reward, True
         if terminated or truncated:
             if not terminated:  # the future was only cut off, so it still counts

@@ -44,6 +44,7 @@ _XCS = {
     "changeover_steps": 1000,
     "random_actions": 0.3,
     "mistakes": 512,
+    "patience": 15,  # or one collision that it could not foresee would leave it spinning
 }
 
 

@@ -109,3 +109,16 @@ def test_whole_episodes_are_explored_as_often_as_asked(settings, early, late):
         learner.reward(1, terminated=step % 2 == 1)
     assert purposes[::2] == purposes[1::2]
     assert [np.mean(purposes[:2000]), np.mean(purposes[4000:])] == pytest.approx([early, late], abs=0.04)
+
+
+@pytest.mark.parametrize(("patience", "tried"), [(0, {0}), (5, {0, 1})])
+def test_a_long_wait_for_reward_makes_it_explore(patience, tried):
+    settings = {"explore": "probability", "explore_probability": 0, "explore_by": "step"}
+    learner = learner_of(
+        "# : 0 prediction=0\n# : 1 prediction=-100", patience=patience, **settings, **NO_BREEDING
+    )
+    actions = []
+    for _ in range(40):
+        actions.append(learner.act([1]))
+        learner.reward(-100 * actions[-1])
+    assert set(actions[:6]) == {0} and set(actions) == tried
