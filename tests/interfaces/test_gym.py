@@ -126,7 +126,7 @@ def test_gymnasium_is_optional(monkeypatch):
     code = "import sys, animat.interfaces.catalogue; sys.exit('gymnasium' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    with pytest.raises(Unbuildable, match=r"animat\[gym\]"):
+    with pytest.raises(Unbuildable, match="pip install gymnasium"):
         play(LAKE)
 
 
