@@ -144,25 +144,10 @@ def _without_unset(typed: Typed) -> Typed:
     """A key that is unset takes its default, so it must not unset the world's too."""
     if not isinstance(typed.value, dict):
         return typed
-    kept = {
-        name: item for name, item in typed.value.items() if item.value is not None or name not in _SECTIONS
-    }
-    return Typed(
-        {name: item if name == "robots" else _without_unset(item) for name, item in kept.items()}, typed.place
-    )
-
-
-_SECTIONS = (
-    "world",
-    "robot",
-    "controller",
-    "detectors",
-    "effectors",
-    "reward",
-    "holland",
-    "xcs",
-    "pittsburgh",
-)
+    kept = {name: item for name, item in typed.value.items() if item.value is not None}
+    # A robot's own null still has the shared `robot` to unset.
+    inner = {name: item if name == "robots" else _without_unset(item) for name, item in kept.items()}
+    return Typed(inner, typed.place)
 
 
 def _with_members(typed: Typed) -> Typed:
