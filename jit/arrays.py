@@ -10,7 +10,6 @@ Ints2D: TypeAlias = Annotated[NDArray[np.int64], np.int64, 2]
 Ints3D: TypeAlias = Annotated[NDArray[np.int64], np.int64, 3]
 Floats: TypeAlias = Annotated[NDArray[np.float64], np.float64, 1]
 Floats2D: TypeAlias = Annotated[NDArray[np.float64], np.float64, 2]
-Floats3D: TypeAlias = Annotated[NDArray[np.float64], np.float64, 3]
 Flags: TypeAlias = Annotated[NDArray[np.bool_], np.bool_, 1]
 Flags2D: TypeAlias = Annotated[NDArray[np.bool_], np.bool_, 2]
 
