@@ -14,17 +14,15 @@ from animat.cfs.xcs.settings import XcsSettings
 from animat.files.errors import nearest
 from animat.files.settings import ExistingFile, Settings, refusal, setting
 from animat.interfaces.arena.reflex import Reflex
+from animat.interfaces.controller_kinds import BUILT_IN, LEARNERS
 from animat.interfaces.plugins.registry import ControllerOptions
 from animat.jit.random import Stream
-
-LEARNERS = ("holland", "xcs", "pittsburgh")
-CONTROLS = ("random", "reflex", "fixed")
 
 
 class ControllerSettings(Settings):
     """What steers a robot. Each learner's settings sit under its name, so changing `kind` always works."""
 
-    kind: str = setting("holland", f"One of {', '.join(LEARNERS + CONTROLS)}, or a plug-in.")
+    kind: str = setting("holland", f"One of {', '.join(BUILT_IN)}, or a plug-in.")
     rules: ExistingFile | None = setting(None, "A rule file to start from.")
     freeze: bool = setting(False, "Act on the rules without changing them.")
     action: str | None = setting(None, "The command that `fixed` gives. Left out: the effector's first.")
@@ -36,7 +34,7 @@ class ControllerSettings(Settings):
     @field_validator("kind")
     @classmethod
     def _known(cls, kind: str) -> str:
-        kinds = (*LEARNERS, *CONTROLS, *ControllerOptions.kinds)
+        kinds = (*BUILT_IN, *ControllerOptions.kinds)
         if kind.lower() not in kinds:
             raise ValueError(f"unknown kind '{kind}'; {nearest(kind, kinds)}")
         return kind.lower()

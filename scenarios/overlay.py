@@ -9,6 +9,7 @@ import numpy as np
 
 from animat.files.documents import MAX_DEPTH, Document, Key
 from animat.files.errors import InputError, Place
+from animat.interfaces.controller_kinds import CONTROLS
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def overlay(base: Typed, top: Typed, key: Key = ()) -> Typed:
     if not isinstance(top.value, dict):
         return top
     merged = {} if _replaces(base, top, key) else dict(base.mapping)
-    if key[-1:] == ("controller",) and str(top.get("kind")).lower() in ("random", "reflex", "fixed"):
+    if key[-1:] == ("controller",) and str(top.get("kind")).lower() in CONTROLS:
         merged.pop("rules", None)  # so that a control can stand in for any controller
     for name, item in top.value.items():
         if item.value is None and name in merged:

@@ -15,10 +15,10 @@ from animat.files.documents import Document
 from animat.files.errors import InputError, Place, nearest
 from animat.files.settings import mistakes_in, report
 from animat.interfaces.agent import Agent
+from animat.interfaces.controller_kinds import LEARNERS
 from animat.interfaces.metrics import PREDICTION_ERROR, RULE_COUNT, WINDOW, Metric
 from animat.jit.arrays import Floats2D
 from animat.scenarios.assembly import assemble, check_events
-from animat.scenarios.controllers import LEARNERS
 from animat.scenarios.events import Event
 from animat.scenarios.evolution import evolution_for
 from animat.scenarios.ledger import Ledger

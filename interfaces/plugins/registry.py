@@ -16,6 +16,7 @@ from animat.cfs.bus import Bus
 from animat.files.errors import InputError, Place
 from animat.files.reading import MEGABYTE, is_file, read_bytes
 from animat.files.settings import Kind
+from animat.interfaces.controller_kinds import BUILT_IN
 from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
 from animat.interfaces.plugins import contract
 from animat.interfaces.plugins.adapters import (
@@ -31,7 +32,6 @@ ENTRY_POINTS = "animat.plugins"
 MAX_BYTES = 16 * MEGABYTE
 FILES: dict[type, Path] = {}  # where each plug-in that came from a file was loaded from
 ENVIRONMENTS: dict[str, Path] = {}  # the same for Gymnasium environments, by id
-_CONTROLLERS = ("holland", "xcs", "pittsburgh", "random", "reflex", "fixed")
 
 PluginClass = TypeVar("PluginClass", bound=type[contract.Plugin])
 
@@ -86,7 +86,7 @@ def register(plugin: PluginClass) -> PluginClass:
             plugin, f"needs a lower-case name for scenarios to use, as in kind = '{plugin.__name__.lower()}'"
         )
     if not issubclass(base.kinds.get(kind, base), FromPlugin) or (
-        base is ControllerOptions and kind in _CONTROLLERS
+        base is ControllerOptions and kind in BUILT_IN
     ):
         raise fault(plugin, f"cannot take the kind '{kind}', which is built in")
     _check_method(plugin, role, method)
@@ -169,7 +169,7 @@ def raised_in(files: Iterable[Path], error: BaseException) -> InputError | None:
 def load_installed(kinds: Iterable[str]) -> None:
     """Register the installed plug-ins whose entry points have these names, and no others."""
     families = (DetectorSettings, EffectorSettings, RewardSettings, ControllerOptions)
-    unknown = set(kinds).difference(_CONTROLLERS, *(family.kinds for family in families))
+    unknown = set(kinds).difference(BUILT_IN, *(family.kinds for family in families))
     for point in entry_points(group=ENTRY_POINTS) if unknown else ():
         if point.name in unknown:
             register(point.load())
