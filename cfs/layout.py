@@ -11,6 +11,11 @@ from animat.files.errors import InputError
 MAX_MESSAGE_BITS = 512
 
 
+def width_for(choices: int) -> int:
+    """The bits that number so many choices in binary, and at least one."""
+    return max(1, (choices - 1).bit_length())
+
+
 @dataclass(frozen=True)
 class Field:
     """Neighbouring bits with one meaning. With no `values` it is a flag, or a plain row of bits."""
@@ -65,7 +70,7 @@ class Port:
     @classmethod
     def for_commands(cls, name: str, commands: Sequence[str], reals: Iterable[Real] = ()) -> "Port":
         """An effector's port. A command's payload is its number in binary."""
-        width = max(1, (len(commands) - 1).bit_length())
+        width = width_for(len(commands))
         values = tuple((f"{number:0{width}b}", command) for number, command in enumerate(commands))
         return cls(name, "output", (Field("command", width, values),) if commands else (), tuple(reals))
 
@@ -115,7 +120,7 @@ class Layout:
 
     @cached_property
     def tag_width(self) -> int:
-        return max(1, (len(self.ports) - 1).bit_length())
+        return width_for(len(self.ports))
 
     @cached_property
     def length(self) -> int:

@@ -1,7 +1,7 @@
 """The layout as compiled code needs it: where a tag sends a message, and how long its payload is."""
 
 from animat.cfs.bitstrings import low_bits, reverse
-from animat.cfs.layout import Layout
+from animat.cfs.layout import Layout, width_for
 from animat.cfs.patterns import Patterns
 from animat.jit.arrays import Ints, Ints2D, ints
 from animat.jit.state import State
@@ -43,7 +43,7 @@ class Tags(State):
         self.command_widths, self.command_counts = ints(len(outputs)), ints(len(outputs))
         self.command_of = ints(len(outputs), 2 * max([1, *(len(port.commands) for port in outputs)])) + NONE
         for effector, port in enumerate(outputs):
-            width = max(1, (len(port.commands) - 1).bit_length())
+            width = width_for(len(port.commands))
             self.command_widths[effector], self.command_counts[effector] = width, len(port.commands)
             for command in range(len(port.commands)):
                 self.command_of[effector, reverse(command, width)] = command

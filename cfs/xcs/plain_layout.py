@@ -4,7 +4,7 @@ import math
 import numbers
 from collections.abc import Iterable, Sequence
 
-from animat.cfs.layout import Field, Layout, Port, Real
+from animat.cfs.layout import Field, Layout, Port, Real, width_for
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.actions import MAX_ACTIONS
 from animat.cfs.xcs.notation import Interval, parse
@@ -21,7 +21,7 @@ def plain_layout(
     sensed = Port(
         "input", "input", (Field("the input", int(bits)),) if bits else (), _reals("reading", readings)
     )
-    width = max(1, (int(actions) - 1).bit_length())
+    width = width_for(int(actions))
     outputs = [Port.for_commands("action", [f"{n:0{width}b}" for n in range(actions)])] if actions else []
     if len(amounts):
         outputs.append(Port.for_commands("amounts", (), _reals("amount", amounts)))

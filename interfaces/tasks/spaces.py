@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from animat.cfs.layout import Field, Port, Real
+from animat.cfs.layout import Field, Port, Real, width_for
 from animat.jit.arrays import Floats
 
 MAX_NAMED_STATES = 32  # past this, a list of states is harder to read than the pattern
@@ -34,7 +34,7 @@ class States:
     def bits(self, observation: Any) -> str:
         if not self.first <= observation < self.first + self.count:
             raise ValueError(f"is not one of its {self.count} states")
-        return f"{int(observation) - self.first:0{max(1, (self.count - 1).bit_length())}b}"
+        return f"{int(observation) - self.first:0{width_for(self.count)}b}"
 
 
 @dataclass(frozen=True)
