@@ -109,6 +109,11 @@ class Scenario(Settings):
         }
 
     @property
+    def all_seeds(self) -> tuple[int, ...]:
+        """What a test or a sweep runs."""
+        return self.seeds or (self.seed,)
+
+    @property
     def metrics(self) -> dict[str, Metric]:
         return metrics_of(self.world)
 

@@ -80,20 +80,16 @@ class Trial:
             self.scenario.refuse([(("expect", number, "against"), str(error).removeprefix("--set: "))])
         return control
 
-    @property
-    def seeds(self) -> tuple[int, ...]:
-        return self.scenario.seeds or (self.scenario.seed,)
-
     def run(self, jobs: int | None = None, progress: Callable[[int, int], None] = lambda *_: None) -> Report:
-        started, scenario = time.perf_counter(), self.scenario
-        Simulation(scenario.with_seed(self.seeds[0]))  # a mistake in building it is an error, not a failure
+        started, scenario, seeds = time.perf_counter(), self.scenario, self.scenario.all_seeds
+        Simulation(scenario.with_seed(seeds[0]))  # a mistake in building it is an error, not a failure
         pinned = {
             n: scenario.seed if e.seed is None else e.seed for n, e in enumerate(scenario.expect) if e.digest
         }
         keys = {n: json.dumps(scenario.expect[n].against, default=str) for n in self.controls}
         variants = {"": scenario} | {keys[number]: control for number, control in self.controls.items()}
         plan = list(
-            dict.fromkeys([(v, s) for v in variants for s in self.seeds] + [("", s) for s in pinned.values()])
+            dict.fromkeys([(v, s) for v in variants for s in seeds] + [("", s) for s in pinned.values()])
         )
         runs: dict[str, dict[int, Measurement]] = {variant: {} for variant in variants}
         crashes: dict[int, Crash] = {}
@@ -105,8 +101,8 @@ class Trial:
             else:
                 runs[variant][seed] = answer
             progress(done, len(plan))
-        own = {seed: runs[""][seed] for seed in self.seeds if seed in runs[""]}
-        verdicts = [judge_crashes(crashes, len({*self.seeds, *pinned.values()}))] if crashes else []
+        own = {seed: runs[""][seed] for seed in seeds if seed in runs[""]}
+        verdicts = [judge_crashes(crashes, len({*seeds, *pinned.values()}))] if crashes else []
         for number, expectation in enumerate(scenario.expect):
             if expectation.digest:
                 verdicts.append(judge_digest(expectation, pinned[number], runs[""].get(pinned[number])))

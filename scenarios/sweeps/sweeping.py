@@ -163,7 +163,7 @@ class Sweep:
 
 def _seeds(given: Seeds, scenario: Scenario) -> list[int]:
     if given is None:
-        return sorted(scenario.seeds or (scenario.seed,))
+        return sorted(scenario.all_seeds)
     if isinstance(given, Iterable) and not isinstance(given, str):
         given = list(itertools.islice(given, MAX_SEEDS + 1))
     try:
