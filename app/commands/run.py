@@ -66,13 +66,15 @@ def pictured(
 ) -> Iterator["Recorder"]:
     """Write the recording and the report, if they were asked for, when the block ends."""
     from animat.app.recording import recording
-    from animat.scenarios.sweeps.portrait import Portraitist
 
     outputs.check(simulation)
-    portraitist = Portraitist(simulation) if report else None
+    if report:
+        from animat.scenarios.sweeps.portrait import Portraitist
+
+        portraitist = Portraitist(simulation)
     with recording(simulation, record) as recorder:
         yield recorder
-    if report and portraitist:
+    if report:
         from animat.app.report import write_run_report
 
         write_run_report(portraitist, report)
