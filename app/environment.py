@@ -9,13 +9,13 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from animat.cfs.bus import NO_COMMAND
 from animat.cfs.layout import Layout
+from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError, nearest
 from animat.interfaces.remote import Remote
-from animat.scenarios.loading import load, revise
-from animat.scenarios.seeds import MAX_SEED
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.loading import load, revise
+from animat.scenarios.spec.seeds import MAX_SEED
 
 if TYPE_CHECKING:
     from animat.app.viewer.painter import Painter
@@ -86,17 +86,17 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
     def _order(self, action: Any) -> None:
         bus = self._remote.bus
         if isinstance(action, int | np.integer) and 0 <= action < self._choices:  # the usual case, quickly
-            bus.commands[0] = action
+            self._remote.commands[0] = action
         elif not self.action_space.contains(np.asarray(action, np.float32 if self.continuous else None)):
             raise InputError(f"the action {action!r:.60} is not in {self.action_space}")
         elif self.continuous:
             low, high = self._ranges
-            bus.commands[:], bus.amounts[:] = (
+            self._remote.commands[:], bus.amounts[:] = (
                 NO_COMMAND,
                 low + (high - low) * (np.asarray(action, float) + 1) / 2,
             )
         else:
-            bus.commands[:] = action
+            self._remote.commands[:] = action
 
     def _observe(self) -> NDArray[Any]:
         self._remote.observe()

@@ -1,6 +1,6 @@
 """A sweep's estimates in words, for the terminal and the report."""
 
-from animat.scenarios.result import figure
+from animat.scenarios.runs.result import figure
 from animat.scenarios.sweeps.bootstrap import Estimate
 from animat.scenarios.sweeps.scores import ROOM_STEPS
 

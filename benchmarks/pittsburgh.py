@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 
 from animat.scenarios import Simulation, load
-from animat.scenarios.loading import parse_assignments
+from animat.scenarios.spec.loading import parse_assignments
 
 ROOMS, STEPS = range(100, 130), 5000
 METRICS = ("collisions", "forward", "cells")

@@ -1,31 +1,33 @@
 """What the loop asks of whatever steers a robot."""
 
-from typing import Any, ClassVar
+from typing import Any
 
-from animat.cfs.bus import Bus
+from animat.cfs.message_list import MessageList
+from animat.cfs.output_interface import OutputInterface
 from animat.cfs.rulefile import RuleFile
-from animat.jit.snapshot import arrays_under
+from animat.jit.snapshot import array_bytes
 from animat.jit.state import State, virtual
 
 
 class Controller(State):
     """Each step it decides, and then learns from what followed."""
 
-    transient: ClassVar[tuple[str, ...]] = ("recording",)
+    saved = ("frozen", "exploring", "error", "size")
 
-    bus: Bus
+    bus: MessageList
+    output: OutputInterface  # how the effectors settle between its messages
     frozen: bool  # it acts on its rules and leaves them exactly as they are
     recording: bool  # it keeps what `record` needs, which changes nothing else
     exploring: bool  # set in `decide`: this episode is for learning, and is left out of the scores
     error: float  # set in `learn`: how far off its latest prediction was, if it makes any
     size: int  # its number of rules
 
-    def __init__(self, bus: Bus) -> None:
-        self.bus = bus
+    def __init__(self, bus: MessageList) -> None:
+        self.bus, self.output = bus, OutputInterface(bus)
 
     @virtual
     def decide(self) -> None:
-        """Read the bus's inputs and readings; write its commands or amounts."""
+        """Read the message list, clear it, and post messages for the effectors."""
         raise NotImplementedError
 
     @virtual
@@ -47,7 +49,7 @@ class Controller(State):
 
     def fingerprint(self) -> bytes:
         """Bytes that change whenever its rules do."""
-        return b"".join(array.tobytes() for array in arrays_under(self, without=self.bus))
+        return array_bytes(self)
 
     def record(self) -> Any:
         """What happened in the last cycle that ran while `recording`, as a frozen dataclass."""

@@ -2,8 +2,8 @@
 
 from itertools import chain
 
-from animat.cfs.bus import NO_COMMAND, Bus
 from animat.cfs.controller import Controller
+from animat.cfs.message_list import NO_COMMAND, MessageList
 from animat.files.errors import InputError, nearest
 from animat.jit.arrays import Floats, Ints, floats, ints
 from animat.jit.random import Stream
@@ -19,11 +19,13 @@ class Control(Controller):
 class Random(Control):
     """Any command, all equally likely; any amount for an effector that has no commands."""
 
+    saved = ("stream",)
+
     stream: Stream
     lows: Floats
     highs: Floats
 
-    def __init__(self, bus: Bus, stream: Stream) -> None:
+    def __init__(self, bus: MessageList, stream: Stream) -> None:
         super().__init__(bus)
         reals = [real for port in bus.layout.outputs for real in port.reals]
         self.stream, self.lows, self.highs = stream, floats(len(reals)), floats(len(reals))
@@ -32,8 +34,9 @@ class Random(Control):
     @kernel
     def decide(self) -> None:
         bus = self.bus
+        bus.clear()
         for effector, count in enumerate(bus.command_counts):
-            bus.commands[effector] = self.stream.below(count) if count else NO_COMMAND
+            bus.send(effector, self.stream.below(count) if count else NO_COMMAND)
         for real in range(len(bus.amounts)):
             bus.amounts[real] = self.stream.between(self.lows[real], self.highs[real])
 
@@ -43,9 +46,9 @@ class Fixed(Control):
 
     commands: Ints
 
-    def __init__(self, bus: Bus, action: str | None) -> None:
+    def __init__(self, bus: MessageList, action: str | None) -> None:
         super().__init__(bus)
-        self.commands = ints(len(bus.commands))
+        self.commands = ints(len(bus.command_counts))
         choices = [[command.lower() for command in port.commands] for port in bus.layout.outputs]
         if action is not None:
             # "left" is enough for "turn left".
@@ -58,5 +61,6 @@ class Fixed(Control):
 
     @kernel
     def decide(self) -> None:
+        self.bus.clear()
         for effector, command in enumerate(self.commands):
-            self.bus.commands[effector] = command
+            self.bus.send(effector, command)

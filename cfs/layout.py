@@ -28,6 +28,12 @@ class Field:
         if self.width < 0:
             raise InputError(f"{self.name} cannot have {self.width} bits")
 
+    @classmethod
+    def one_hot(cls, name: str, words: Sequence[str], nothing: str) -> "Field":
+        """One bit for each word, of which at most one is set."""
+        values = [(("0" * place + "1").ljust(len(words), "0"), word) for place, word in enumerate(words)]
+        return cls(name, len(words), (*values, ("0" * len(words), nothing)))
+
     def words(self, pattern: str, *, bare: bool = False) -> str:
         """What a pattern over `0 1 #` says of this field, or nothing if it allows every value."""
         if not pattern.strip("#"):

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from animat.scenarios.json_schema import definitions, families
+from animat.scenarios.spec.json_schema import definitions, families
 
 INTRODUCTION = """\
 # Scenario reference

@@ -24,7 +24,7 @@ Key = tuple[str | int, ...]
 class Document:
     data: Any
     places: dict[Key, Place] = field(default_factory=dict)
-    mistakes: list[str] = field(default_factory=list)  # those that do not stop the rest from being checked
+    violations: list[str] = field(default_factory=list)  # those that do not stop the rest from being checked
 
     def place(self, key: Key) -> Place:
         """Where a key was typed or, failing that, the nearest thing around it."""
@@ -129,7 +129,9 @@ class _Builder:
                     merged |= self.build(other, key, depth)
             elif name in own:
                 first = self.document.places[(*key, name)].line
-                self.document.mistakes.append(f"{place}: '{name}' is given twice, first on line {first or 1}")
+                self.document.violations.append(
+                    f"{place}: '{name}' is given twice, first on line {first or 1}"
+                )
             else:
                 self.document.places[(*key, name)] = place
                 own[name] = self.build(value, (*key, name), depth)

@@ -1,4 +1,4 @@
-"""The base of every part's settings, and how their mistakes are worded."""
+"""The base of every part's settings, and how their violations are worded."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,7 +18,7 @@ from animat.files.documents import Document, Key
 from animat.files.errors import InputError, Place, nearest
 from animat.files.reading import is_file
 
-Mistake = tuple[Key, str]
+Violation = tuple[Key, str]
 
 
 def setting(default: Any, description: str, unit: str = "", **limits: Any) -> Any:
@@ -28,18 +28,18 @@ def setting(default: Any, description: str, unit: str = "", **limits: Any) -> An
     )
 
 
-def refusal(mistakes: Iterable[Mistake]) -> ValidationError:
+def refusal(violations: Iterable[Violation]) -> ValidationError:
     """An error for a validator to raise about keys inside the value that it checks."""
     details = [
         InitErrorDetails(
-            type=PydanticCustomError("mistake", "{cause}", {"cause": cause}), loc=key, input=None
+            type=PydanticCustomError("violation", "{cause}", {"cause": cause}), loc=key, input=None
         )
-        for key, cause in mistakes
+        for key, cause in violations
     ]
     return ValidationError.from_exception_data("settings", details)
 
 
-def mistakes_in(error: ValidationError) -> list[Mistake]:
+def violations_in(error: ValidationError) -> list[Violation]:
     details = error.errors(include_url=False)
     # A list is also called too short when its items were refused, which would mislead.
     parents = {detail["loc"][:depth] for detail in details for depth in range(len(detail["loc"]))}
@@ -48,7 +48,7 @@ def mistakes_in(error: ValidationError) -> list[Mistake]:
 
 def _cause(detail: ErrorDetails) -> str:
     given, message = detail["input"], detail["msg"]
-    if detail["type"] in ("mistake", "value_error"):
+    if detail["type"] in ("violation", "value_error"):
         return message.removeprefix("Value error, ")
     if detail["type"] == "missing":
         return "is missing"
@@ -59,13 +59,13 @@ def _cause(detail: ErrorDetails) -> str:
     return message[0].lower() + message[1:] + ("" if "too_" in detail["type"] else f", not {given!r:.60}")
 
 
-def report(document: Document, mistakes: Iterable[Mistake]) -> None:
+def report(document: Document, violations: Iterable[Violation]) -> None:
     """Raise one error that gives every mistake with its file, line and key, if there are any."""
     # One typed mistake can reach several keys, as when robots inherit it.
     distinct: dict[tuple[Place, Key, str], Key] = {}
-    for key, cause in mistakes:
+    for key, cause in violations:
         distinct.setdefault((document.place(key), key[-2:], cause), key)
-    lines = document.mistakes + [
+    lines = document.violations + [
         ": ".join(filter(None, (str(place), ".".join(map(str, key)), cause)))
         for (place, _, cause), key in sorted(distinct.items(), key=lambda item: item[0][0].line or 0)
     ]
@@ -94,7 +94,7 @@ class Settings(BaseModel):
         try:
             settings = cls.model_validate(document.data)
         except ValidationError as error:
-            report(document, mistakes_in(error))
+            report(document, violations_in(error))
             raise
         report(document, [])
         return settings
@@ -106,27 +106,27 @@ class Settings(BaseModel):
             return validate(data)
         fields = {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
         known: dict[str, Any] = {}
-        mistakes: list[Mistake] = []
+        violations: list[Violation] = []
         for key, value in data.items():
             if key not in fields and cls.model_config["extra"] == "forbid":
-                mistakes.append(((key,), f"unknown key; {nearest(key, fields)}"))
+                violations.append(((key,), f"unknown key; {nearest(key, fields)}"))
             elif isinstance(value, bool) and fields.get(key) in (int, float):
-                mistakes.append(((key,), f"should be a number, not {str(value).lower()}"))
+                violations.append(((key,), f"should be a number, not {str(value).lower()}"))
             elif isinstance(value, str) and get_origin(fields.get(key)) is Literal:
                 choices = [str(choice) for choice in get_args(fields[key])]
                 known[key] = next(
                     (choice for choice in choices if choice.lower() == value.lower()), choices[0]
                 )
                 if known[key].lower() != value.lower():
-                    mistakes.append(((key,), f"unknown choice '{value}'; {nearest(value, choices)}"))
+                    violations.append(((key,), f"unknown choice '{value}'; {nearest(value, choices)}"))
             else:
                 known[key] = value
         try:
             settings = validate(known)
         except ValidationError as error:
-            mistakes += mistakes_in(error)
-        if mistakes:
-            raise refusal(mistakes)
+            violations += violations_in(error)
+        if violations:
+            raise refusal(violations)
         return settings
 
 

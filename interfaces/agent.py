@@ -1,12 +1,14 @@
-"""One robot as the loop sees it: its modules and its controller, joined by a bus."""
+"""One robot as the loop sees it: its modules and its controller, joined by a message list."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from animat.cfs.bus import Bus
+import numpy as np
+
 from animat.cfs.controller import Controller
 from animat.cfs.layout import Layout
-from animat.interfaces.modules import Detector, Effector, Module, Reward
+from animat.cfs.message_list import MessageList
+from animat.interfaces.modules import Detector, Effector, Reward
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.trail import Trail
 from animat.interfaces.world import Status, World
@@ -15,7 +17,20 @@ from animat.jit.state import State
 
 
 class Agent(State):
-    bus: Bus
+    saved = (
+        "bus",
+        "detectors",
+        "effectors",
+        "reward",
+        "controller",
+        "trail",
+        "bonus",
+        "last_reward",
+        "episode_steps",
+        "episode_reward",
+    )
+
+    bus: MessageList
     detectors: tuple[Detector, ...]
     effectors: tuple[Effector, ...]
     reward: Reward
@@ -34,7 +49,7 @@ class Agent(State):
         world: World,
         robot: int,
         seed: int,
-        make_controller: Callable[[Bus], Controller],
+        make_controller: Callable[[MessageList], Controller],
     ) -> None:
         self.name, self.status, self.trail = name, world.statuses[robot], Trail()
         self.detectors = tuple(
@@ -46,16 +61,20 @@ class Agent(State):
             for number, effector in enumerate(settings.effectors)
         )
         self.reward = settings.reward.build(world, robot, Stream(seed, f"{name}/reward"))
-        self.bus = Bus(Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors]))
-        self._attach(self.detectors)
-        self._attach(self.effectors)
+        self.bus = MessageList(
+            Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors])
+        )
+        self._attach()
         self.controller = make_controller(self.bus)
 
-    def _attach(self, modules: Sequence[Module]) -> None:
-        first_real = 0
-        for row, module in enumerate(modules):
-            module.bus, module.row, module.first_real = self.bus, row, first_real
-            first_real += len(module.port.reals)
+    def _attach(self) -> None:
+        first = 0
+        for row, detector in enumerate(self.detectors):
+            detector.bus, detector.row, detector.first_real = self.bus, row, first
+            first += len(detector.port.reals)
+        amounts = self.bus.amounts
+        for effector in self.effectors:
+            effector.amounts, amounts = np.split(amounts, [len(effector.port.reals)])
 
     @property
     def pose(self) -> tuple[float, float, float]:
@@ -67,5 +86,7 @@ class Agent(State):
             detector.sense()
 
     def act(self) -> None:
-        for effector in self.effectors:
-            effector.act()
+        output = self.controller.output
+        for row, effector in enumerate(self.effectors):
+            if output.take(row):
+                effector.act(output.commands[row])

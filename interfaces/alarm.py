@@ -7,6 +7,8 @@ from animat.jit.state import State
 class Alarm(State):
     """Rings on a step when its condition holds and did not hold on the step before."""
 
+    saved = ("history", "armed", "holding", "ringing")
+
     robot: int
     counter: int
     over: int  # the counter to divide by, or -1

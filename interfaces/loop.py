@@ -22,6 +22,8 @@ from animat.jit.state import State, kernel
 
 
 class Loop(State):
+    saved = ("world", "agents", "alarms", "steps", "sensed")
+
     world: World
     agents: tuple[Agent, ...]
     alarms: tuple[Alarm, ...]
@@ -69,7 +71,7 @@ class Loop(State):
         agent = self.agents[robot]
         status, reward = agent.status, agent.reward.earned() + agent.bonus
         agent.last_reward, agent.bonus = reward, 0.0
-        agent.trail.extend(self.steps, status, agent.bus, reward)
+        agent.trail.extend(self.steps, status, agent.controller.output.commands[0], reward)
         if status.truncated:
             agent.sense()
         exploring = agent.controller.exploring

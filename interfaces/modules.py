@@ -2,25 +2,26 @@
 
 from typing import Any, ClassVar
 
-from animat.cfs.bus import Bus
 from animat.cfs.layout import Port
+from animat.cfs.message_list import MessageList
 from animat.files.settings import Kind
+from animat.jit.arrays import Floats
 from animat.jit.random import Stream
 from animat.jit.state import State, virtual
 
 
 class Module(State):
-    """Owns a tag on the bus, and names its bits in `port`."""
-
-    bus: Bus
-    row: int  # its place among the bus's inputs, or among its commands
-    first_real: int  # where its reals begin among the bus's readings, or among its amounts
+    """Owns a tag on the message list, and names its bits in `port`."""
 
     def __init__(self, port: Port) -> None:
         self.port = port
 
 
 class Detector(Module):
+    bus: MessageList
+    row: int  # its place on the list
+    first_real: int  # where its reals begin among the list's readings
+
     @virtual
     def sense(self) -> None:
         """Post its message, and its readings if it has any."""
@@ -28,9 +29,13 @@ class Detector(Module):
 
 
 class Effector(Module):
+    """It cannot see the list or the controller. The output interface hands it one message, or none."""
+
+    amounts: Floats  # the reals beside its message
+
     @virtual
-    def act(self) -> None:
-        """Carry out its command or, given none, its amounts."""
+    def act(self, command: int) -> None:
+        """Carry out the message's command or, given NO_COMMAND, its amounts."""
         raise NotImplementedError
 
 

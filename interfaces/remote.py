@@ -1,32 +1,36 @@
 """A robot steered from outside the loop, one step at a time."""
 
-from animat.cfs.bitstrings import bit_at
+from animat.cfs.bits.strings import bit_at
 from animat.cfs.controller import Controller
 from animat.interfaces.agent import Agent
 from animat.interfaces.loop import Loop
-from animat.jit.arrays import Floats, floats
+from animat.jit.arrays import Floats, Ints, floats, ints
 from animat.jit.state import kernel
 
 
 class Remote(Controller):
-    """It takes over a robot. The caller writes the bus's commands or amounts, takes a step, and observes."""
+    """It takes over a robot. The caller sets `commands` or the amounts, takes a step, and observes."""
 
-    transient = ("loop", "agent")
+    saved = ("terminated", "truncated")
 
     loop: Loop
     agent: Agent
     observation: Floats  # the bits of every payload, then the readings
+    commands: Ints
     terminated: bool
     truncated: bool
 
     def __init__(self, loop: Loop, agent: Agent) -> None:
         super().__init__(agent.bus)
         self.loop, self.agent, agent.controller = loop, agent, self
+        self.commands = ints(len(agent.effectors))
         self.observation = floats(agent.bus.input_widths.sum() + len(agent.bus.readings))
 
     @kernel
     def decide(self) -> None:
-        pass
+        self.bus.clear()
+        for effector, command in enumerate(self.commands):
+            self.bus.send(effector, command)
 
     @kernel
     def learn(self, reward: float, terminated: bool, truncated: bool) -> None:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from animat.files.settings import OneOf, Settings, setting
 from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
-from animat.sim.shapes import Coordinate
+from animat.sim.geometry.shapes import Coordinate
 
 BODY_KEYS = ("radius", "start", "speed", "heading_noise")  # they mean nothing outside the arena
 

@@ -1,6 +1,5 @@
 """A robot's recent steps, and a hash of all of them."""
 
-from animat.cfs.bus import Bus
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.world import Status
 from animat.jit.arrays import Floats2D, floats
@@ -12,16 +11,18 @@ X, Y, HEADING, COMMAND, REWARD, BUMPED, ENDED = range(len(COLUMNS))
 
 
 class Trail(State):
+    saved = ("steps", "course")
+
     steps: Floats2D  # a ring: step n, counted from 0, is row n % WINDOW
     course: int
 
     def __init__(self) -> None:
         self.steps = floats(WINDOW, len(COLUMNS))
 
-    def extend(self, step: int, status: Status, bus: Bus, reward: float) -> None:
+    def extend(self, step: int, status: Status, command: int, reward: float) -> None:
         steps, row = self.steps, step % WINDOW
         steps[row, X], steps[row, Y], steps[row, HEADING] = status.x, status.y, status.heading
-        steps[row, COMMAND], steps[row, REWARD] = bus.commands[0], reward
+        steps[row, COMMAND], steps[row, REWARD] = command, reward
         steps[row, BUMPED], steps[row, ENDED] = status.bumped, status.terminated or status.truncated
         course = self.course
         for column in range(len(COLUMNS)):

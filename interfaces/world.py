@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from animat.files.settings import Kind, Mistake
+from animat.files.settings import Kind, Violation
 from animat.interfaces.metrics import COMMON, Metric
 from animat.interfaces.robot import RobotSettings
 from animat.jit.arrays import Floats2D, floats
@@ -13,6 +13,8 @@ from animat.jit.state import State, virtual
 
 class Status(State):
     """What the world tells the loop about one robot after each step."""
+
+    saved = ("x", "y", "heading", "bumped", "terminated", "truncated", "succeeded", "score")
 
     x: float
     y: float
@@ -25,6 +27,8 @@ class Status(State):
 
 
 class World(State):
+    saved = ("statuses", "counts")
+
     statuses: tuple[Status, ...]
     counts: Floats2D  # [robot, counter]: the loop's counters, then from FIRST_OWN the world's
 
@@ -71,6 +75,6 @@ class WorldSettings(Kind):
 class Unbuildable(ValueError):
     """A mistake in settings, by its key: ("world", "obstacles", 3), or ("robots", name, "start")."""
 
-    def __init__(self, mistake: Mistake) -> None:
-        super().__init__(mistake)
-        self.mistake = mistake
+    def __init__(self, violation: Violation) -> None:
+        super().__init__(violation)
+        self.violation = violation

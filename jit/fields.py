@@ -1,5 +1,6 @@
 """How the annotated fields of a state class are laid out in its block of 8-byte slots."""
 
+import math
 from typing import Any, get_args, get_origin
 
 import numpy as np
@@ -16,6 +17,10 @@ class Field:
 
 class Number(Field):
     """An int, float or bool. It lives in its slot, so both sides see every change."""
+
+    @property
+    def largest(self) -> float:
+        return math.inf if self.annotation is float else 2**63
 
     def __get__(self, state: Any, owner: type | None = None) -> Any:
         if state is None:
@@ -66,6 +71,21 @@ class Parts(Field):
         addresses = np.array([_address(part, get_args(self.annotation)[0]) for part in parts], np.int64)
         state._ints[self.slot], state._ints[self.slot + 1] = addresses.ctypes.data, len(parts)
         state.__dict__[self.name], state.__dict__[f"_{self.name}_addresses"] = parts, addresses
+
+
+class Mirror(Part):
+    """Settings. Python reads the settings object itself, and compiled code a copy of its numbers."""
+
+    def __init__(self, name: str, slot: int, settings_class: type, copy_class: Any) -> None:
+        super().__init__(name, slot, copy_class)
+        self.settings_class = settings_class
+
+    def __set__(self, state: Any, value: Any) -> None:
+        copy = self.annotation()
+        for name in copy._fields:
+            setattr(copy, name, getattr(value, name))
+        state._ints[self.slot] = copy._address
+        state.__dict__[self.name], state.__dict__[f"_{self.name}_copy"] = value, copy
 
 
 def _address(state: Any, expected: type) -> int:

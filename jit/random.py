@@ -11,6 +11,8 @@ from animat.jit.state import State
 class Stream(State):
     """SplitMix64. Each part has its own, so that one part's draws never move another's."""
 
+    saved = ("counter",)
+
     counter: int
 
     def __init__(self, seed: int, name: str) -> None:

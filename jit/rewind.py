@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animat.jit.fields import Array, Part, Parts
+from animat.jit.fields import Array, Mirror, Part, Parts
 from animat.jit.state import State
 
 
@@ -10,7 +10,7 @@ class Mark:
     """It sees only compiled fields, so it suits a tree whose Python attributes stay as they are."""
 
     def __init__(self, root: State) -> None:
-        states = _reachable(root)
+        states = reachable(root)
         live = [np.asarray(state._ints) for state in states]  # type: ignore[attr-defined]
         live += [vars(state)[name] for state in states for name in _assigned(state, Array)]
         self._copies = [(array, array.copy()) for array in live]
@@ -20,17 +20,25 @@ class Mark:
             array[...] = saved
 
 
-def _reachable(root: State) -> list[State]:
-    """Every state that compiled code can reach from the root, transient or not."""
+def reachable(root: State) -> list[State]:
+    """Every state that compiled code can reach from the root, saved or not."""
     states, seen = [root], {id(root)}
     for state in states:
-        parts = [vars(state)[name] for name in _assigned(state, Part)]
+        parts = [vars(state)[name] for name in _assigned(state, Part) if name not in _assigned(state, Mirror)]
         parts += [part for name in _assigned(state, Parts) for part in vars(state)[name]]
         for part in parts:
             if id(part) not in seen:
                 seen.add(id(part))
                 states.append(part)
     return states
+
+
+def hand_out(root: State, settings: object) -> None:
+    """Give new settings to every part that holds settings of their class."""
+    for state in reachable(root):
+        for name, field in state._fields.items():
+            if isinstance(field, Mirror) and isinstance(settings, field.settings_class):
+                setattr(state, name, settings)
 
 
 def calls_python(state: State) -> bool:

@@ -1,67 +1,86 @@
-"""Copy a tree of states out to named arrays, and back in."""
+"""Copy what a tree of states declares as `saved` out to named values, and back in."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from animat.jit.fields import Array, Number, Part, Parts
 from animat.jit.state import State
 
+# By dotted name: numbers, arrays, and as `memo` whatever a part's `remember` gave.
+Snapshot = dict[str, Any]
 
-def walk(state: State, path: str = "", seen: set[int] | None = None) -> Iterator[tuple[str, State]]:
-    """Each state in the tree once, parents first, with the dotted path by which it was reached."""
-    seen = set() if seen is None else seen
-    if id(state) in seen:
-        return
-    seen.add(id(state))
+
+def walk(state: State, path: str = "") -> Iterator[tuple[str, State]]:
+    """A state and all that it owns, owners first, each with the prefix of its stored names."""
     yield path, state
-    for name in _kept(state, Part):
-        yield from walk(getattr(state, name), f"{path}{name}.", seen)
-    for name in _kept(state, Parts):
-        for number, part in enumerate(getattr(state, name)):
-            yield from walk(part, f"{path}{name}.{number}.", seen)
+    for name, field in state._saved.items():
+        if isinstance(field, Part):
+            yield from walk(getattr(state, field.name), f"{path}{name}.")
+        elif isinstance(field, Parts):
+            for number, part in enumerate(getattr(state, field.name)):
+                yield from walk(part, f"{path}{name}.{number}.")
 
 
-def _kept(state: State, kind: type) -> list[str]:
-    transient = {name for base in type(state).__mro__ for name in vars(base).get("transient", ())}
-    return [
-        name for name, field in state._fields.items() if isinstance(field, kind) and name not in transient
-    ]
+def array_bytes(root: State) -> bytes:
+    """The contents of every saved array, to hash."""
+    return b"".join(
+        getattr(state, field.name).tobytes()
+        for _, state in walk(root)
+        for field in state._saved.values()
+        if isinstance(field, Array)
+    )
 
 
-def arrays_under(root: State, without: State) -> list[NDArray[Any]]:
-    return [
-        getattr(state, name) for _, state in walk(root, "", {id(without)}) for name in _kept(state, Array)
-    ]
-
-
-def snapshot(root: State) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-    """Every number and memo as JSON data, and a copy of every array, by path."""
-    values: dict[str, Any] = {}
-    arrays: dict[str, NDArray[Any]] = {}
+def snapshot(root: State) -> Snapshot:
+    values: Snapshot = {}
     for path, state in walk(root):
         if (memo := state.remember()) is not None:
             values[f"{path}memo"] = memo
-        values.update({path + name: getattr(state, name) for name in _kept(state, Number)})
-        arrays.update({path + name: getattr(state, name).copy() for name in _kept(state, Array)})
-    return values, arrays
+        for name, field in state._saved.items():
+            if isinstance(field, Number):
+                values[path + name] = getattr(state, field.name)
+            elif isinstance(field, Array):
+                values[path + name] = getattr(state, field.name).copy()
+    return values
 
 
-def restore(root: State, values: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Overwrite a tree that was built as the saved one was. Raises KeyError or ValueError if it was not."""
-    states = []
+def restore(root: State, values: Mapping[str, Any], old: bool = False) -> None:
+    """Put values into a tree that was built from the same settings. `old` ones come from format 1.
+
+    A name with no value keeps what it was built with. Raises ValueError for a value that makes no sense.
+    """
+    values, states = dict(values), []
     for path, state in walk(root):
+        if old and type(state).upgrade is not State.upgrade:
+            own = {name.removeprefix(path): values.pop(name) for name in [*values] if name.startswith(path)}
+            state.upgrade(own)
+            values |= {path + name: value for name, value in own.items()}
         if f"{path}memo" in values:
             state.recall(values[f"{path}memo"])
-        for name in _kept(state, Number):
-            setattr(state, name, values[path + name])
-        for name in _kept(state, Array):
-            saved, array = arrays[path + name], getattr(state, name)
-            if (saved.shape, saved.dtype) != (array.shape, array.dtype):
-                raise ValueError(f"{path}{name} has shape {saved.shape}, not {array.shape}")
-            np.copyto(array, saved)
-        states.append(state)
-    for state in reversed(states):
-        state.restored()
+        for name, field in state._saved.items():
+            if isinstance(field, Number | Array) and path + name in values:
+                _put(state, field, path + name, values[path + name])
+        states.append((path, state))
+    for path, state in reversed(states):
+        try:
+            state.restored()
+        except ValueError as error:
+            error.args = (f"{path}{error}",) if type(error) is ValueError else error.args
+            raise
+
+
+def _put(state: State, field: Number | Array, name: str, value: Any) -> None:
+    if isinstance(field, Number):
+        if not isinstance(value, int | field.annotation) or math.isnan(value) or abs(value) > field.largest:
+            raise ValueError(f"{name} cannot be {value!r:.40}")
+        setattr(state, field.name, value)
+        return
+    array = getattr(state, field.name)
+    if (np.shape(value), np.asarray(value).dtype) != (array.shape, array.dtype):
+        raise ValueError(f"{name} should be {array.dtype} of shape {array.shape}")
+    if array.dtype == float and np.isnan(value).any():
+        raise ValueError(f"{name} holds values that are not numbers")
+    np.copyto(array, value != 0 if array.dtype == bool else value)

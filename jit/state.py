@@ -1,9 +1,10 @@
 """Objects that Python and compiled code share.
 
 A subclass of `State` declares its compiled fields with class-level annotations: `int`, `float`, `bool`,
-an array type from `arrays`, another state, or `tuple[SomeState, ...]`. Other attributes are for Python
-alone. Compiled code passes a state as one pointer, reads and writes its numbers, and calls any of its
-methods. It cannot allocate, and it neither checks indices nor counts negative ones from the end.
+an array type from `arrays`, another state, `tuple[SomeState, ...]`, or a settings class. Other attributes
+are for Python alone. Compiled code passes a state as one pointer, reads and writes its numbers, and calls
+any of its methods. It cannot allocate, and it neither checks indices nor counts negative ones from the end.
+Of settings it sees the keys and properties that are annotated as `int`, `float` or `bool`.
 """
 
 import functools
@@ -11,9 +12,12 @@ import inspect
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
+import numpy as np
+from pydantic import BaseModel
+
 from animat.jit.arrays import ints
 from animat.jit.compiler import PLAIN_PYTHON, Function, entry
-from animat.jit.fields import Field, field_for
+from animat.jit.fields import Field, Mirror, field_for
 from animat.jit.lowering import NUMBERS, StateType, signature_of
 
 
@@ -34,9 +38,11 @@ def virtual(method: Function) -> Function:
 
 
 class State:
-    # Fields that checkpoints leave out: scratch space, records, and whatever `recall` rebuilds.
-    transient: ClassVar[tuple[str, ...]] = ()
+    # What a snapshot keeps, beside what the base classes list: the numbers and arrays that a run changes,
+    # and the parts that this one owns. "solids as obstacles" stores the field `solids` under another name.
+    saved: ClassVar[tuple[str, ...]] = ()
 
+    _saved: ClassVar[dict[str, Field]] = {}
     _fields: ClassVar[dict[str, Field]] = {}
     _virtuals: ClassVar[dict[str, int]] = {}
     _methods: ClassVar[dict[str, Any]] = {}
@@ -48,9 +54,11 @@ class State:
         cls._methods.update({name: f for name, f in vars(cls).items() if inspect.isfunction(f)})
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
             if getattr(annotation, "__origin__", None) is not ClassVar:
-                cls._fields[name] = field = field_for(name, cls._size, annotation)
+                cls._fields[name] = field = _field(name, cls._size, annotation)
                 cls._size += field.width
                 setattr(cls, name, field)
+        names = (declared.split(" as ") for declared in vars(cls).get("saved", ()))
+        cls._saved = cls._saved | {stored[-1]: cls._fields[stored[0]] for stored in names}
         for name, method in cls._methods.items():
             if hasattr(method, "is_virtual") and name not in cls._virtuals:
                 cls._virtuals[name] = cls._size
@@ -74,14 +82,40 @@ class State:
         raise TypeError(f"{type(self).__name__} holds addresses, so it cannot be copied or pickled")
 
     def remember(self) -> Any:
-        """What a checkpoint must keep beside the compiled fields, as plain JSON data."""
+        """What a snapshot must keep beside the saved fields, as JSON data that nothing changes later."""
         return None
 
     def recall(self, memo: Any) -> None:
-        """Take back what `remember` gave. It is called before the compiled fields are restored."""
+        """Take back what `remember` gave, from any later state too. It is called before fields are put."""
 
     def restored(self) -> None:
-        """Rebuild transient fields. It is called after the compiled fields are restored."""
+        """Check the saved fields, and rebuild what follows from them. Its own parts have done so already."""
+
+    def upgrade(self, old: dict[str, Any]) -> None:
+        """Turn what a format 1 checkpoint holds for this part, and those that it owns, into today's names."""
+
+    def check(self, name: str, low: float, high: float) -> None:
+        """Raise ValueError unless a field, or all of an array, is from `low` to `high` inclusive."""
+        value = getattr(self, name)
+        if not np.all((low <= value) & (value <= high)):
+            raise ValueError(f"{name} should be from {low:g} to {high:g}")
+
+
+def _field(name: str, slot: int, annotation: Any) -> Field:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return Mirror(name, slot, annotation, _numbers_of(annotation))
+    return field_for(name, slot, annotation)
+
+
+@functools.cache
+def _numbers_of(settings: type[BaseModel]) -> type[State]:
+    """A state class with a field for each number that a settings class has."""
+    kinds = {name: field.annotation for name, field in settings.model_fields.items()}
+    for base in reversed(settings.__mro__[: settings.__mro__.index(BaseModel)]):
+        getters = {name: item.fget for name, item in vars(base).items() if isinstance(item, property)}
+        kinds |= {name: getter.__annotations__.get("return") for name, getter in getters.items()}
+    numbers = {name: kind for name, kind in kinds.items() if kind in (int, float, bool)}
+    return type(settings.__name__, (State,), {"__annotations__": numbers, "__module__": settings.__module__})
 
 
 class _Kernel:

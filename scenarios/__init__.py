@@ -1,6 +1,6 @@
 """Load scenarios, run them, step them and test them.
 
-Names are imported on first use, because every pytest run imports this package for its plugin.
+Names are imported on first use, so that reading a scenario's keys does not wait for the compiler.
 """
 
 from importlib import import_module
@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from animat.files.errors import InputError as InputError
-    from animat.scenarios.checker import check_plugin as check_plugin
-    from animat.scenarios.loading import load as load
-    from animat.scenarios.result import Result as Result
-    from animat.scenarios.running import run as run
-    from animat.scenarios.schema import Scenario as Scenario
-    from animat.scenarios.simulation import Simulation as Simulation
+    from animat.scenarios.headless import run as run
+    from animat.scenarios.runs.result import Result as Result
+    from animat.scenarios.runs.simulation import Simulation as Simulation
+    from animat.scenarios.spec.loading import load as load
+    from animat.scenarios.spec.schema import Scenario as Scenario
     from animat.scenarios.sweeps.sweeping import sweep as sweep
+    from animat.scenarios.testing.plugin_check import check_plugin as check_plugin
 
 _HOMES = {
     "InputError": "animat.files.errors",
-    "Result": "animat.scenarios.result",
-    "Scenario": "animat.scenarios.schema",
-    "Simulation": "animat.scenarios.simulation",
-    "check_plugin": "animat.scenarios.checker",
-    "load": "animat.scenarios.loading",
-    "run": "animat.scenarios.running",
+    "Result": "animat.scenarios.runs.result",
+    "Scenario": "animat.scenarios.spec.schema",
+    "Simulation": "animat.scenarios.runs.simulation",
+    "check_plugin": "animat.scenarios.testing.plugin_check",
+    "load": "animat.scenarios.spec.loading",
+    "run": "animat.scenarios.headless",
     "sweep": "animat.scenarios.sweeps.sweeping",
 }
 __all__ = list(_HOMES)

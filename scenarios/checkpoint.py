@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,11 +19,11 @@ from animat.files.reading import MEGABYTE
 from animat.files.writing import whole
 from animat.interfaces.metrics import WINDOW
 from animat.jit.snapshot import restore, snapshot
-from animat.scenarios.attachments import content_hash, world_files
-from animat.scenarios.schema import Member, Scenario
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.attachments import content_hash, world_files
+from animat.scenarios.spec.schema import Member, Scenario
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 4096 * MEGABYTE  # unpacked
 
 _FREE = {"name", "description", "steps", "seeds", "expect", "slow"}  # keys that do not shape the run's course
@@ -54,8 +55,10 @@ def copy_of(simulation: Simulation) -> Simulation:
 
 
 def _contents(simulation: Simulation) -> dict[str, NDArray[Any]]:
-    scenario, ledger, timeline = simulation.scenario, simulation.ledger, simulation.timeline
-    values, arrays = snapshot(simulation.loop)
+    scenario, log, timeline = simulation.scenario, simulation.log, simulation.timeline
+    state = snapshot(simulation.loop)
+    arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    values = {name: value for name, value in state.items() if name not in arrays}
     header = {
         "format": FORMAT,
         "scenario": scenario.model_dump(mode="json"),
@@ -63,7 +66,7 @@ def _contents(simulation: Simulation) -> dict[str, NDArray[Any]]:
         "files": [content_hash(file) for file in world_files(scenario)],
         "members": [member.model_dump(mode="json") for member in simulation.members],
         "values": values,
-        "marked": {step: counts.tolist() for step, counts in ledger.marked.items()},
+        "marked": {step: counts.tolist() for step, counts in log.marked.items()},
         "fired": timeline.fired,
         "firings": timeline.firings,
         "stopped": simulation.stopped,
@@ -73,7 +76,7 @@ def _contents(simulation: Simulation) -> dict[str, NDArray[Any]]:
     text = json.dumps(
         header, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
     )
-    arrays |= {"header": np.frombuffer(text.encode(), np.uint8), "windows": ledger.ends[: ledger.windows + 1]}
+    arrays |= {"header": np.frombuffer(text.encode(), np.uint8), "windows": log.ends[: log.windows + 1]}
     return arrays
 
 
@@ -153,16 +156,25 @@ class Checkpoint:
             raise InputError(f"was saved with other settings: {'; '.join(conflicts[:5])}", self.path)
 
     def _restore(self, simulation: Simulation) -> None:
-        header, ledger, timeline = self.header, simulation.ledger, simulation.timeline
+        header, log, timeline = self.header, simulation.log, simulation.timeline
         for robot, saved in enumerate(header["members"]):
             saved["controller"]["rules"] = None
             simulation.adopt(robot, Member.from_document(Document(saved, {(): Place(self.path)})))
         if simulation.training:
             simulation.training.recall(header["training"])
-        restore(simulation.loop, header["values"], self.arrays)
-        ledger.windows = simulation.steps // WINDOW
-        ledger.ends = self.arrays["windows"].reshape(ledger.windows + 1, *simulation.world.counts.shape)
-        ledger.marked = {int(step): np.array(counts) for step, counts in header["marked"].items()}
+        state = header["values"] | self.arrays
+        state = {
+            re.sub(
+                r"^(world.robots.\d+).robot\.",
+                r"\1.body.",
+                k.replace("world.things.", "world.obstacles.").replace("world.runners.", "world.robots."),
+            ): v
+            for k, v in state.items()
+        }
+        restore(simulation.loop, state, header["format"] == 1)
+        log.windows = simulation.steps // WINDOW
+        log.ends = self.arrays["windows"].reshape(log.windows + 1, *simulation.world.counts.shape)
+        log.marked = {int(step): np.array(counts) for step, counts in header["marked"].items()}
         timeline.fired, timeline.firings = [(s, event) for s, event in header["fired"]], header["firings"]
         simulation.stopped, simulation.seconds = header["stopped"], header["seconds"]
         simulation.plan()

@@ -10,10 +10,10 @@ from animat.files.errors import InputError
 from animat.files.writing import check_writable, whole
 from animat.interfaces.controller_kinds import LEARNERS
 from animat.jit.snapshot import walk
-from animat.scenarios.attachments import world_files
 from animat.scenarios.checkpoint import save_checkpoint
-from animat.scenarios.simulation import Simulation
-from animat.scenarios.trace import Trace
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.runs.trace import Trace
+from animat.scenarios.spec.attachments import world_files
 
 CHECKPOINT_SECONDS = 60.0
 

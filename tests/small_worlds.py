@@ -20,7 +20,10 @@ class Scripted(Controller):
     def decide(self):
         bus = self.bus
         self.seen.append(bus.messages()[0][bus.tag_width :][: bus.input_widths[0]])
-        (bus.amounts if len(bus.amounts) else bus.commands)[0] = self.policy(self.seen, bus.readings)
+        answer = self.policy(self.seen, bus.readings)
+        bus.amounts[:] = answer
+        bus.clear()
+        bus.send(0, -1 if len(bus.amounts) else int(answer))
 
     def learn(self, reward, terminated, truncated):
         self.lessons.append((reward, terminated, truncated))

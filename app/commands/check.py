@@ -13,7 +13,7 @@ def check(
     scenario: Annotated[str, Option(help="Where to try them.")] = "avoid",
 ) -> None:
     """Try out the plug-ins in a file, and explain what they get wrong."""
-    from animat.scenarios.checker import check_plugin
+    from animat.scenarios.testing.plugin_check import check_plugin
 
     with options.plugged_in([file]) as plugins:
         for plugin in plugins:

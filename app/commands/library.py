@@ -16,7 +16,7 @@ def list_scenarios(as_json: options.AsJson = False) -> None:
     """List the library's scenarios."""
     from animat.app.terminal import console, table
     from animat.files.documents import read_yaml
-    from animat.scenarios.sources import library
+    from animat.scenarios.spec.sources import library
 
     described = {name: read_yaml(path).data["description"].strip() for name, path in library().items()}
     if as_json:
@@ -38,7 +38,7 @@ def new(file: Annotated[Path, Argument(help="The file to write.")] = Path("my.sc
 
 def schema(plugins: options.Plugins = None) -> None:
     """Print the JSON Schema of scenario files, for completion in editors."""
-    from animat.scenarios.json_schema import json_schema
+    from animat.scenarios.spec.json_schema import json_schema
 
     with options.plugged_in(plugins, quiet=True):
         text = json.dumps(json_schema(), indent=1)

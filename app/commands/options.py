@@ -11,7 +11,7 @@ from typer import Argument, Option
 from animat.files.errors import InputError
 
 if TYPE_CHECKING:
-    from animat.scenarios.simulation import Simulation
+    from animat.scenarios.runs.simulation import Simulation
 
 Source = Annotated[str, Argument(metavar="SCENARIO", help="A scenario file, or a name from `animat list`.")]
 Assignments = Annotated[
@@ -61,7 +61,7 @@ def overrides_from(
     rules: Path | None = None,
     freeze: bool = False,
 ) -> dict[str, Any]:
-    from animat.scenarios.loading import parse_assignments
+    from animat.scenarios.spec.loading import parse_assignments
 
     short = {
         "seed": seed,
@@ -77,8 +77,8 @@ def overrides_from(
 def start(source: str, overrides: dict[str, Any], resume: Path | None) -> "Simulation":
     """A new simulation, or a saved one, which keeps whatever was set for it and is not set again."""
     from animat.scenarios.checkpoint import Checkpoint
-    from animat.scenarios.loading import load
-    from animat.scenarios.simulation import Simulation
+    from animat.scenarios.runs.simulation import Simulation
+    from animat.scenarios.spec.loading import load
 
     if resume is None:
         return Simulation(load(source, overrides))

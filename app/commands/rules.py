@@ -23,7 +23,7 @@ def open_rules(source: Path) -> "RuleFile":
     """A file if there is one of that name, or else a program from the library."""
     from animat.cfs.rulefile import read_rules
     from animat.files.reading import is_file
-    from animat.scenarios.sources import LIBRARY
+    from animat.scenarios.spec.sources import LIBRARY
 
     programs = {path.stem: path for path in (LIBRARY / "programs").glob("*.rules")}
     return read_rules(source if is_file(source) else programs.get(str(source).lower(), source))
@@ -87,8 +87,8 @@ def layout(
 
 
 def _layouts(scenario: str, assignments: list[str] | None) -> dict[str, "Layout"]:
-    from animat.scenarios.assembly import assemble
-    from animat.scenarios.loading import load
+    from animat.scenarios.runs.assembly import assemble
+    from animat.scenarios.spec.loading import load
 
     loop = assemble(load(scenario, options.overrides_from(assignments)))
     return {agent.name: agent.bus.layout for agent in loop.agents}

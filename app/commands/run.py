@@ -12,8 +12,8 @@ from animat.app.commands import options
 if TYPE_CHECKING:
     from animat.app.recording import Recorder
     from animat.scenarios.outputs import Outputs
-    from animat.scenarios.result import Result
-    from animat.scenarios.simulation import Simulation
+    from animat.scenarios.runs.result import Result
+    from animat.scenarios.runs.simulation import Simulation
 
 
 def run(
@@ -49,7 +49,7 @@ def run_headless(
 ) -> bool:
     """Says whether the end was reached."""
     from animat.app.terminal import progress_bar
-    from animat.scenarios.running import finish
+    from animat.scenarios.headless import finish
 
     with pictured(simulation, outputs, record, report) as recorder, progress_bar() as show:
 
@@ -100,7 +100,7 @@ def progress_of(simulation: "Simulation") -> tuple[str, int, int]:
 
 def print_summary(result: "Result") -> None:
     from animat.app.terminal import console, table
-    from animat.scenarios.result import figure
+    from animat.scenarios.runs.result import figure
 
     out = console()
     trained = f", after {result.training_steps:,} steps of training" if result.training_steps else ""

@@ -40,7 +40,7 @@ def sweep(
     """Run a grid of settings on many seeds, and compare them."""
     import json
 
-    from animat.scenarios.loading import load
+    from animat.scenarios.spec.loading import load
     from animat.scenarios.sweeps.grid import parse_vary
     from animat.scenarios.sweeps.sweeping import Sweep
 

@@ -10,7 +10,7 @@ from animat.app.commands import options
 from animat.files.errors import InputError
 
 if TYPE_CHECKING:
-    from animat.scenarios.testing import Report
+    from animat.scenarios.testing.suite import Report
 
 
 def test(
@@ -31,8 +31,8 @@ def test(
 
     from animat.app.terminal import progress_bar
     from animat.files.writing import check_writable
-    from animat.scenarios.junit import write_junit
-    from animat.scenarios.testing import Trial, collect
+    from animat.scenarios.testing.junit import write_junit
+    from animat.scenarios.testing.suite import Trial, collect
 
     if junit:
         check_writable(junit)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Protocol
 
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 
 class Recorder(Protocol):

@@ -13,7 +13,7 @@ from PIL import Image
 from animat.app.recording.formats import AddFrame, writer_for
 from animat.app.viewer.canvas import Canvas
 from animat.app.viewer.poster import SIZE, Poster
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 OPENING, HURRIED, CLOSING = 40, 105, 75  # frames
 FRAMES = OPENING + HURRIED + CLOSING

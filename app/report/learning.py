@@ -6,7 +6,7 @@ from itertools import groupby
 from animat.app.report.charts import COLOURS, chart
 from animat.app.report.markup import Content, note, swatch, tag
 from animat.app.report.study import Study
-from animat.scenarios.events import Event
+from animat.scenarios.spec.events import Event
 from animat.scenarios.sweeps.curves import MAX_RUNS, Course
 from animat.scenarios.sweeps.findings import Series
 from animat.scenarios.sweeps.grid import as_typed

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.findings import Findings
 from animat.scenarios.sweeps.portrait import Portrait
 from animat.scenarios.sweeps.record import Record

@@ -15,11 +15,11 @@ from animat.app.viewer import theme
 from animat.interfaces.arena.settings import ArenaSettings
 from animat.interfaces.tasks.maze import MazeSettings
 from animat.interfaces.trail import BUMPED, COMMAND, ENDED, X, Y
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.portrait import Scene
+from animat.sim.geometry.shapes import Outline, Point
+from animat.sim.maps.occupancy import FREE, OccupancyMap
 from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
-from animat.sim.occupancy import FREE, OccupancyMap
-from animat.sim.shapes import Outline, Point
 
 MAX_PIXELS = 1000  # along a map's longer side
 MAX_SHAPES = 5000

@@ -31,7 +31,7 @@ from animat.interfaces.arena.ring import Ring
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import ENDED
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 TRAIL_STEPS = 480  # shared among the robots
 TRAIL_SHADES = 12

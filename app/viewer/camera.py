@@ -1,7 +1,7 @@
 """From metres, with y up, to a canvas, with y down."""
 
 from animat.app.viewer.canvas import Box, Point
-from animat.sim.scenery import Bounds
+from animat.sim.geometry.scenery import Bounds
 
 MARGIN = 8
 CLOSEST = 600.0  # units a metre, unless the whole world is smaller than that

@@ -7,7 +7,7 @@ from animat.app.viewer.census import Census, census_of
 from animat.app.viewer.moment import Moment, Outcome, capture
 from animat.cfs.layout import Layout
 from animat.interfaces.trail import COMMAND, ENDED, X, Y
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 DETECT, MATCH, BID, ACT, PAY, BREED = range(6)
 
@@ -61,9 +61,9 @@ def take_cycle(simulation: Simulation, robot: int) -> Cycle:
         readings=readings,
         rules_before=rules,
         record=controller.record(),
-        commands=bus.commands.tolist(),
+        commands=simulation.agents[robot].controller.output.commands.tolist(),
         amounts=bus.amounts.tolist(),
         outcome=Outcome(int(row[COMMAND]), agent.last_reward, (row[X], row[Y]), bool(row[ENDED])),
-        gained=simulation.ledger.gains(counted, counts[robot]),
+        gained=simulation.log.gains(counted, counts[robot]),
         rules_after=census_of(controller),
     )

@@ -6,8 +6,8 @@ import numpy as np
 
 from animat.interfaces.trail import BUMPED, X, Y
 from animat.jit.arrays import floats
-from animat.scenarios.simulation import Simulation
-from animat.sim.scenery import Bounds
+from animat.scenarios.runs.simulation import Simulation
+from animat.sim.geometry.scenery import Bounds
 
 HEAT_CELLS = 192  # along the longer side, at most
 HEAT_CELL = 0.125  # metres, at least

@@ -10,8 +10,8 @@ from animat.app.viewer.camera import Camera
 from animat.app.viewer.canvas import CENTRE, Box, Canvas, towards
 from animat.app.viewer.theme import FLOOR, GOLD, GOLD_INK, INK, MUTED, PAPER, SOLID, TINY, Colour, tint
 from animat.interfaces.arena.world import ArenaWorld
-from animat.sim.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
-from animat.sim.shapes import Outline
+from animat.sim.geometry.shapes import Outline
+from animat.sim.maps.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 
 _SHADES = {FREE: 0, UNKNOWN: 50, OCCUPIED: 255}
 _PALETTE = [tint(tint(INK, 0.45, SOLID), shade / 255, FLOOR) for shade in range(256)]

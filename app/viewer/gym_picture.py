@@ -24,7 +24,7 @@ from animat.app.viewer.theme import (
     tint,
 )
 from animat.interfaces.tasks.gym import GymWorld
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 GAUGES = 12
 LAKE_MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))  # by action, on the screen

@@ -4,7 +4,7 @@ import numpy as np
 
 from animat.interfaces.metrics import RULE_COUNT, WINDOW, Metric
 from animat.jit.arrays import Floats, floats
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 SAMPLES = 320
 SHORTEST_SPAN = 100  # steps; over fewer, a rate is mostly noise
@@ -16,9 +16,9 @@ class History:
     def __init__(self, simulation: Simulation) -> None:
         self.simulation, self.count, self.spacing = simulation, 0, 20
         self.steps, self.counts = floats(SAMPLES), floats(SAMPLES, *simulation.world.counts.shape)
-        ledger = simulation.ledger
-        for window in range(0, ledger.windows + 1, 1 + 2 * ledger.windows // SAMPLES):  # a resumed run's past
-            self.steps[self.count], self.counts[self.count] = window * WINDOW, ledger.ends[window]
+        log = simulation.log
+        for window in range(0, log.windows + 1, 1 + 2 * log.windows // SAMPLES):  # a resumed run's past
+            self.steps[self.count], self.counts[self.count] = window * WINDOW, log.ends[window]
             self.count += 1
         self._due = simulation.steps + self.spacing
 
@@ -50,7 +50,7 @@ class History:
         return steps[known], gains[known] / divisors[known]
 
     def _by_window(self, counter: int, robot: int) -> tuple[Floats, Floats]:
-        ledger = self.simulation.ledger
-        windows = np.arange(ledger.windows, 0, -1 - ledger.windows // SAMPLES)[::-1]
-        ends = ledger.ends[:, robot, counter]
+        log = self.simulation.log
+        windows = np.arange(log.windows, 0, -1 - log.windows // SAMPLES)[::-1]
+        ends = log.ends[:, robot, counter]
         return (windows * WINDOW).astype(np.float64), ends[windows] - ends[windows - 1]

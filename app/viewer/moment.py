@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from animat.cfs.bitstrings import unpack
+from animat.cfs.bits.strings import unpack
 from animat.interfaces.arena.ring import Ring
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.tasks.corridor import Corridor
@@ -12,8 +12,8 @@ from animat.interfaces.tasks.gym import GymWorld
 from animat.interfaces.tasks.multiplexer import Multiplexer
 from animat.interfaces.tasks.task import Task
 from animat.jit.arrays import Floats, Floats2D, floats
-from animat.scenarios.simulation import Simulation
-from animat.sim.shapes import Outline
+from animat.scenarios.runs.simulation import Simulation
+from animat.sim.geometry.shapes import Outline
 
 SENSING_ROBOTS = 24  # more fans than this would only hide the room
 

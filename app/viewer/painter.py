@@ -12,7 +12,7 @@ from animat.app.viewer.picture import Picture
 from animat.app.viewer.task_pictures import CorridorPicture, FrogPicture, MazePicture, MultiplexerPicture
 from animat.app.viewer.theme import BODY, MUTED, PAPER
 from animat.interfaces.arena.world import ArenaWorld
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 UNITS = 440  # across the shorter side of a surface
 

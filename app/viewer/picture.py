@@ -2,7 +2,7 @@
 
 from animat.app.viewer.canvas import Canvas
 from animat.app.viewer.moment import Moment, Outcome
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 
 class Picture:

@@ -6,8 +6,8 @@ import time
 from animat.app.viewer.cycle import BREED, PAY
 from animat.app.viewer.scout import Scout
 from animat.app.viewer.session import Session
-from animat.scenarios.events import MAX_STEPS
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.events import MAX_STEPS
+from animat.scenarios.spec.schema import Scenario
 
 BY_PHASE = 1 / 9  # steps a second: a phase every second and a half
 PACES = (BY_PHASE, 1, 3, 10, 30, 75, 150, 300, 1000, 3000, 10_000, 30_000, 100_000, math.inf)

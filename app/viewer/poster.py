@@ -20,7 +20,7 @@ from animat.app.viewer.theme import (
     STRONG,
     TITLE,
 )
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 SIZE = (880, 460)
 WORLD = Box(6, 6, 448, 448)

@@ -4,10 +4,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Event
 
 from animat.app.viewer.session import Session
-from animat.scenarios.events import MAX_STEPS
-from animat.scenarios.evolution import Evolution
-from animat.scenarios.schema import Scenario
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.evolution import Evolution
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.events import MAX_STEPS
+from animat.scenarios.spec.schema import Scenario
 
 
 class Rehearsal:

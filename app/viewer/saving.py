@@ -10,12 +10,12 @@ from animat.files.documents import to_yaml
 from animat.files.errors import InputError
 from animat.files.writing import write_text
 from animat.interfaces.arena.world import ArenaWorld
-from animat.scenarios.assembly import assemble
-from animat.scenarios.events import MAX_STEPS
-from animat.scenarios.loading import load
 from animat.scenarios.outputs import rule_paths, save_rules
-from animat.scenarios.schema import Scenario
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.assembly import assemble
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.events import MAX_STEPS
+from animat.scenarios.spec.loading import load
+from animat.scenarios.spec.schema import Scenario
 
 
 def new_path(name: str, suffix: str, written: Callable[[Path], Iterable[Path]] = lambda path: [path]) -> Path:

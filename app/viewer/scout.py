@@ -8,7 +8,7 @@ from animat.interfaces.alarm import Alarm
 from animat.interfaces.plugins.adapters import PluginController
 from animat.jit.rewind import calls_python
 from animat.scenarios.checkpoint import copy_of
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 
 class Scout:

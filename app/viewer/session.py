@@ -14,7 +14,7 @@ from animat.app.viewer.xcs_flow import xcs_flow, xcs_news
 from animat.cfs.holland.record import HollandRecord
 from animat.cfs.xcs.record import XcsRecord
 from animat.interfaces.agent import Agent
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
 
 
 class Session:

@@ -27,7 +27,7 @@ from animat.app.viewer.theme import (
     Colour,
     tint,
 )
-from animat.scenarios.events import MAX_STEPS
+from animat.scenarios.spec.events import MAX_STEPS
 
 PACE_LABEL = 112
 

@@ -8,10 +8,10 @@ from animat.app.recording import Recorder
 from animat.app.viewer.playback import natural_pace
 from animat.app.viewer.session import Session
 from animat.app.viewer.window import Window
+from animat.scenarios.headless import deferred_interrupt
 from animat.scenarios.outputs import Outputs
-from animat.scenarios.running import deferred_interrupt
-from animat.scenarios.seeds import MAX_SEED
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.seeds import MAX_SEED
 
 
 def watch_in_window(

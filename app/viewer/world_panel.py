@@ -11,7 +11,7 @@ from animat.app.viewer.ground import draw_outline
 from animat.app.viewer.panel import Panel
 from animat.app.viewer.session import Session
 from animat.app.viewer.theme import INPUT, robot_colour, tint
-from animat.sim.shapes import ShapeSettings
+from animat.sim.geometry.shapes import ShapeSettings
 
 GRIP = 5  # how near a press must be, in units
 TURN = 15  # degrees for a notch of the wheel
@@ -41,7 +41,7 @@ class ArenaPanel(WorldPanel):
         self.load: Load | None = None
         self._anchor: Point | None = None  # the place that is being dragged about
         # Compile now what carrying needs, or the window would stall at the first touch.
-        self.world.runners[0].robot.fits(*self.camera.centre)
+        self.world.trackers[0].robot.fits(*self.camera.centre)
         self._obstacle_at((0.0, 0.0))
 
     def draw(self, canvas: Canvas) -> None:
@@ -68,7 +68,7 @@ class ArenaPanel(WorldPanel):
             at_x, at_y, heading = self.session.agent.pose
             self.load = Load(None, (at_x, at_y), heading, (at_x - x, at_y - y))
         elif button == pygame.BUTTON_LEFT and name:
-            shape = self.world.things.now(name)
+            shape = self.world.solids.now(name)
             (at_x, at_y), angle = shape.centre, getattr(shape, "angle", 0.0)
             self.load = Load(shape, shape.centre, angle, (at_x - x, at_y - y))
         else:

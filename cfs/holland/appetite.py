@@ -10,6 +10,8 @@ WAIT_RATE = 0.02  # of the running mean of waits
 class Appetite(State):
     """A wait is a run of steps with no positive reward."""
 
+    saved = ("usual_reward", "usual_wait", "wait")
+
     tuning: Tuning
     usual_reward: float  # 0 until there has been a positive one
     usual_wait: float

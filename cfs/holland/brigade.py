@@ -1,7 +1,7 @@
 """The bucket brigade: active rules pay their bids to their suppliers, and earn the reward."""
 
 from animat.cfs.holland.journal import Journal
-from animat.cfs.holland.messages import MessageList, Winners
+from animat.cfs.holland.messages import MessageBuffer, Winners
 from animat.cfs.holland.rules import NOBODY, Rules
 from animat.jit.arrays import Floats, Ints, floats, ints
 from animat.jit.state import State
@@ -12,10 +12,10 @@ STARVING_TAX = 0.2  # of an active rule's strength
 class Brigade(State):
     """It keeps the rules that were last active. One that posts several messages is still active once."""
 
-    transient = ("journal", "messages")
+    saved = ("count", "active", "active_ids", "bids", "earned")
 
     rules: Rules
-    messages: MessageList
+    messages: MessageBuffer
     journal: Journal
     count: int
     active: Ints  # their slots
@@ -23,7 +23,7 @@ class Brigade(State):
     bids: Floats  # what each paid
     earned: float  # the reward that each got
 
-    def __init__(self, places: int, rules: Rules, messages: MessageList, journal: Journal) -> None:
+    def __init__(self, places: int, rules: Rules, messages: MessageBuffer, journal: Journal) -> None:
         self.rules, self.messages, self.journal = rules, messages, journal
         self.active, self.active_ids, self.bids = ints(places), ints(places), floats(places)
 

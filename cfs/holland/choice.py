@@ -1,9 +1,9 @@
 """The effectors' choice among the commands that won places, which decides what rules are active."""
 
-from animat.cfs.bus import NO_COMMAND, Bus
 from animat.cfs.holland.messages import Winners
 from animat.cfs.holland.tags import NONE, Tags
 from animat.cfs.holland.tuning import Tuning
+from animat.cfs.message_list import NO_COMMAND, MessageList
 from animat.jit.arrays import Floats, Floats2D, Ints, floats, ints
 from animat.jit.portable import power
 from animat.jit.random import Stream
@@ -13,7 +13,7 @@ LEAST_SUPPORT = 1e-200  # so that a command asked for with a bid of 0 beats one 
 
 
 class Choice(State):
-    bus: Bus
+    bus: MessageList
     tags: Tags
     tuning: Tuning
     winners: Winners
@@ -22,7 +22,9 @@ class Choice(State):
     weights: Floats
     chosen: Ints  # by channel: the option taken, or NONE
 
-    def __init__(self, bus: Bus, tags: Tags, tuning: Tuning, winners: Winners, stream: Stream) -> None:
+    def __init__(
+        self, bus: MessageList, tags: Tags, tuning: Tuning, winners: Winners, stream: Stream
+    ) -> None:
         self.bus, self.tags, self.tuning, self.winners, self.stream = bus, tags, tuning, winners, stream
         options = max([len(winners.rule), *tags.command_counts])
         self.support, self.weights = floats(tags.internal + 1, options), floats(options)
@@ -32,11 +34,13 @@ class Choice(State):
         """Give each effector a command. With `memory`, one internal message is chosen in the same way."""
         tags, winners, memory = self.tags, self.winners, self.tuning.memory
         self.add_up()
+        self.bus.clear()
         for effector, commands in enumerate(tags.command_counts):
             command = self.choose(effector, commands, frozen, stuck)
             if command == NONE:
                 command = self.stream.below(commands) if commands else NO_COMMAND
-            self.bus.commands[effector] = self.chosen[effector] = command
+            self.chosen[effector] = command
+            self.bus.send(effector, command)
         if memory:
             self.chosen[tags.internal] = self.choose(tags.internal, winners.count, frozen, stuck)
         for winner in range(winners.count):

@@ -1,6 +1,6 @@
 """Covering: when no rule bids well for the present messages, make one that matches them."""
 
-from animat.cfs.bitstrings import bit_at
+from animat.cfs.bits.strings import bit_at
 from animat.cfs.holland.bitmaps import at_least
 from animat.cfs.holland.brigade import Brigade
 from animat.cfs.holland.offers import Offers
@@ -18,7 +18,7 @@ LEAST_BID = 0.1  # of a covering rule, as a share of the usual reward
 class Covering(State):
     """Each effector is covered separately, and so, with `memory`, are the internal messages."""
 
-    transient = ("offers", "shaping", "turnover")
+    saved = ("usual_bid",)
 
     rules: Rules
     offers: Offers

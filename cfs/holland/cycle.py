@@ -3,7 +3,6 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from animat.cfs.bus import Bus
 from animat.cfs.controller import Controller
 from animat.cfs.holland.appetite import Appetite
 from animat.cfs.holland.auction import Auction
@@ -12,7 +11,7 @@ from animat.cfs.holland.choice import Choice
 from animat.cfs.holland.covering import Covering
 from animat.cfs.holland.genetic import Genetics
 from animat.cfs.holland.journal import Journal
-from animat.cfs.holland.messages import MessageList, Winners
+from animat.cfs.holland.messages import MessageBuffer, Winners
 from animat.cfs.holland.mistakes import Mistakes
 from animat.cfs.holland.offers import Offers
 from animat.cfs.holland.record import HollandRecord
@@ -23,6 +22,7 @@ from animat.cfs.holland.tags import Tags
 from animat.cfs.holland.textbook import BlindDiscovery
 from animat.cfs.holland.tuning import FIXED, Tuning
 from animat.cfs.holland.turnover import Turnover
+from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError
 from animat.jit.random import Stream
@@ -33,12 +33,12 @@ if TYPE_CHECKING:
 
 
 class Holland(Controller):
-    transient = ("messages", "offers", "auction", "choice", "turnover", "genetics", "blind", "journal")
+    saved = ("stream", "population", "winners", "brigade", "appetite", "mistakes", "covering")
 
     stream: Stream
     tuning: Tuning
     population: Rules
-    messages: MessageList
+    messages: MessageBuffer
     offers: Offers
     auction: Auction
     winners: Winners
@@ -66,6 +66,8 @@ class Holland(Controller):
         self.auction.hold()
         self.winners.post(rules, self.messages.bits)
         self.choice.settle(self.frozen, self.frozen and self.stuck())
+        for effector in range(len(self.output.commands)):
+            self.output.commands[effector] = self.choice.chosen[effector]
         if journal.open:
             journal.decided()
         if self.frozen:
@@ -100,15 +102,15 @@ class Holland(Controller):
         if self.tuning.cover_unmatched and appetite.usual_reward == 0 and reward > 0:
             self.covering.rescale(reward)
         if self.mistakes.room:
-            self.mistakes.note(self.bus.commands, reward, ended)
+            self.mistakes.note(self.output.commands, reward, ended)
         appetite.note(reward)
         self.brigade.reward(reward)
         if appetite.starving():
             self.brigade.tax()
         if self.tuning.bankruptcy:
             self.turnover.remove_bankrupt(self.brigade)
-        if appetite.punished(reward) and len(self.bus.commands) == 1:  # of several, none can be blamed
-            self.turnover.remove_blamed(self.offers.satisfied, self.bus.commands[0])
+        if appetite.punished(reward) and len(self.output.commands) == 1:  # of several, none can be blamed
+            self.turnover.remove_blamed(self.offers.satisfied, self.choice.chosen[0])
 
     def breed(self) -> None:
         if self.tuning.breeding and self.stream.chance(self.tuning.breeding):
@@ -117,7 +119,7 @@ class Holland(Controller):
             else:
                 self.genetics.breed()
 
-    def __init__(self, settings: "HollandSettings", bus: Bus, tags: Tags, stream: Stream) -> None:
+    def __init__(self, settings: "HollandSettings", bus: MessageList, tags: Tags, stream: Stream) -> None:
         super().__init__(bus)
         self.settings, self.tags, self.stream, self.tuning = settings, tags, stream, Tuning(settings)
         self.comments: dict[int, str] = {}
@@ -130,7 +132,10 @@ class Holland(Controller):
         """Make the parts, all empty."""
         tags, stream, places, inputs = self.tags, self.stream, self.settings.places, len(self.bus.inputs)
         self.population = rules = Rules(capacity, conditions, tags, self.tuning)
-        self.messages, self.winners = MessageList(inputs + places, tags.length), Winners(places, tags.length)
+        self.messages, self.winners = (
+            MessageBuffer(inputs + places, tags.length),
+            Winners(places, tags.length),
+        )
         self.offers = Offers(rules, self.messages)
         self.auction = Auction(self.offers, self.winners, stream)
         self.choice = Choice(self.bus, tags, self.tuning, self.winners, stream)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from animat.cfs.bitstrings import unpack
+from animat.cfs.bits.strings import unpack
 from animat.cfs.holland.record import Birth, Death, Decision, HollandRecord, Match, Message, Offer, Payment
 from animat.cfs.holland.rules import ORIGINS
 from animat.cfs.holland.storage import text_of

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from animat.cfs.bitstrings import pack, words_for
-from animat.cfs.bus import Bus
+from animat.cfs.bits.strings import pack, words_for
 from animat.cfs.holland.machine import check_reward, read_message
 from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.layout import Field, Layout, Port
+from animat.cfs.message_list import MessageList
 from animat.files.documents import Document
 from animat.files.errors import InputError
 from animat.jit.random import Stream
@@ -30,7 +30,7 @@ class Learner:
         ]
         self.layout, self.commands = Layout.joining(inputs, [Port.for_commands("output", commands)]), commands
         self.system = HollandSettings.from_document(Document(settings)).build(
-            Bus(self.layout), Stream(seed, "learner")
+            MessageList(self.layout), Stream(seed, "learner")
         )
         self._deciding = False
 
@@ -47,7 +47,7 @@ class Learner:
             )
         self.system.decide()
         self._deciding = True
-        return self.commands[int(bus.commands[0])]
+        return self.commands[int(self.system.output.commands[0])]
 
     def learn(self, reward: float, terminated: bool = False, truncated: bool = False) -> None:
         """Reward the last command. Left out, the reward is 0."""

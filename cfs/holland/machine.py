@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from animat.cfs.bitstrings import pack, unpack, words_for
-from animat.cfs.bus import Bus
+from animat.cfs.bits.strings import pack, unpack, words_for
 from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.messages import MAX_PLACES
 from animat.cfs.holland.notation import parse
@@ -14,6 +13,7 @@ from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.holland.storage import KIND
 from animat.cfs.holland.tags import Tags
 from animat.cfs.layout import Layout, Port
+from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError
 from animat.jit.arrays import ints
@@ -57,7 +57,7 @@ class Machine:
         self.length = tags.length
         self._inbox = ints(MAX_POSTED, words_for(self.length))
         self._waiting = 0
-        bus = Bus(rules.layout or Layout((Port("internal", "internal"),)))
+        bus = MessageList(rules.layout or Layout((Port("internal", "internal"),)))
         bus.inputs = self._inbox
         settings = HollandSettings.model_validate(
             {"preset": "textbook", "places": capacity, "max_rules": len(rules.rules)}

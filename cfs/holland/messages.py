@@ -1,6 +1,6 @@
 """The message list, and the messages that the auction's winners post for the next one."""
 
-from animat.cfs.bitstrings import words_for
+from animat.cfs.bits.strings import words_for
 from animat.cfs.holland.rules import NOBODY, Rules
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.state import State
@@ -11,7 +11,7 @@ MAX_PLACES = 1024
 class Winners(State):
     """One row for each place that a rule has won."""
 
-    transient = ("bid", "source", "option", "active")
+    saved = ("count", "bits", "rule", "rule_id", "channel", "stays")
 
     count: int
     bits: Ints2D
@@ -49,7 +49,7 @@ class Winners(State):
         return total / max(count, 1)
 
 
-class MessageList(State):
+class MessageBuffer(State):
     """The inputs, which always have a place, and then what rules posted in the last cycle."""
 
     count: int

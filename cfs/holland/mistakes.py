@@ -1,9 +1,9 @@
 """Remembered mistakes: the inputs at which a command was punished, or began a detour."""
 
-from animat.cfs.bitstrings import bit_at
+from animat.cfs.bits.strings import bit_at
 from animat.cfs.holland.appetite import Appetite
 from animat.cfs.holland.bitmaps import find
-from animat.cfs.holland.messages import MessageList
+from animat.cfs.holland.messages import MessageBuffer
 from animat.cfs.holland.tags import Tags
 from animat.jit.arrays import Ints, Ints2D, Ints3D, ints
 from animat.jit.bits import WORD, bit, count_ones, mix
@@ -23,9 +23,9 @@ def deed_of(effector: int, command: int) -> int:
 class Mistakes(State):
     """A ring of (inputs, deed) pairs, also sliced by bit so that a rule is tried on 64 of them at once."""
 
-    transient = ("messages",)
+    saved = ("next", "keys", "deeds", "inputs", "ones", "onset", "onset_commands", "onset_counts")
 
-    messages: MessageList
+    messages: MessageBuffer
     appetite: Appetite
     room: int
     words: int
@@ -44,7 +44,7 @@ class Mistakes(State):
         inputs: Ints2D,
         effectors: int,
         length: int,
-        messages: MessageList,
+        messages: MessageBuffer,
         appetite: Appetite,
     ) -> None:
         self.messages, self.appetite, self.room, self.words = messages, appetite, room, -(-room // WORD)

@@ -1,6 +1,6 @@
 """Matching: which rules are satisfied, and which messages each offers to pass through."""
 
-from animat.cfs.holland.messages import MessageList
+from animat.cfs.holland.messages import MessageBuffer
 from animat.cfs.holland.rules import Rules
 from animat.jit.arrays import Ints, Ints2D, ints
 from animat.jit.bits import count_ones
@@ -12,12 +12,12 @@ class Offers(State):
     """There is a bit for every rule and every message, so no number of offers can overflow."""
 
     rules: Rules
-    messages: MessageList
+    messages: MessageBuffer
     count: int
     satisfied: Ints  # a bitmap of rules
     by_message: Ints2D  # for each message, the satisfied rules whose first condition it matches
 
-    def __init__(self, rules: Rules, messages: MessageList) -> None:
+    def __init__(self, rules: Rules, messages: MessageBuffer) -> None:
         self.rules, self.messages = rules, messages
         self.satisfied, self.by_message = ints(len(rules.alive)), ints(len(messages.bits), len(rules.alive))
 

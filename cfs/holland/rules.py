@@ -1,9 +1,9 @@
 """The rule list: each rule's patterns and figures, and the indexes that matching reads."""
 
+from animat.cfs.bits.matching import MatchIndex, bitmap_words
+from animat.cfs.bits.patterns import Patterns
 from animat.cfs.holland.tags import NONE, Tags
 from animat.cfs.holland.tuning import Tuning
-from animat.cfs.matching import MatchIndex, bitmap_words
-from animat.cfs.patterns import Patterns
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.bits import WORD, bit, lowest_one, mix, wrapping_add
 from animat.jit.state import State, kernel
@@ -18,17 +18,18 @@ MAX_STRENGTH = 1e100  # so that no sum of bids overflows
 class Rules(State):
     """A rule keeps its slot for life. Two spare slots, `draft` and `mate`, are where new rules are made."""
 
-    transient = (
-        "tags",
-        "count",
-        "words",
-        "specificity",
-        "bid",
-        "key",
-        "alive",
-        "negating",
-        "serving",
-        "indexes",
+    saved = (
+        "clock",
+        "last_id",
+        "patterns",
+        "negated",
+        "id",
+        "strength",
+        "uses",
+        "born",
+        "last_active",
+        "origin",
+        "protected",
     )
 
     tags: Tags

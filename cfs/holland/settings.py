@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 from pydantic import model_validator
 
-from animat.cfs.bus import Bus
 from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.messages import MAX_PLACES
 from animat.cfs.holland.notation import MAX_CONDITIONS
 from animat.cfs.holland.tags import Tags
+from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import MAX_RULES
 from animat.files.errors import InputError
 from animat.files.settings import Settings, setting
@@ -131,7 +131,7 @@ class HollandSettings(Settings):
             return TEXTBOOK | data
         return data
 
-    def build(self, bus: Bus, stream: Stream) -> Holland:
+    def build(self, bus: MessageList, stream: Stream) -> Holland:
         if not bus.command_counts.any():
             raise InputError("Holland's rules choose among commands, and no effector of this robot has any")
         return Holland(self, bus, Tags(bus.layout), stream)

@@ -1,6 +1,6 @@
 """Shape a new rule so that it does not repeat remembered mistakes. They never pick or veto an action."""
 
-from animat.cfs.bitstrings import bit_at, span
+from animat.cfs.bits.strings import bit_at, span
 from animat.cfs.holland.bitmaps import equal
 from animat.cfs.holland.mistakes import DETOUR, PUNISHED, Mistakes, deed_of
 from animat.cfs.holland.rules import Rules

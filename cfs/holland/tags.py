@@ -1,8 +1,8 @@
 """The layout as compiled code needs it: where a tag sends a message, and how long its payload is."""
 
-from animat.cfs.bitstrings import low_bits, reverse
+from animat.cfs.bits.patterns import Patterns
+from animat.cfs.bits.strings import low_bits, reverse
 from animat.cfs.layout import Layout, width_for
-from animat.cfs.patterns import Patterns
 from animat.jit.arrays import Ints, Ints2D, ints
 from animat.jit.state import State
 

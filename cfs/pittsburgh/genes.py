@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from animat.cfs.bitstrings import pack
+from animat.cfs.bits.patterns import Patterns
+from animat.cfs.bits.strings import pack
 from animat.cfs.holland.notation import Classifier, Condition
 from animat.cfs.holland.rules import BREEDING
 from animat.cfs.holland.storage import Entry
 from animat.cfs.layout import Layout, Port
-from animat.cfs.patterns import Patterns
 from animat.jit.arrays import ints
 from animat.jit.random import Stream
 

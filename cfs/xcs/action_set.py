@@ -1,6 +1,6 @@
 """The action set [A]: the matching rules that advocate the chosen action."""
 
-from animat.cfs.bus import Bus
+from animat.cfs.message_list import MessageList
 from animat.cfs.xcs.match_set import MatchSet
 from animat.cfs.xcs.population import Population
 from animat.cfs.xcs.situation import Situation
@@ -11,7 +11,7 @@ from animat.jit.state import State
 
 
 class ActionSet(State):
-    transient = ("rules", "scratch")
+    saved = ("situation", "members", "count", "last_id")
 
     rules: Population
     situation: Situation
@@ -42,7 +42,7 @@ class ActionSet(State):
             count += self.rules.id[rule] <= self.last_id
         self.count = count
 
-    def set_amounts(self, bus: Bus, at_random: bool, stream: Stream) -> None:
+    def set_amounts(self, bus: MessageList, at_random: bool, stream: Stream) -> None:
         """Act within the range that all members share: in its middle, or anywhere in it."""
         intervals = self.rules.intervals
         for amount in range(len(bus.amounts)):

@@ -8,8 +8,8 @@ actions there is one probe.
 import itertools
 import math
 
-from animat.cfs.bus import NO_COMMAND, Bus
 from animat.cfs.layout import Layout, Port, Real
+from animat.cfs.message_list import NO_COMMAND, MessageList
 from animat.files.errors import InputError
 from animat.jit.arrays import Floats2D, Ints2D, floats, ints
 from animat.jit.state import State
@@ -27,8 +27,6 @@ def commanded(layout: Layout) -> list[Port]:
 
 
 class Actions(State):
-    transient = ("count", "commands", "probes", "orders", "points")
-
     count: int
     commands: int
     probes: int
@@ -51,9 +49,10 @@ class Actions(State):
         self.points = floats(self.probes, len(self.amounts))
         self.points[:] = list(itertools.product(*axes))
 
-    def order(self, command: int, bus: Bus) -> None:
-        for effector in range(len(bus.commands)):
-            bus.commands[effector] = self.orders[command, effector]
+    def order(self, command: int, bus: MessageList) -> None:
+        bus.clear()
+        for effector in range(self.orders.shape[1]):
+            bus.send(effector, self.orders[command, effector])
 
     def bits(self, command: int) -> str:
         """A command as rules write it: the effectors' payloads, joined."""

@@ -6,6 +6,8 @@ from animat.jit.state import State
 
 
 class Exploration(State):
+    saved = ("steps", "wait", "under_way", "exploring", "imposed")
+
     steps: int
     wait: int  # steps since the last positive reward
     under_way: bool  # an episode has begun, and its purpose is settled

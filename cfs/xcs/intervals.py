@@ -17,7 +17,7 @@ class Intervals(State):
     An interval that reaches the end of a reading's range is open there, so that it matches what lies beyond.
     """
 
-    transient = ("readings", "count", "least", "most", "grain")
+    saved = ("low", "high")
 
     readings: int
     count: int

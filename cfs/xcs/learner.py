@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import ValidationError
 
-from animat.cfs.bus import Bus
+from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.figures import Figures
 from animat.cfs.xcs.plain_layout import layout_for_rules, plain_layout
@@ -16,7 +16,7 @@ from animat.cfs.xcs.record import XcsRecord
 from animat.cfs.xcs.settings import XcsSettings
 from animat.cfs.xcs.terminal import BATCH, CHECK, FIT, PREDICT, Terminal
 from animat.files.errors import InputError
-from animat.files.settings import mistakes_in
+from animat.files.settings import violations_in
 from animat.jit.random import Stream
 
 MAX_REWARD = 1e100
@@ -42,7 +42,7 @@ class Learner:
     ) -> None:
         if actions and len(amounts):
             raise InputError("give either a number of actions or the ranges of real amounts, not both")
-        self._start(Bus(plain_layout(bits, readings, actions, amounts)), seed, settings)
+        self._start(MessageList(plain_layout(bits, readings, actions, amounts)), seed, settings)
 
     @classmethod
     def from_rules(cls, rules: RuleFile, *, frozen: bool = True, seed: int = 0, **settings: Any) -> Self:
@@ -51,12 +51,12 @@ class Learner:
         copies = sum(Figures.read(rule).numerosity for rule in rules.rules)
         settings.setdefault("population", max(copies, XcsSettings().population))
         learner = cls.__new__(cls)
-        learner._start(Bus(rules.layout or layout_for_rules(rules)), seed, settings)
+        learner._start(MessageList(rules.layout or layout_for_rules(rules)), seed, settings)
         learner.xcs.load(rules)
         learner.xcs.frozen = frozen
         return learner
 
-    def _start(self, bus: Bus, seed: int, settings: dict[str, Any]) -> None:
+    def _start(self, bus: MessageList, seed: int, settings: dict[str, Any]) -> None:
         self.xcs = _checked(settings).build(bus, Stream(seed, "xcs"))
         self._terminal = Terminal(self.xcs)
         self._first, self._real = self._terminal.inputs[0], bool(self.xcs.actions.amounts)
@@ -170,5 +170,5 @@ def _checked(settings: dict[str, Any]) -> XcsSettings:
     try:
         return XcsSettings.model_validate(settings)
     except ValidationError as error:
-        causes = (f"{'.'.join(map(str, key))}: {cause}" for key, cause in mistakes_in(error))
+        causes = (f"{'.'.join(map(str, key))}: {cause}" for key, cause in violations_in(error))
         raise InputError("\n".join(causes)) from None

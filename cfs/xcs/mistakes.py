@@ -12,6 +12,8 @@ from animat.jit.state import State
 class Mistakes(State):
     """A ring of the latest ones."""
 
+    saved = ("bits", "reals", "actions", "payoffs", "count", "next")
+
     bits: Ints2D
     reals: Floats2D
     actions: Ints

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from animat.cfs.bits.matching import MatchIndex, bitmap_words
+from animat.cfs.bits.patterns import Patterns
 from animat.cfs.layout import Layout
-from animat.cfs.matching import MatchIndex, bitmap_words
-from animat.cfs.patterns import Patterns
 from animat.cfs.xcs.actions import Actions
 from animat.cfs.xcs.figures import ORIGINS
 from animat.cfs.xcs.intervals import Intervals
@@ -25,7 +25,26 @@ NONE = -1
 class Population(State):
     """New rules are drafted in the two rows from `draft`, which lie past the slots."""
 
-    transient = ("actions", "draft", "probes", "occupied", "index", "buckets", "bucket", "chain", "journal")
+    saved = (
+        "conditions",
+        "intervals",
+        "command",
+        "prediction",
+        "error",
+        "fitness",
+        "numerosity",
+        "action_set_size",
+        "experience",
+        "time_stamp",
+        "origin",
+        "protected",
+        "id",
+        "votes",
+        "size",
+        "total_numerosity",
+        "total_fitness",
+        "last_id",
+    )
 
     actions: Actions
     draft: int

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from animat.cfs.bus import Bus
+from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import MAX_RULES
 from animat.cfs.xcs.xcs import Xcs
 from animat.files.settings import Settings, setting
@@ -82,5 +82,5 @@ class XcsSettings(Settings):
     )
     severity: float = setting(0.5, "A mistake earns at least this share of the worst punishment.", **_SHARE)
 
-    def build(self, bus: Bus, stream: Stream) -> Xcs:
+    def build(self, bus: MessageList, stream: Stream) -> Xcs:
         return Xcs(self, bus, stream)

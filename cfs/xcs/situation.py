@@ -2,21 +2,23 @@
 
 from typing import Self
 
-from animat.cfs.bitstrings import read_bits, words_for, write_bits
-from animat.cfs.bus import Bus
+from animat.cfs.bits.strings import read_bits, words_for, write_bits
+from animat.cfs.message_list import MessageList
 from animat.jit.arrays import Floats, Ints2D, floats, ints
 from animat.jit.bits import WORD
 from animat.jit.state import State
 
 
 class Situation(State):
+    saved = ("bits", "reals")
+
     bits: Ints2D  # one row: the detectors' payloads, joined
     reals: Floats  # the readings; then, once an action is chosen, its probe
 
     def __init__(self, length: int, reals: int) -> None:
         self.bits, self.reals = ints(1, words_for(length)), floats(reals)
 
-    def read(self, bus: Bus) -> None:
+    def read(self, bus: MessageList) -> None:
         position = 0
         for detector in range(len(bus.input_widths)):
             done, width = 0, bus.input_widths[detector]

@@ -10,7 +10,7 @@ FAN = 16
 class Wheel(State):
     """Whole-number weights under two levels of sums, so that the sums are exact."""
 
-    transient = ("groups", "blocks", "total")
+    saved = ("weights",)
 
     weights: Ints
     groups: Ints  # of 16 weights

@@ -3,9 +3,9 @@
 import dataclasses
 from typing import TYPE_CHECKING
 
-from animat.cfs.bitstrings import unpack
-from animat.cfs.bus import Bus
+from animat.cfs.bits.strings import unpack
 from animat.cfs.controller import Controller
+from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.action_set import ActionSet
 from animat.cfs.xcs.actions import Actions
@@ -22,7 +22,7 @@ from animat.cfs.xcs.seeding import fill_from_file, rules_of
 from animat.cfs.xcs.subsumption import subsume_action_set
 from animat.files.errors import InputError
 from animat.jit.random import Stream
-from animat.jit.snapshot import arrays_under
+from animat.jit.snapshot import array_bytes
 from animat.jit.state import kernel, virtual
 
 if TYPE_CHECKING:
@@ -32,7 +32,20 @@ FIXED_AT_THE_START = ("population", "start", "probes", "mistakes")
 
 
 class Xcs(Controller):
-    transient = ("matched", "lookahead", "rehearsed", "at_random")
+    saved = (
+        "stream",
+        "population",
+        "exploration",
+        "acting",
+        "mistakes",
+        "action",
+        "time",
+        "expected",
+        "reward",
+        "waiting",
+        "least_reward",
+        "most_reward",
+    )
 
     parameters: Parameters
     stream: Stream
@@ -52,7 +65,7 @@ class Xcs(Controller):
     least_reward: float
     most_reward: float
 
-    def __init__(self, settings: "XcsSettings", bus: Bus, stream: Stream) -> None:
+    def __init__(self, settings: "XcsSettings", bus: MessageList, stream: Stream) -> None:
         super().__init__(bus)
         self.settings, self.stream, self.actions = settings, stream, Actions(bus.layout, settings.probes)
         if settings.population < self.actions.commands:
@@ -197,7 +210,7 @@ class Xcs(Controller):
         self.comments = dict(memo)
 
     def fingerprint(self) -> bytes:
-        return b"".join(array.tobytes() for array in arrays_under(self.population, without=self.bus))
+        return array_bytes(self.population)
 
     def configure(self, settings: "XcsSettings") -> None:
         for name in FIXED_AT_THE_START:

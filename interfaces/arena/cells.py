@@ -12,6 +12,8 @@ _ORIGIN = 1 << 30  # keeps every key above 0, which marks an empty slot
 
 
 class Cells(State):
+    saved = ("table", "last")
+
     table: Ints  # a hash set
     last: int
 

@@ -5,16 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from animat.cfs.bus import NO_COMMAND
 from animat.cfs.layout import Port, Real
+from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError
 from animat.files.settings import setting
-from animat.interfaces.arena.stage import Stage
+from animat.interfaces.arena.arena import Arena
 from animat.interfaces.modules import Effector, EffectorSettings
 from animat.jit.arrays import Floats
 from animat.jit.random import Stream
 from animat.jit.state import kernel
-from animat.sim.robot import ACTIONS, FIRST_COMPASS_MOVE, FORWARD, IDLE, TURN_LEFT, Robot
+from animat.sim.bodies.robot import ACTIONS, FIRST_COMPASS_MOVE, FORWARD, IDLE, TURN_LEFT, Robot
 
 _COMPASS_HEADINGS = (math.pi, 0.0, math.pi / 2, -math.pi / 2)
 
@@ -27,13 +27,11 @@ class DriveSettings(EffectorSettings):
     kind: Literal["drive"] = "drive"
     turn: float = setting(17.2, "Angle of one turn.", "degrees", gt=0, le=180)
 
-    def build(self, world: Stage, robot: int, stream: Stream) -> "Drive":
-        return Drive(world.runners[robot].robot, self.turn)
+    def build(self, world: Arena, robot: int, stream: Stream) -> "Drive":
+        return Drive(world.trackers[robot].robot, self.turn)
 
 
 class Drive(Effector):
-    transient = ("angle",)
-
     robot: Robot
     angle: float
 
@@ -42,8 +40,7 @@ class Drive(Effector):
         self.robot, self.angle = robot, math.radians(degrees)
 
     @kernel
-    def act(self) -> None:
-        command = self.bus.commands[self.row]
+    def act(self, command: int) -> None:
         if command == FORWARD:
             self.robot.forward(self.robot.stride)
         elif command != NO_COMMAND:
@@ -64,13 +61,11 @@ class SteerSettings(EffectorSettings):
         10.0, "A smaller turn counts as going forward, for `body` and the reward.", "degrees", ge=0, le=180
     )
 
-    def build(self, world: Stage, robot: int, stream: Stream) -> "Steer":
-        return Steer(self, world.runners[robot].robot)
+    def build(self, world: Arena, robot: int, stream: Stream) -> "Steer":
+        return Steer(self, world.trackers[robot].robot)
 
 
 class Steer(Effector):
-    transient = ("angles", "straight")
-
     robot: Robot
     angles: Floats  # degrees, for each command
     straight: float
@@ -84,9 +79,9 @@ class Steer(Effector):
         self.angles = np.array([0.0, *(sign * size for size in sizes for sign in (1, -1))])
 
     @kernel
-    def act(self) -> None:
-        robot, command = self.robot, self.bus.commands[self.row]
-        degrees = self.bus.amounts[self.first_real] if command == NO_COMMAND else self.angles[command]
+    def act(self, command: int) -> None:
+        robot = self.robot
+        degrees = self.amounts[0] if command == NO_COMMAND else self.angles[command]
         if not abs(degrees) <= 1e6:
             raise InputError("steer's turn should be a finite number of degrees")
         robot.turn(degrees * (math.pi / 180))
@@ -102,8 +97,8 @@ class CompassEffectorSettings(EffectorSettings):
 
     kind: Literal["compass"] = "compass"
 
-    def build(self, world: Stage, robot: int, stream: Stream) -> "CompassEffector":
-        return CompassEffector(world.runners[robot].robot)
+    def build(self, world: Arena, robot: int, stream: Stream) -> "CompassEffector":
+        return CompassEffector(world.trackers[robot].robot)
 
 
 class CompassEffector(Effector):
@@ -114,8 +109,8 @@ class CompassEffector(Effector):
         self.robot = robot
 
     @kernel
-    def act(self) -> None:
-        robot, command = self.robot, self.bus.commands[self.row]
+    def act(self, command: int) -> None:
+        robot = self.robot
         if command != NO_COMMAND:
             robot.face(_COMPASS_HEADINGS[1 - command if robot.swapped and command < 2 else command])
             robot.step.action = FIRST_COMPASS_MOVE + command

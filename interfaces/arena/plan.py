@@ -7,17 +7,17 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from animat.files.errors import InputError
-from animat.files.settings import Mistake, OneOf, Settings, refusal, setting
+from animat.files.settings import OneOf, Settings, Violation, refusal, setting
 from animat.interfaces.arena.targets import FoodSettings
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Unbuildable
 from animat.jit.random import Stream
-from animat.sim.builder import Builder, new_name
-from animat.sim.freespace import ROOMY
-from animat.sim.maps import MapSettings
-from animat.sim.regions import RegionSettings
-from animat.sim.shapes import MAX_OBSTACLES, Length, ObstacleSettings, ShapeSettings
-from animat.sim.site import Room
+from animat.sim.geometry.freespace import ROOMY
+from animat.sim.geometry.regions import RegionSettings
+from animat.sim.geometry.shapes import MAX_OBSTACLES, Length, ObstacleSettings, ShapeSettings
+from animat.sim.maps.builder import Builder, new_name
+from animat.sim.maps.formats import MapSettings
+from animat.sim.maps.site import Room
 
 ROOM = (6.0, 6.0)
 
@@ -48,17 +48,17 @@ class ArenaPlan(Settings):
 
     @model_validator(mode="after")
     def _check_whole(self) -> Self:
-        mistakes: list[Mistake] = [
+        violations: list[Violation] = [
             ((key, number, "name"), f"the name '{name}' is already taken")
             for key in ("obstacles", "regions")
             for number, name in _repeats(item.name for item in getattr(self, key))
         ]
         if self.map and self.size != ROOM:
-            mistakes.append((("size",), "give either a size or a map"))
+            violations.append((("size",), "give either a size or a map"))
         if (count := sum(getattr(obstacle, "count", 1) for obstacle in self.obstacles)) > MAX_OBSTACLES:
-            mistakes.append((("obstacles",), f"makes {count:,} obstacles; the limit is {MAX_OBSTACLES:,}"))
-        if mistakes:
-            raise refusal(mistakes)
+            violations.append((("obstacles",), f"makes {count:,} obstacles; the limit is {MAX_OBSTACLES:,}"))
+        if violations:
+            raise refusal(violations)
         return self
 
     def region_names(self) -> tuple[str, ...]:

@@ -4,20 +4,20 @@ import itertools
 
 import numpy as np
 
-from animat.cfs.bitstrings import bit_at
-from animat.cfs.bus import NO_COMMAND, Bus
+from animat.cfs.bits.strings import bit_at
 from animat.cfs.controls import Control
+from animat.cfs.message_list import MessageList
 from animat.files.errors import InputError
 from animat.interfaces.arena.bearings import angle_of
 from animat.jit.arrays import Ints, Ints2D
 from animat.jit.state import kernel
-from animat.sim.robot import FORWARD, TURN_LEFT, TURN_RIGHT
+from animat.sim.bodies.robot import FORWARD, TURN_LEFT, TURN_RIGHT
 
 _FRONT, _FLANK = 45, 75  # degrees: the way is blocked by what is near in front, or very near on a flank
 
 
 class Reflex(Control):
-    transient = ("ring", "drive", "alarms", "votes")
+    saved = ("command",)
 
     ring: int
     drive: int
@@ -25,7 +25,7 @@ class Reflex(Control):
     votes: Ints2D  # each of its bits, with 1 if it is on the left and -1 on the right
     command: int
 
-    def __init__(self, bus: Bus) -> None:
+    def __init__(self, bus: MessageList) -> None:
         super().__init__(bus)
         rings = [row for row, port in enumerate(bus.layout.inputs) if port.name == "ring" and port.fields]
         drives = [row for row, port in enumerate(bus.layout.outputs) if port.name == "drive"]
@@ -43,7 +43,6 @@ class Reflex(Control):
         if not alarms:
             raise InputError("the reflex control needs a ring with a sector that looks ahead")
         self.alarms, self.votes = np.array(alarms), np.array(votes)
-        bus.commands[:] = NO_COMMAND
 
     @kernel
     def decide(self) -> None:
@@ -56,4 +55,5 @@ class Reflex(Control):
             for vote in range(len(self.votes)):
                 lean += self.votes[vote, 1] * bit_at(inputs, self.ring, self.votes[vote, 0])
             self.command = TURN_RIGHT if lean > 0 else TURN_LEFT
-        self.bus.commands[self.drive] = self.command
+        self.bus.clear()
+        self.bus.send(self.drive, self.command)

@@ -3,12 +3,12 @@
 from typing import Any, Literal
 
 from animat.files.settings import setting
-from animat.interfaces.arena.runner import Runner
-from animat.interfaces.arena.stage import Stage
+from animat.interfaces.arena.arena import Arena
+from animat.interfaces.arena.tracker import Tracker
 from animat.interfaces.modules import Reward, RewardSettings
 from animat.jit.random import Stream
 from animat.jit.state import kernel
-from animat.sim.robot import TURN_LEFT, TURN_RIGHT
+from animat.sim.bodies.robot import TURN_LEFT, TURN_RIGHT
 
 
 def _payment(default: float | None, description: str) -> Any:
@@ -29,12 +29,12 @@ class ArenaRewardSettings(RewardSettings):
     goal: float = _payment(10.0, "For reaching a goal.")
     approach: float = _payment(0.0, "For each metre gained on the nearest food or goal; lost by going away.")
 
-    def build(self, world: Stage, robot: int, stream: Stream) -> "ArenaReward":
-        return ArenaReward(self, world.runners[robot])
+    def build(self, world: Arena, robot: int, stream: Stream) -> "ArenaReward":
+        return ArenaReward(self, world.trackers[robot])
 
 
 class ArenaReward(Reward):
-    runner: Runner
+    tracker: Tracker
     forward: float
     collision: float
     reversal: float
@@ -43,13 +43,13 @@ class ArenaReward(Reward):
     goal: float
     approach: float
 
-    def __init__(self, settings: ArenaRewardSettings, runner: Runner) -> None:
-        self.runner = runner
+    def __init__(self, settings: ArenaRewardSettings, tracker: Tracker) -> None:
+        self.tracker = tracker
         self.configure(settings)
 
     def configure(self, settings: ArenaRewardSettings) -> None:
         # A steering robot advances as it turns, so if turns were free, circling would be best.
-        steers = any(effector.kind == "steer" for effector in self.runner.settings.effectors)
+        steers = any(effector.kind == "steer" for effector in self.tracker.settings.effectors)
         turn = -settings.forward * steers if settings.turn is None else settings.turn
         for name, amount in (dict(settings) | {"turn": turn}).items():
             if name != "kind":
@@ -57,13 +57,13 @@ class ArenaReward(Reward):
 
     @kernel
     def earned(self) -> float:
-        runner = self.runner
+        tracker = self.tracker
         return (
-            self.forward * runner.advanced
-            + self.collision * runner.status.bumped
-            + self.reversal * runner.reversed
-            + self.turn * (TURN_LEFT <= runner.action <= TURN_RIGHT)
-            + self.food * runner.eaten
-            + self.goal * runner.status.succeeded
-            + self.approach * runner.approach
+            self.forward * tracker.advanced
+            + self.collision * tracker.status.bumped
+            + self.reversal * tracker.reversed
+            + self.turn * (TURN_LEFT <= tracker.action <= TURN_RIGHT)
+            + self.food * tracker.eaten
+            + self.goal * tracker.status.succeeded
+            + self.approach * tracker.approach
         )

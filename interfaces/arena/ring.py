@@ -9,18 +9,18 @@ import pydantic
 
 from animat.cfs.layout import Field, Port, Real
 from animat.files.errors import InputError, nearest
-from animat.files.settings import Mistake, refusal, setting
+from animat.files.settings import Violation, refusal, setting
+from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.bearings import angle_of, names_for
-from animat.interfaces.arena.stage import Stage
 from animat.interfaces.modules import Detector, DetectorSettings
 from animat.jit.arrays import Floats, Ints, floats
 from animat.jit.bits import shift_left
 from animat.jit.lanes import LANES, load, padded, true_lanes
 from animat.jit.random import Stream
 from animat.jit.state import kernel
-from animat.sim.beams import Beams
-from animat.sim.robot import Robot
-from animat.sim.shapes import Length
+from animat.sim.bodies.beams import Beams
+from animat.sim.bodies.robot import Robot
+from animat.sim.geometry.shapes import Length
 
 _WORKING = -1.0
 
@@ -48,17 +48,17 @@ class RingSettings(DetectorSettings):
 
     @pydantic.model_validator(mode="after")
     def _check_together(self) -> Self:
-        mistakes: list[Mistake] = []
+        violations: list[Violation] = []
         if self.sectors and self.sectors > self.beams:
-            mistakes.append((("sectors",), f"should be at most the number of beams, {self.beams}"))
+            violations.append((("sectors",), f"should be at most the number of beams, {self.beams}"))
         if not self.raw and self.range and self.range < max(self.thresholds):
-            mistakes.append(
+            violations.append(
                 (("range",), f"should be at least the largest threshold, {max(self.thresholds):g}")
             )
         if len(set(self.thresholds)) < len(self.thresholds):
-            mistakes.append((("thresholds",), "should all differ"))
-        if mistakes:
-            raise refusal(mistakes)
+            violations.append((("thresholds",), "should all differ"))
+        if violations:
+            raise refusal(violations)
         return self
 
     @property
@@ -84,12 +84,12 @@ class RingSettings(DetectorSettings):
         values = tuple((("1" * level).ljust(len(limits), "0"), word) for level, word in levels)
         return Port("ring", "input", tuple(Field(name, len(limits), values) for name in names))
 
-    def build(self, world: Stage, robot: int, stream: Stream) -> "Ring":
-        return Ring(self, world.runners[robot].robot, stream)
+    def build(self, world: Arena, robot: int, stream: Stream) -> "Ring":
+        return Ring(self, world.trackers[robot].robot, stream)
 
 
 class Ring(Detector):
-    transient = ("beams", "firsts", "thresholds", "noise", "dropout", "raw", "spaced", "readings")
+    saved = ("faulty", "stream", "stuck")
 
     beams: Beams
     firsts: Ints

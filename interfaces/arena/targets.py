@@ -8,15 +8,15 @@ import numpy as np
 from pydantic import model_validator
 
 from animat.files.settings import Settings, refusal, setting
-from animat.interfaces.arena.runner import FIRST_REGION, FOOD, GOALS, Runner
+from animat.interfaces.arena.tracker import FIRST_REGION, FOOD, GOALS, Tracker
 from animat.jit.arrays import Flags2D, Floats2D, Ints, flags, floats
 from animat.jit.compiler import jitable
 from animat.jit.random import Stream
 from animat.jit.state import State, kernel, virtual
-from animat.sim.capsules import FAR, Capsule, within
-from animat.sim.places import Places
-from animat.sim.regions import RegionSettings, crosses, holds
-from animat.sim.shapes import Length, Point
+from animat.sim.bodies.places import Places
+from animat.sim.geometry.capsules import FAR, Capsule, within
+from animat.sim.geometry.regions import RegionSettings, crosses, holds
+from animat.sim.geometry.shapes import Length, Point
 
 MAX_FOOD = 1000
 
@@ -36,9 +36,9 @@ class FoodSettings(Settings):
 
 
 class Targets(State):
-    transient = ("runners", "places", "food_radius", "patches", "goals", "hidden")
+    saved = ("stream", "food", "inside")
 
-    runners: tuple[Runner, ...]
+    trackers: tuple[Tracker, ...]
     places: Places
     stream: Stream
     food: Floats2D
@@ -53,55 +53,55 @@ class Targets(State):
         food: FoodSettings,
         regions: Sequence[RegionSettings],
         hidden: bool,
-        runners: tuple[Runner, ...],
+        trackers: tuple[Tracker, ...],
         places: Places,
         stream: Stream,
     ) -> None:
-        self.runners, self.places, self.stream, self.hidden = runners, places, stream, hidden
+        self.trackers, self.places, self.stream, self.hidden = trackers, places, stream, hidden
         self.food, self.food_radius = floats(food.count, 2), food.radius
         self.patches = np.array([region.patch for region in regions]).reshape(-1, 5)
         self.goals = np.flatnonzero([region.goal for region in regions])
-        self.inside = flags(len(runners), len(regions))
+        self.inside = flags(len(trackers), len(regions))
 
     @virtual
     @kernel
     def visit(self, robot: int) -> None:
         """Settle what a robot reached in the step just finished."""
-        runner = self.runners[robot]
-        x, y = runner.robot.x, runner.robot.y
-        target_x, target_y = self.nearest(runner.from_x, runner.from_y, runner.robot.radius)
-        runner.approach = 0.0
+        tracker = self.trackers[robot]
+        x, y = tracker.robot.x, tracker.robot.y
+        target_x, target_y = self.nearest(tracker.from_x, tracker.from_y, tracker.robot.radius)
+        tracker.approach = 0.0
         if target_x < FAR:
-            before = _distance(target_x - runner.from_x, target_y - runner.from_y)
-            runner.approach = before - _distance(target_x - x, target_y - y)
+            before = _distance(target_x - tracker.from_x, target_y - tracker.from_y)
+            tracker.approach = before - _distance(target_x - x, target_y - y)
         # All that it touched along the way counts, however fast it went.
-        dx, dy = x - runner.from_x, y - runner.from_y
+        dx, dy = x - tracker.from_x, y - tracker.from_y
         length = max(_distance(dx, dy), 1 / FAR)
-        path = (runner.from_x, runner.from_y, dx / length, dy / length, length, runner.robot.radius)
-        self._eat(runner, path)
-        self._enter(runner, path)
-        runner.from_x, runner.from_y = x, y
+        path = (tracker.from_x, tracker.from_y, dx / length, dy / length, length, tracker.robot.radius)
+        self._eat(tracker, path)
+        self._enter(tracker, path)
+        tracker.from_x, tracker.from_y = x, y
 
-    def _eat(self, runner: Runner, path: Capsule) -> None:
-        runner.eaten = 0
+    def _eat(self, tracker: Tracker, path: Capsule) -> None:
+        tracker.eaten = 0
         for piece in range(len(self.food)):
             if within(path, self.food[piece, 0], self.food[piece, 1], self.food_radius):
-                runner.eaten += 1
+                tracker.eaten += 1
                 self.regrow(piece)
-        runner.counts[FOOD] += runner.eaten
+        tracker.counts[FOOD] += tracker.eaten
 
-    def _enter(self, runner: Runner, path: Capsule) -> None:
-        table, robot, reached = self.patches, runner.robot, False
+    def _enter(self, tracker: Tracker, path: Capsule) -> None:
+        table, robot, reached = self.patches, tracker.robot, False
         for row in range(len(table)):
             patch = (table[row, 0], table[row, 1], table[row, 2], table[row, 3], table[row, 4])
-            was_inside = self.inside[robot.number, row] and runner.age > 1
+            was_inside = self.inside[robot.number, row] and tracker.age > 1
             self.inside[robot.number, row] = inside = holds(patch, robot.x, robot.y)
             if not was_inside and (inside or crosses(patch, path)):
-                runner.counts[FIRST_REGION + row] += 1
+                tracker.counts[FIRST_REGION + row] += 1
                 for goal in self.goals:
                     reached |= goal == row
-        runner.status.terminated = runner.status.succeeded = reached
-        runner.counts[GOALS] += reached
+        tracker.status.terminated = tracker.status.succeeded = reached
+        tracker.counts[GOALS] += reached
 
     @kernel
     def regrow(self, piece: int) -> bool:

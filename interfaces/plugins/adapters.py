@@ -7,10 +7,10 @@ import numbers
 from pathlib import Path
 from typing import Any
 
-from animat.cfs.bitstrings import unpack
-from animat.cfs.bus import NO_COMMAND, Bus
+from animat.cfs.bits.strings import unpack
 from animat.cfs.controller import Controller
 from animat.cfs.layout import Field, Port, Real
+from animat.cfs.message_list import NO_COMMAND, MessageList
 from animat.files.errors import InputError, Place, nearest
 from animat.interfaces.modules import Detector, Effector, Reward
 from animat.interfaces.plugins import contract
@@ -44,6 +44,8 @@ def _names(plugin: contract.Plugin, attribute: str) -> list[str]:
 class Holder(State):
     """Keeps a plug-in's stream and state in checkpoints."""
 
+    saved = ("stream",)
+
     stream: Stream
 
     def __init__(self, plugin: contract.Plugin, stream: Stream) -> None:
@@ -72,6 +74,8 @@ class Holder(State):
 
 
 class PluginDetector(Detector):
+    saved = ("holder",)
+
     holder: Holder
 
     def __init__(self, plugin: contract.Detector, robot: contract.Robot, stream: Stream) -> None:
@@ -117,6 +121,8 @@ class PluginDetector(Detector):
 
 
 class PluginEffector(Effector):
+    saved = ("holder",)
+
     holder: Holder
 
     def __init__(self, plugin: contract.Effector, robot: contract.Robot, stream: Stream) -> None:
@@ -125,12 +131,14 @@ class PluginEffector(Effector):
         super().__init__(Port.for_commands(plugin.kind, commands))
         self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
 
-    def act(self) -> None:
-        if (command := self.bus.commands[self.row]) != NO_COMMAND:
+    def act(self, command: int) -> None:
+        if command != NO_COMMAND:
             self.plugin.act(self.robot, self.port.commands[command])
 
 
 class PluginReward(Reward):
+    saved = ("holder",)
+
     holder: Holder
 
     def __init__(self, plugin: contract.Reward, robot: contract.Robot, stream: Stream) -> None:
@@ -149,9 +157,11 @@ class PluginReward(Reward):
 
 
 class PluginController(Controller):
+    saved = ("holder",)
+
     holder: Holder
 
-    def __init__(self, plugin: contract.Controller, bus: Bus, stream: Stream) -> None:
+    def __init__(self, plugin: contract.Controller, bus: MessageList, stream: Stream) -> None:
         super().__init__(bus)
         self.plugin, self.holder = plugin, Holder(plugin, stream)
 
@@ -171,10 +181,15 @@ class PluginController(Controller):
         commands = answer if isinstance(answer, list | tuple) else [answer]
         if len(commands) != len(ports):
             raise fault(self.plugin, f"should give {len(ports)} commands, one for each effector", "decide")
+        self.bus.clear()
         for row, (port, command) in enumerate(zip(ports, commands)):
             if not isinstance(command, str) or command not in port.commands:
                 raise fault(self.plugin, f"gave {command!r:.40}; {nearest(command, port.commands)}", "decide")
-            self.bus.commands[row] = port.commands.index(command)
+            self.send(row, port.commands.index(command))
+
+    @kernel
+    def send(self, effector: int, command: int) -> None:
+        self.bus.send(effector, command)
 
     def learn(self, reward: float, terminated: bool, truncated: bool) -> None:
         if not self.frozen:

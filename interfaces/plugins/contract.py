@@ -34,7 +34,7 @@ class Robot:
     @property
     def advanced(self) -> bool:
         """Whether the latest step moved it, unhindered."""
-        return bool(self.world.runners[self.number].advanced)
+        return bool(self.world.trackers[self.number].advanced)
 
     def cast(self, degrees: float, reach: float) -> float:
         """Metres from the rim to the first thing in a direction relative to the heading, at most `reach`."""

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import create_model
 
-from animat.cfs.bus import Bus
+from animat.cfs.message_list import MessageList
 from animat.files.errors import InputError, Place
 from animat.files.reading import MEGABYTE, is_file, read_bytes
 from animat.files.settings import Kind
@@ -61,7 +61,7 @@ class _Reward(FromPlugin, RewardSettings):
 
 
 class ControllerOptions(FromPlugin, Kind):
-    def build(self, bus: Bus, stream: Stream) -> PluginController:
+    def build(self, bus: MessageList, stream: Stream) -> PluginController:
         return PluginController(self.plugin(), bus, stream)
 
 

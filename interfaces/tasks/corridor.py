@@ -15,6 +15,8 @@ CORRIDOR, LEFT_CUE, JUNCTION, RIGHT_CUE = range(4)  # the same bits, packed
 class Corridor(Task):
     """To draw it: `cue` (1 is right) and `position` (0 at the cue, `delay` + 1 at the junction)."""
 
+    saved = ("cue", "position")
+
     delay: int
     cue: int
     position: int

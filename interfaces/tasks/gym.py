@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from animat.cfs.bitstrings import pack
+from animat.cfs.bits.strings import pack
 from animat.cfs.layout import Port
 from animat.files.errors import InputError
 from animat.interfaces.tasks.spaces import Coding, Reals
@@ -15,6 +15,8 @@ class GymWorld(Task):
 
     Each episode has a seed of its own, so a checkpoint needs only that seed and the actions since.
     """
+
+    saved = ("episode_seed", "episode_return")
 
     episode_seed: int
     episode_return: float

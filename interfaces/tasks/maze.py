@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from animat.cfs.bitstrings import pack
+from animat.cfs.bits.strings import pack
 from animat.cfs.layout import Field, Port
 from animat.files.errors import InputError
 from animat.files.settings import ExistingFile, setting
@@ -28,7 +28,7 @@ STEPS_TO_FOOD = Metric(
 class MazeWorld(Task):
     """To draw it: `maze.rows`, and the animat's `cell`. The status gives that cell's centre, with y up."""
 
-    transient = ("moves", "views", "food", "starts")
+    saved = ("cell", "elapsed")
 
     moves: Ints2D  # [cell, direction]
     views: Ints

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from animat.cfs.bitstrings import span, write_bits
+from animat.cfs.bits.strings import span, write_bits
 from animat.cfs.layout import Field, Port, Real
 from animat.files.settings import setting
 from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
@@ -30,6 +30,8 @@ XCS_BY_BITS = {
 
 class Multiplexer(Task):
     """To draw it: `shown` or `readings`, of which the first `address_bits` are the address, and `answer`."""
+
+    saved = ("answer",)
 
     bits: int
     address_bits: int

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import model_validator
 
-from animat.cfs.bitstrings import words_for
+from animat.cfs.bits.strings import words_for
 from animat.cfs.layout import Port
 from animat.files.settings import refusal
 from animat.interfaces.metrics import Metric
@@ -33,6 +33,8 @@ SUCCESS_RATE = Metric("success_rate", "Share of trials that reached the goal.", 
 
 
 class Task(World):
+    saved = ("stream", "shown", "readings", "command", "amount", "payoff")
+
     status: Status
     stream: Stream
     shown: Ints2D  # one row: the bits on show
@@ -123,10 +125,10 @@ class Action(Effector):
         self.task, self.real = task, bool(task.action.reals)
 
     @kernel
-    def act(self) -> None:
-        self.task.command = self.bus.commands[self.row]
+    def act(self, command: int) -> None:
+        self.task.command = command
         if self.real:
-            self.task.amount = self.bus.amounts[self.first_real]
+            self.task.amount = self.amounts[0]
 
 
 class ActionSettings(EffectorSettings):

@@ -12,7 +12,7 @@ import numpy as np
 
 from animat.interfaces.metrics import WINDOW
 from animat.jit.arrays import Floats, Floats2D
-from animat.scenarios.result import Result
+from animat.scenarios.runs.result import Result
 from animat.scenarios.sweeps.findings import Series
 from animat.scenarios.sweeps.record import Record
 

@@ -13,9 +13,9 @@ from typing import Any
 from animat.files.documents import parse_yaml
 from animat.files.errors import InputError
 from animat.files.settings import report
-from animat.scenarios.loading import revise
-from animat.scenarios.schema import Scenario
-from animat.scenarios.sources import LIBRARY
+from animat.scenarios.spec.loading import revise
+from animat.scenarios.spec.schema import Scenario
+from animat.scenarios.spec.sources import LIBRARY
 from animat.scenarios.workers.plugins import plugin_files
 
 MAX_VARIANTS = 10_000
@@ -93,21 +93,21 @@ def variants_of(scenario: Scenario, vary: Vary) -> list[Variant]:
     axes = {key: _axis(key, values) for key, values in vary.items()}
     if (count := math.prod(map(len, axes.values()))) > MAX_VARIANTS:
         raise InputError(f"makes {count:,} combinations; the limit is {MAX_VARIANTS:,}", "--vary")
-    variants, mistakes = [], []
+    variants, violations = [], []
     for values in itertools.product(*axes.values()):
         varied = dict(zip(axes, values))
         try:
             variants.append(Variant(_label(varied) or scenario.name, varied, revise(scenario, varied)))
         except InputError as error:
-            mistakes.append((varied, str(error).replace("--set: ", "")))
-    refuse(mistakes)
+            violations.append((varied, str(error).replace("--set: ", "")))
+    refuse(violations)
     return variants
 
 
-def refuse(mistakes: Sequence[tuple[dict[str, Any], str]]) -> None:
+def refuse(violations: Sequence[tuple[dict[str, Any], str]]) -> None:
     """Raise InputError, naming for each cause the first combination that has it."""
     firsts: dict[str, dict[str, Any]] = {}
-    for varied, cause in mistakes:
+    for varied, cause in violations:
         firsts.setdefault(cause, varied)
     lines = []
     for cause, varied in itertools.islice(firsts.items(), 20):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.grid import Variant
 from animat.scenarios.workers.plugins import code_hash, plugin_classes
 from animat.scenarios.workers.version import product_version

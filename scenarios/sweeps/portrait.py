@@ -4,9 +4,9 @@ from pydantic import BaseModel
 
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.metrics import WINDOW
-from animat.scenarios.schema import Scenario
-from animat.scenarios.simulation import Simulation
-from animat.sim.shapes import Outline, Point
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.schema import Scenario
+from animat.sim.geometry.shapes import Outline, Point
 
 MAX_TRAILS = 16
 MAX_RULE_LISTS = 4

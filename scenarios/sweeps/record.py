@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from animat.scenarios.result import Figures, Result
-from animat.scenarios.schema import Scenario
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.result import Figures, Result
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.portrait import Portrait, Portraitist
 from animat.scenarios.sweeps.scores import final_figures, plugin_state, unseen_figures
 from animat.scenarios.workers.plugins import plugins_of

@@ -6,10 +6,10 @@ from animat.interfaces.agent import Agent
 from animat.interfaces.metrics import RULE_COUNT, WINDOW
 from animat.interfaces.plugins.adapters import PluginController
 from animat.jit.arrays import Floats2D
-from animat.scenarios.loading import revise
-from animat.scenarios.result import Figures
-from animat.scenarios.schema import Scenario
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.result import Figures
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.loading import revise
+from animat.scenarios.spec.schema import Scenario
 
 ROOM_STEPS = 5000
 MAX_ROOMS = 1000
@@ -18,11 +18,11 @@ FIRST_ROOM = 10**18  # above every seed that a sweep can be given
 
 def final_figures(simulation: Simulation) -> list[Figures]:
     """Each robot's figures over the last quarter of the whole windows, and any steps after them."""
-    ledger = simulation.ledger
-    first = max(0, ledger.windows - max(1, ledger.windows // 4))
-    gained = simulation.world.counts - ledger.ends[first]
-    whole = ledger.ends[ledger.windows] - ledger.ends[first]
-    return _rates(simulation, gained, simulation.steps - first * WINDOW, whole, ledger.windows - first)
+    log = simulation.log
+    first = max(0, log.windows - max(1, log.windows // 4))
+    gained = simulation.world.counts - log.ends[first]
+    whole = log.ends[log.windows] - log.ends[first]
+    return _rates(simulation, gained, simulation.steps - first * WINDOW, whole, log.windows - first)
 
 
 def unseen_figures(trained: Simulation, rooms: int) -> list[Figures]:

@@ -12,10 +12,9 @@ from typing import Any
 
 from animat.files.errors import InputError
 from animat.files.reading import pinned, read_bytes
-from animat.scenarios.loading import load
-from animat.scenarios.runner import Crash, check_workers, run_all
-from animat.scenarios.schema import Scenario
-from animat.scenarios.seeds import MAX_SEEDS, parse_seeds
+from animat.scenarios.spec.loading import load
+from animat.scenarios.spec.schema import Scenario
+from animat.scenarios.spec.seeds import MAX_SEEDS, parse_seeds
 from animat.scenarios.sweeps.findings import Findings
 from animat.scenarios.sweeps.folder import Folder
 from animat.scenarios.sweeps.grid import Vary, refuse, variants_of
@@ -24,6 +23,7 @@ from animat.scenarios.sweeps.portrait import Portrait, portray
 from animat.scenarios.sweeps.record import Record, Run, perform, rehearse
 from animat.scenarios.sweeps.scores import MAX_ROOMS
 from animat.scenarios.sweeps.tables import write_tables
+from animat.scenarios.workers.dispatch import Crash, check_workers, run_all
 from animat.scenarios.workers.parcel import MAX_BYTES, files_of
 
 MAX_PORTRAITS = 16

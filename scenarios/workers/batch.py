@@ -11,7 +11,7 @@ from typing import Any
 from animat.files.errors import InputError
 from animat.files.reading import pinned
 from animat.interfaces.plugins.registry import raised_in
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.parcel import Parcel
 
 Task = Callable[[Scenario], Any]

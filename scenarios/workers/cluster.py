@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from animat.files.errors import InputError
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.batch import Task, work
 from animat.scenarios.workers.parcel import Parcel
 from animat.scenarios.workers.version import product_version

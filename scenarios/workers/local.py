@@ -11,8 +11,8 @@ from typing import Any
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
-from animat.scenarios.schema import Scenario
-from animat.scenarios.simulation import Simulation
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.batch import Task, work
 from animat.scenarios.workers.housekeeping import settle_in
 from animat.scenarios.workers.parcel import Parcel

@@ -9,10 +9,10 @@ from typing import Any, Self
 
 from animat.files.reading import MEGABYTE, read_bytes
 from animat.interfaces.plugins.registry import load_file, register
-from animat.scenarios.attachments import rule_files, world_files
-from animat.scenarios.loading import restate
-from animat.scenarios.overlay import Typed
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.attachments import rule_files, world_files
+from animat.scenarios.spec.loading import restate
+from animat.scenarios.spec.overlay import Typed
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.plugins import pickled, pickled_environment, plugin_classes, plugin_files
 
 MAX_BYTES = 256 * MEGABYTE

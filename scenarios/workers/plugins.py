@@ -13,7 +13,7 @@ import cloudpickle
 
 from animat.interfaces.plugins.adapters import fault
 from animat.interfaces.plugins.registry import ENVIRONMENTS, FILES, ControllerOptions, added_environments
-from animat.scenarios.schema import Member, Scenario
+from animat.scenarios.spec.schema import Member, Scenario
 
 
 def plugins_of(scenario: Scenario) -> list[type]:

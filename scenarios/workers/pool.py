@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from animat.scenarios.schema import Scenario
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.batch import Task
 from animat.scenarios.workers.parcel import Parcel
 

@@ -8,7 +8,7 @@ import pytest
 
 from animat.files.documents import read_yaml
 from animat.scenarios import load, run
-from animat.scenarios.sources import library
+from animat.scenarios.spec.sources import library
 
 
 def test_json_is_the_python_result(animat):

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from animat.cfs.bitstrings import pack
-from animat.cfs.bus import Bus
+from animat.cfs.bits.strings import pack
 from animat.cfs.holland.notation import parse
 from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.layout import Field, Layout, Port, accepts
+from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import parse_rules
 from animat.files.errors import InputError
 from animat.jit.random import Stream
@@ -26,7 +26,7 @@ VARIANTS = [
 def build(widths=(4, 3), commands=(3,), seed=0, **settings):
     inputs = [Port(f"eye {n}", "input", (Field(f"sight {n}", width),)) for n, width in enumerate(widths)]
     outputs = [Port.for_commands(f"arm {n}", list("abcde"[:count])) for n, count in enumerate(commands)]
-    bus = Bus(Layout.joining(inputs, outputs))
+    bus = MessageList(Layout.joining(inputs, outputs))
     return HollandSettings.model_validate(settings).build(bus, Stream(seed, "test"))
 
 
@@ -34,7 +34,7 @@ def decide(system, *payloads):
     for row, payload in enumerate(payloads):
         system.bus.inputs[row] = pack(system.bus.layout.tag(row) + payload, system.bus.inputs.shape[1])
     system.decide()
-    return system.bus.commands.tolist()
+    return system.output.commands.tolist()
 
 
 def step(system, rng, scale=1):
@@ -87,7 +87,7 @@ def test_the_record_accounts_for_every_change(settings):
             del expected[death.rule]
         assert strengths(system) == pytest.approx(expected)
         assert system.size == len(expected) <= system.settings.max_rules
-        assert record.decisions[0].chosen == "abc"[system.bus.commands[0]]
+        assert record.decisions[0].chosen == "abc"[system.output.commands[0]]
         seen.update(births=len(record.births), deaths=len(record.deaths), payments=len(record.payments))
     assert seen["births"] and seen["payments"] and (seen["deaths"] or "preset" in settings)
 
@@ -103,7 +103,7 @@ def test_recording_changes_nothing(settings):
 def test_a_restored_copy_goes_on_identically(settings):
     system, copy = build(**settings), build(seed=1, **settings)
     train(system, 700)
-    restore(copy, *snapshot(system))
+    restore(copy, snapshot(system))
     assert train(system, 700, 1) == train(copy, 700, 1) and system.rules() == copy.rules()
 
 
@@ -123,7 +123,7 @@ def test_saved_rules_load_as_they_were_and_freeze(settings):
 def test_a_file_sets_the_shape_of_the_list_and_a_checkpoint_keeps_it():
     system, copy = build(max_rules=2), build(max_rules=2)
     system.load(parse_rules("00#### / 110000 ; mine\n001### / 110100\n000### / 111000"))
-    restore(copy, *snapshot(system))
+    restore(copy, snapshot(system))
     assert copy.rules() == system.rules() and copy.rules().rules[0].comment == "mine"
     assert (copy.size, copy.population.conditions) == (3, 1)
 
@@ -197,7 +197,7 @@ def test_newborns_match_the_present_and_repeat_no_mistake():
             assert satisfied(birth, messages)
             births[birth.origin] += 1
         if record.reward < 0:
-            mistakes.add((messages, system.bus.commands[0]))
+            mistakes.add((messages, system.output.commands[0]))
     assert mistakes and births["covering"] and births["breeding"]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from arenas import arena, count
 
-from animat.cfs.bus import NO_COMMAND
+from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError
 from animat.interfaces.arena.reward import ArenaRewardSettings
 

@@ -172,8 +172,7 @@ def test_a_restored_world_goes_on_identically():
     loop.world.swap_wheels(1)
     loop.agents[0].detectors[0].fail("right-side")
     loop.run(333)
-    values, arrays = snapshot(loop)
-    restore(copy, json.loads(json.dumps(values)), arrays)
+    restore(copy, snapshot(loop))
     assert go_on(copy) == go_on(loop)
     assert count(loop, "food") > 0 < count(loop, "episodes")
 

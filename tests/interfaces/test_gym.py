@@ -133,9 +133,9 @@ def test_gymnasium_is_optional(monkeypatch):
 @pytest.mark.parametrize("world", [POLE, POLE | {"real": True}, {"kind": "gymnasium"}])
 def test_a_checkpoint_resumes_exactly(world):
     first, second = play(world, steps=77)[0], play(world, steps=0, seed=1)[0]
-    values, arrays = snapshot(first)
+    values = snapshot(first)
     assert values["world.memo"]
-    restore(second, json.loads(json.dumps(values)), arrays)
+    restore(second, values | {"world.memo": json.loads(json.dumps(values["world.memo"]))})
     first.run(300), second.run(300)
     assert first.agents[0].trail.course == second.agents[0].trail.course
 
@@ -143,7 +143,7 @@ def test_a_checkpoint_resumes_exactly(world):
 def test_a_checkpoint_that_would_not_replay_is_refused():
     with pytest.raises(InputError, match="Constant-v0: cannot be checkpointed"):
         snapshot(play(constant(spaces.Discrete(2), 0))[0])
-    values, arrays = snapshot(play(POLE | {"real": True}, steps=5)[0])
+    values = snapshot(play(POLE | {"real": True}, steps=5)[0])
     values["world.episode_seed"] += 1
     with pytest.raises(InputError, match="did not replay"):
-        restore(play(POLE | {"real": True}, steps=0)[0], values, arrays)
+        restore(play(POLE | {"real": True}, steps=0)[0], values)

@@ -3,7 +3,7 @@ import pytest
 from pydantic import ValidationError
 from small_worlds import play
 
-from animat.cfs.bitstrings import pack
+from animat.cfs.bits.strings import pack
 from animat.files.errors import InputError
 from animat.interfaces.world import Unbuildable, WorldSettings
 from animat.jit.snapshot import restore, snapshot
@@ -83,7 +83,7 @@ def test_the_frog_is_scored_by_its_error_whatever_the_reward():
 @pytest.mark.parametrize("kind", ["maze", "multiplexer", "corridor", "frog"])
 def test_a_restored_copy_goes_on_identically(kind):
     first, second = play(kind, steps=77)[0], play(kind, steps=0, seed=1)[0]
-    restore(second, *snapshot(first))
+    restore(second, snapshot(first))
     first.run(300), second.run(300)
     assert first.agents[0].trail.course == second.agents[0].trail.course
     assert first.agents[0].trail.course != play(kind, steps=377, seed=1)[0].agents[0].trail.course

@@ -15,6 +15,8 @@ from animat.jit.state import State, kernel, virtual
 
 
 class Voice(State):
+    saved = ("calls",)
+
     calls: int
 
     @virtual
@@ -39,6 +41,8 @@ class Plain(Voice):
 
 
 class Choir(State):
+    saved = ("voices", "table", "stream")
+
     voices: tuple[Voice, ...]
     heard: Floats
     table: Ints2D
@@ -82,7 +86,7 @@ def test_a_field_refuses_the_wrong_kind_of_value():
 def test_a_restored_tree_goes_on_as_the_original():
     original, copy = Choir(Compiled()), Choir(Compiled())
     original.sing(1.0)
-    restore(copy, *snapshot(original))
+    restore(copy, snapshot(original))
     original.sing(1.0)
     copy.sing(1.0)
     assert copy.table.tolist() == original.table.tolist()

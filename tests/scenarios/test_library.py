@@ -1,8 +1,8 @@
 import pytest
 
 from animat.files.documents import read_yaml
-from animat.scenarios.sources import library
-from animat.scenarios.testing import Trial
+from animat.scenarios.spec.sources import library
+from animat.scenarios.testing.suite import Trial
 
 QUICK = [name for name, path in library().items() if not read_yaml(path).data.get("slow")]
 

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from animat.scenarios import InputError, Simulation, load
-from animat.scenarios.loading import parse_assignments, revise
-from animat.scenarios.seeds import parse_seeds
+from animat.scenarios.spec.loading import parse_assignments, revise
+from animat.scenarios.spec.seeds import parse_seeds
 
 
 @pytest.fixture(autouse=True)

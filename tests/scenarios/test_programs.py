@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from animat.cfs.holland.machine import Machine
 from animat.cfs.rulefile import read_rules
 from animat.scenarios import Simulation, load
-from animat.scenarios.sources import LIBRARY
+from animat.scenarios.spec.sources import LIBRARY
 
 COUNTER, STACK = (read_rules(LIBRARY / "programs" / f"{name}.rules") for name in ("counter", "stack"))
 

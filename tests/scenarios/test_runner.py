@@ -8,7 +8,7 @@ from sweep_fixtures import TRICKY, draw_of, write_project
 from animat.interfaces.plugins import Controller, register
 from animat.interfaces.plugins.registry import load_file
 from animat.scenarios import InputError, load, run
-from animat.scenarios.runner import KILLED, Crash, run_all
+from animat.scenarios.workers.dispatch import KILLED, Crash, run_all
 from animat.scenarios.workers.plugins import code_hash
 
 

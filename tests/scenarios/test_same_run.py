@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from animat.scenarios import InputError, Simulation, load, outputs, run
 from animat.scenarios.checkpoint import Checkpoint, save_checkpoint
-from animat.scenarios.sources import library
+from animat.scenarios.spec.sources import library
 
 BUSY = Path(__file__).with_name("busy.yaml")
 ANIMAT = [sys.executable, "-P", "-c", "from animat.app.cli import main; main()"]

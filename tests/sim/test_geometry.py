@@ -20,7 +20,7 @@ MIXED = [
 
 
 def pose(loop, robot=0):
-    body = loop.world.runners[robot].robot
+    body = loop.world.trackers[robot].robot
     return body.x, body.y, body.heading
 
 
@@ -130,4 +130,4 @@ def test_the_index_stays_right_and_small_through_many_changes():
     for angle in range(-40, 41, 10):
         expected = naive.march(world, 0.2, 0.2, math.radians(45 + angle), 0, 9)
         assert world.cast(0, angle, 9) + 0.12 == pytest.approx(expected, abs=1e-4)
-    assert world.things.scenery.used < 200
+    assert world.solids.scenery.used < 200

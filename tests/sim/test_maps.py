@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from animat.files.errors import InputError
 from animat.interfaces.world import Unbuildable
-from animat.sim.maps import MapSettings
-from animat.sim.occupancy import FREE, OCCUPIED, UNKNOWN
+from animat.sim.maps.formats import MapSettings
+from animat.sim.maps.occupancy import FREE, OCCUPIED, UNKNOWN
 
 GRID = "type octile\nheight 2\nwidth 4\nmap\n.G@T\nSOW.\n"
 PLAN = np.array([[0, 255, 255, 255], [255, 255, 255, 255], [255, 255, 0, 0]], np.uint8)

@@ -63,7 +63,7 @@ def test_a_restored_copy_goes_on_identically(actions):
     settings = {"readings": [(0, 1)], "population": 150, "mistakes": 8, "ga_threshold": 3} | actions
     first, second = Learner(6, **settings), Learner(6, **settings)
     play(first, range(303))
-    restore(second.xcs, *snapshot(first.xcs))
+    restore(second.xcs, snapshot(first.xcs))
     for learner in first, second:
         play(learner, range(303, 600))
     assert [(str(r), r.id) for r in first.rules().rules] == [(str(r), r.id) for r in second.rules().rules]

@@ -87,7 +87,7 @@ def test_several_effectors_get_every_combination_of_commands():
     both.agents[0].controller.recording = True
     for _ in range(300):
         both.step()
-        orders.add(tuple(both.agents[0].bus.commands))
+        orders.add(tuple(both.agents[0].controller.output.commands))
     record = both.agents[0].controller.record()
     assert len(orders) == len(set(record.actions)) == 3 * 4
     assert len(record.situation) == sum(both.agents[0].bus.input_widths)

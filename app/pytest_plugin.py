@@ -1,0 +1,60 @@
+"""Collect `*.scenario.yaml` files as tests. Nothing but pytest is imported until one is found."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from animat.scenarios.testing.suite import Trial
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("animat_plugins", "Python files of Animat plug-ins that scenarios use", type="paths")
+    parser.addoption("--animat-slow", action="store_true", help="also run Animat scenarios marked slow")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.name.lower().endswith((".scenario.yaml", ".scenario.yml")):
+        return ScenarioFile.from_parent(parent, path=file_path)
+    return None
+
+
+class ScenarioFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from animat.files.errors import InputError
+        from animat.interfaces.plugins.registry import load_file
+        from animat.scenarios.testing.suite import Trial
+
+        plugins = self.config.getini("animat_plugins")
+        try:
+            for plugin in plugins:
+                load_file(plugin)
+            trial = Trial(self.path, plugins=plugins)
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        yield ScenarioItem.from_parent(self, name=trial.scenario.name, trial=trial)
+
+
+class ScenarioItem(pytest.Item):
+    def __init__(self, *, trial: "Trial", **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.trial = trial
+
+    def runtest(self) -> None:
+        from animat.files.errors import InputError
+
+        asked = self.config.getoption("--animat-slow") or self.session.isinitpath(self.path)
+        if self.trial.scenario.slow and not asked:
+            pytest.skip("marked slow; run it with --animat-slow")
+        try:
+            report = self.trial.run(jobs=1)  # pytest has its own ways to use more cores
+            failures = [report.explain(verdict) for verdict in report.verdicts if not verdict.passed]
+        except InputError as error:
+            failures = [str(error)]
+        if failures:
+            pytest.fail("\n".join(failures), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"scenario {self.name}"

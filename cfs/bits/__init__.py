@@ -1,0 +1,1 @@
+"""Bit strings, patterns over `0 1 #`, and matching one against the other."""

@@ -1,0 +1,69 @@
+"""Run a scenario to its end."""
+
+import math
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from animat.scenarios.checkpoint import Checkpoint
+from animat.scenarios.outputs import Outputs
+from animat.scenarios.runs.result import Result
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.schema import Scenario
+
+File = Path | str | None
+
+
+def run(
+    scenario: Scenario,
+    *,
+    save_rules: File = None,
+    checkpoint: File = None,
+    resume: File = None,
+    trace: File = None,
+) -> Result:
+    """Run headless. On Ctrl-C it writes the files asked for, then raises KeyboardInterrupt."""
+    simulation = Checkpoint.read(resume).resume(scenario) if resume else Simulation(scenario)
+    rules, saved, traced = (Path(file) if file else None for file in (save_rules, checkpoint, trace))
+    if not finish(simulation, Outputs(rules, saved, traced)):
+        raise KeyboardInterrupt
+    return simulation.result()
+
+
+def finish(
+    simulation: Simulation,
+    outputs: Outputs,
+    progress: Callable[[], None] = lambda: None,
+    most: Callable[[], float] = lambda: math.inf,
+) -> bool:
+    """Go on to the end, or to Ctrl-C, and write the outputs. Says whether the end was reached.
+
+    `most` gives the steps that may pass before `progress` is next called.
+    """
+    with deferred_interrupt() as interrupt, outputs.attached(simulation):
+        while not simulation.finished and not interrupt.is_set():
+            simulation.step_for(0.1, most(), interrupt)
+            outputs.keep_up(simulation)
+            progress()
+    return not interrupt.is_set()
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[threading.Event]:
+    """Make the first Ctrl-C set a flag, so that it never lands inside a step. A second is not held."""
+    interrupt = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupt
+        return
+
+    def note(*_: object) -> None:
+        interrupt.set()
+        signal.signal(signal.SIGINT, previous)
+
+    previous = signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupt
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,77 @@
+"""Build a scenario's world, robots and loop, and catch the mistakes that show only then."""
+
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from animat.cfs.controller import Controller
+from animat.cfs.message_list import MessageList
+from animat.files.errors import InputError, nearest
+from animat.files.settings import Violation
+from animat.interfaces.agent import Agent
+from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.loop import Loop
+from animat.interfaces.world import Unbuildable, World
+from animat.jit.random import Stream
+from animat.scenarios.spec.events import Add, Move, Remove
+from animat.scenarios.spec.schema import Scenario
+
+if TYPE_CHECKING:
+    from animat.scenarios.runs.simulation import Simulation
+
+
+def assemble(scenario: Scenario) -> Loop:
+    world = _world(scenario)
+    agents = []
+    for robot, (name, member) in enumerate(scenario.members.items()):
+        try:
+            agents.append(
+                Agent(name, member.robot, world, robot, scenario.seed, partial(_controller, scenario, name))
+            )
+        except InputError as error:
+            if not error.placed:
+                scenario.refuse([(scenario.key_of(name, "robot"), str(error))])
+            raise
+    return Loop(world, agents)
+
+
+def _world(scenario: Scenario) -> World:
+    robots = {name: member.robot for name, member in scenario.members.items()}
+    try:
+        return scenario.world.build(robots, scenario.seed, scenario.dt)
+    except Unbuildable as error:
+        key, cause = error.violation
+        if key[:1] == ("robots",) and len(key) > 1:
+            key = scenario.key_of(str(key[1]), "robot", *key[2:])
+        scenario.refuse([(key, cause)])
+        raise
+
+
+def _controller(scenario: Scenario, name: str, bus: MessageList) -> Controller:
+    try:
+        return scenario.members[name].controller.build(bus, Stream(scenario.seed, f"{name}/controller"))
+    except InputError as error:
+        if not error.placed:
+            scenario.refuse([(scenario.key_of(name, "controller"), str(error))])
+        raise
+
+
+def check_events(simulation: "Simulation") -> None:
+    """Refuse now an event that would fail when its time came."""
+    scenario = simulation.scenario
+    violations: list[Violation] = []
+    named = [(n, event.name) for n, event in enumerate(scenario.events) if isinstance(event, Remove | Move)]
+    if named:
+        added = [event.obstacle for event in scenario.events if isinstance(event, Add)]
+        names = {str(o.name) for o in (*cast(ArenaWorld, simulation.world).obstacles(), *added) if o.name}
+        names |= {name.partition("/")[0] for name in names}  # a whole scatter
+        violations += [
+            (("events", number, "name"), f"unknown obstacle '{name}'; {nearest(name, sorted(names))}")
+            for number, name in named
+            if name not in names and name.partition("/")[0] not in {obstacle.name for obstacle in added}
+        ]
+    for number, event in enumerate(scenario.events):
+        try:
+            event.rehearse(simulation)
+        except InputError as error:
+            violations.append((("events", number), str(error)))
+    scenario.refuse(violations)

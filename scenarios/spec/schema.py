@@ -1,0 +1,148 @@
+"""The scenario: every part's settings under one roof."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, PrivateAttr, ValidationInfo, model_validator
+
+from animat.files.documents import Key
+from animat.files.settings import OneOf, Settings, Violation, refusal, report, setting
+from animat.interfaces import catalogue  # noqa: F401  (registers the built-in kinds)
+from animat.interfaces.metrics import Metric
+from animat.interfaces.robot import BODY_KEYS, RobotSettings
+from animat.interfaces.world import WorldSettings
+from animat.scenarios.spec.controllers import ControllerSettings
+from animat.scenarios.spec.events import MAX_STEPS, Event
+from animat.scenarios.spec.expectations import Expectation
+from animat.scenarios.spec.names import metrics_of
+from animat.scenarios.spec.overlay import Typed
+from animat.scenarios.spec.seeds import MAX_SEED, Seeds
+
+MAX_ROBOTS = 1000
+SOLE_ROBOT = "robot"
+
+
+def _has_one_trigger(event: Event) -> Event:
+    if (event.at is None and event.every is None) == (event.when is None):
+        raise ValueError("needs either 'at' or 'every' (or both), or else 'when'")
+    return event
+
+
+def _fits_the_world(robot: RobotSettings, info: ValidationInfo) -> RobotSettings:
+    world = getattr(info.context, "world", None)
+    if world is None:
+        return robot
+    modules: dict[Key, Any] = {("reward",): robot.reward}
+    modules |= {
+        (group, n): m for group in ("detectors", "effectors") for n, m in enumerate(getattr(robot, group))
+    }
+    violations: list[Violation] = [
+        (key, f"'{module.kind}' does not work in the {world.kind} world")
+        for key, module in modules.items()
+        if module.worlds and world.kind not in module.worlds
+    ]
+    if world.kind != "arena":
+        fields = RobotSettings.model_fields
+        violations += [
+            ((key,), "applies only in an arena")
+            for key in BODY_KEYS
+            if getattr(robot, key) != fields[key].default
+        ]
+    if violations:
+        raise refusal(violations)
+    return robot
+
+
+_Robot = Annotated[RobotSettings, AfterValidator(_fits_the_world)]
+
+
+class Member(Settings):
+    """One of several robots. Its keys go on top of the scenario's `robot` and `controller`."""
+
+    robot: _Robot = setting(..., "Its body and modules. These keys may also stand directly in the entry.")
+    controller: ControllerSettings = setting(..., "Its controller.")
+
+
+class Scenario(Settings):
+    """A world, its robots, what happens to them and what is expected. Make one with `load`."""
+
+    name: str = setting("scenario", "What results call it. Left out: the file's name.")
+    description: str = setting("", "What it shows, in a sentence.")
+    seed: int = setting(0, "Seed of a single run.", ge=0, le=MAX_SEED)
+    steps: int = setting(20_000, "Length of a run.", "steps", ge=1, le=MAX_STEPS)
+    dt: float = setting(0.1, "Length of a step.", "s", gt=0, le=3600)
+    world: OneOf[WorldSettings] = setting(..., "The world. Left out: an empty 6 m room.")
+    robot: _Robot = setting(..., "The robot.")
+    controller: ControllerSettings = setting(..., "What steers it.")
+    robots: dict[str, Member] = setting({}, "Several robots, by name.", max_length=MAX_ROBOTS)
+    events: tuple[Annotated[OneOf[Event], AfterValidator(_has_one_trigger)], ...] = setting(
+        (), "What happens during the run.", max_length=10_000
+    )
+    seeds: Seeds | None = setting(None, "What `animat test` runs, such as `0..19`. Left out: `seed`.")
+    expect: tuple[Expectation, ...] = setting((), "What `animat test` checks.", max_length=1000)
+    slow: bool = setting(
+        False, "Leave it out when a folder or the library is tested, unless `--slow` is given."
+    )
+
+    _typed: Typed = PrivateAttr()  # as the user wrote it, before the world's defaults
+    _resolved: Typed = PrivateAttr()
+    _overrides: dict[str, Any] = PrivateAttr()
+
+    @model_validator(mode="after")
+    def _names_suit_files(self) -> Self:
+        cause = "a robot's name is up to 40 letters, digits, '-' and '_', since files are named after it"
+        bad = [
+            name
+            for name in self.robots
+            if not name.replace("-", "a").replace("_", "a").isalnum() or len(name) > 40
+        ]
+        if bad:
+            raise refusal((("robots", name), cause) for name in bad)
+        return self
+
+    @property
+    def members(self) -> dict[str, Member]:
+        """Every robot by name, whether or not there are several."""
+        return self.robots or {
+            SOLE_ROBOT: Member.model_construct(robot=self.robot, controller=self.controller)
+        }
+
+    @property
+    def all_seeds(self) -> tuple[int, ...]:
+        """What a test or a sweep runs."""
+        return self.seeds or (self.seed,)
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return metrics_of(self.world)
+
+    @property
+    def overrides(self) -> Mapping[str, Any]:
+        """The keys that were set on top of the file."""
+        return self._overrides
+
+    @property
+    def typed(self) -> Typed:
+        """Its keys as they were given. Copies made by `with_seed` share this object."""
+        return self._typed
+
+    @property
+    def sources(self) -> set[Path]:
+        """The scenario files that its keys were typed in."""
+        places = (self._typed.place, *(item.place for item in self._typed.mapping.values()))
+        return {place.source for place in places if isinstance(place.source, Path)}
+
+    def with_seed(self, seed: int) -> Self:
+        copy = self.model_copy(update={"seed": seed})
+        copy._overrides = self._overrides | {"seed": seed}
+        return copy
+
+    def refuse(self, violations: Iterable[Violation]) -> None:
+        """Raise InputError for violations, if there are any, naming where their keys were typed."""
+        if violations := list(violations):
+            report(self._resolved.document(), violations)
+
+    def key_of(self, robot: str, *key: str | int) -> Key:
+        """The full key of a robot's `robot` or `controller` setting."""
+        return ("robots", robot, *key) if self.robots else key

@@ -1,0 +1,1 @@
+"""Test scenarios against their expectations."""

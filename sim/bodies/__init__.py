@@ -1,0 +1,1 @@
+"""What moves: robots, their beams, and moving obstacles."""
