@@ -31,6 +31,7 @@ class World(State):
 
     statuses: tuple[Status, ...]
     counts: Floats2D  # [robot, counter]: the loop's counters, then from FIRST_OWN the world's
+    due: bool  # the loop is to call `renew` at the end of this step
 
     def __init__(self, robots: int, counters: Sequence[str] = ()) -> None:
         self.counters = (*COMMON, *counters)
@@ -46,6 +47,15 @@ class World(State):
     def restart(self, robot: int) -> None:
         """Begin a robot's next episode. The world begins the first one itself, when it is built."""
         raise NotImplementedError
+
+    @virtual
+    def renew(self) -> None:
+        """Lay the world out afresh. Every robot has been paid for the step by now."""
+        raise NotImplementedError
+
+    def reseed(self, seed: int) -> bool:
+        """Become the world that this seed builds. Gives False, and changes nothing, if it cannot."""
+        return False
 
 
 class WorldSettings(Kind):

@@ -61,8 +61,6 @@ class ArenaSettings(ArenaPlan, WorldSettings):
             "controller": {
                 "pittsburgh": {} if self.food or self.regions else {"bonus": {"cells": 20}},
                 "xcs": dict(_XCS),
-                # What looks like a collision is likely to be one, and the cost is high.
-                "holland": {"margin": 2, "caution": 2},
             },
         }
 
