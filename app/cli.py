@@ -1,17 +1,37 @@
-"""The command line. Exit codes: 0 done, 1 an expectation failed, 2 bad input, 130 interrupted."""
+"""The command line, and its exit codes."""
 
 import atexit
 import gc
+import io
 import os
 import sys
-from typing import Annotated
+import traceback
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from animat.app.commands import check, library, rules, run, step, sweep, test, watch
 from animat.files.errors import InputError
+from animat.scenarios.interrupts import stop_signals_interrupt
+
+# Exit code 1 is kept for a failed expectation, so nothing else may end in Python's or Typer's own 1.
+BAD_INPUT, BUG, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # as under `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit(PIPE_CLOSED) from None
+        except SystemExit as stop:
+            raise InputError(f"a plug-in ended the program, with {stop.code!r}") from None
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Watch a robot learn with a classifier system, script scenarios, and run them as tests.",
     no_args_is_help=True,
     add_completion=False,
@@ -51,8 +71,16 @@ def _options(
 def main() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     atexit.register(gc.freeze)  # a last collection, of memory about to be freed, is a fifth of a short run
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the letters of a name
     try:
-        app()
+        with stop_signals_interrupt():
+            app()
     except InputError as error:
         print(error, file=sys.stderr)
-        sys.exit(2)
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(BUG)

@@ -9,9 +9,14 @@ from rich.console import Console
 from rich.table import Table
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which means that an expectation failed
+
+
 def console() -> Console:
     # A pipe has no width, and wrapping would only break up what scripts look for.
-    return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 240)
+    return _Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 240)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> Table:

@@ -1,9 +1,15 @@
-"""The one exception for bad input. The command line prints it and exits with 2."""
+"""What the user is told about their input: errors, on which the command line exits with 2, and notices."""
 
 import difflib
+import functools
+import multiprocessing
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+
+MAX_REPORTED = 50  # mistakes in one error
+_MAX_COMPARISONS = 100_000  # of one name with another, which take about a second
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,13 @@ class InputError(ValueError):
         self.placed = bool(str(place))  # it already says where; otherwise a caller that knows should
 
 
+@functools.cache
+def notice(text: str, place: Place | Path | str = "") -> None:
+    """Print a line that is not an error, once. Workers keep quiet, since their parent has printed it."""
+    if multiprocessing.parent_process() is None:
+        print(InputError(text, place), file=sys.stderr)
+
+
 def nearest(name: object, valid: Iterable[str]) -> str:
     """The end of a sentence about an unknown name: the nearest valid one, or else all of them."""
     names = list(valid)
@@ -34,3 +47,18 @@ def nearest(name: object, valid: Iterable[str]) -> str:
     if not names:
         return "there are none here"
     return f"choose from {', '.join(names[:24])}{', ...' if len(names) > 24 else ''}"
+
+
+class Speller:
+    """`nearest` for any number of unknown names. A search reads every valid name, so only a few get one."""
+
+    def __init__(self, valid: Iterable[str]) -> None:
+        self.valid = dict.fromkeys(valid)
+        self.searches = min(MAX_REPORTED, 1 + _MAX_COMPARISONS // (len(self.valid) + 1))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.valid
+
+    def hint(self, name: object) -> str:
+        self.searches -= 1
+        return nearest(name, self.valid) if self.searches >= 0 else "check its spelling"

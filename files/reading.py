@@ -1,6 +1,7 @@
 """Read a user's file, or say why not."""
 
 import io
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +28,7 @@ def _pin(path: Path) -> bytes | None:
 
 
 def is_file(path: Path) -> bool:
-    return _pin(path) is not None or path.is_file()
+    return _pin(path) is not None or os.path.isfile(path)  # noqa: PTH113 (it never raises)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -1,6 +1,6 @@
 """The base of every part's settings, and how their violations are worded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, cast, get_args, get_origin
 
@@ -15,7 +15,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError, core_schema
 
 from animat.files.documents import Document, Key
-from animat.files.errors import InputError, Place, nearest
+from animat.files.errors import MAX_REPORTED, InputError, Place, nearest
 from animat.files.reading import is_file
 
 Violation = tuple[Key, str]
@@ -69,8 +69,8 @@ def report(document: Document, violations: Iterable[Violation]) -> None:
         ": ".join(filter(None, (str(place), ".".join(map(str, key)), cause)))
         for (place, _, cause), key in sorted(distinct.items(), key=lambda item: item[0][0].line or 0)
     ]
-    if len(lines) > 50:
-        lines[50:] = [f"... and {len(lines) - 50} more"]
+    if len(lines) > MAX_REPORTED:
+        lines[MAX_REPORTED:] = [f"... and {len(lines) - MAX_REPORTED} more"]
     if lines:
         error = InputError("\n".join(lines))
         error.placed = True
@@ -88,6 +88,13 @@ class Settings(BaseModel):
         serialize_by_alias=True,
         coerce_numbers_to_str=True,
     )
+
+    retired: ClassVar[Mapping[str, str]] = {}  # keys of an earlier release, each with what to do instead
+
+    @classmethod
+    def beneath(cls, given: Mapping[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+        """The keys that lie beneath the given, unchecked ones: the world's defaults, or a preset's."""
+        return defaults
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
@@ -108,9 +115,11 @@ class Settings(BaseModel):
         known: dict[str, Any] = {}
         violations: list[Violation] = []
         for key, value in data.items():
-            if key not in fields and cls.model_config["extra"] == "forbid":
+            if key in cls.retired:
+                violations.append(((key,), f"is retired: {cls.retired[key]}"))
+            elif key not in fields and cls.model_config["extra"] == "forbid":
                 violations.append(((key,), f"unknown key; {nearest(key, fields)}"))
-            elif isinstance(value, bool) and fields.get(key) in (int, float):
+            elif isinstance(value, bool) and fields.get(key) in (int, float, int | None, float | None):
                 violations.append(((key,), f"should be a number, not {str(value).lower()}"))
             elif isinstance(value, str) and get_origin(fields.get(key)) is Literal:
                 choices = [str(choice) for choice in get_args(fields[key])]

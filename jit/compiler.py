@@ -2,9 +2,11 @@
 
 import functools
 import hashlib
+import pickle
 import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
@@ -104,22 +106,38 @@ def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> 
     named.__defaults__ = function.__defaults__
     named.__qualname__ = f"{owner.__name__}.{function.__name__}.{_fingerprint(owner.__module__)}"
     dispatcher = numba.njit(nogil=True, pipeline_class=_WholeCompiler, **_OPTIONS)(named)
-    dispatcher._cache = _Cache(named)
+    try:
+        dispatcher._cache = _Cache(named)
+    except RuntimeError:  # Numba found no folder that it can write in
+        _announce("Compiling, as on every run: no folder can keep the result. Set NUMBA_CACHE_DIR.")
     dispatcher.compile(result(*arguments))
     dispatcher.disable_compile()
     return dispatcher
 
 
 class _Cache(FunctionCache):
-    announced = False
+    """The cache only saves time, so a damaged file is a miss, and a full disk is no error."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # Numba would first load its whole library of implementations, which only compiling needs.
-        overload = self._load_overload(signature, context)
-        if overload is None and not _Cache.announced:
-            _Cache.announced = True
-            print("Compiling. This takes up to half a minute, the first time only.", file=sys.stderr)
+        try:
+            # Numba would first load its whole library of implementations, which only compiling needs.
+            overload = self._load_overload(signature, context)
+        except Exception:  # unpickling can raise anything
+            overload = None
+            with suppress(OSError):
+                self.flush()
+        if overload is None:
+            _announce("Compiling. This takes up to half a minute, the first time only.")
         return overload
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(signature, compiled)
+
+
+@functools.cache
+def _announce(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 @functools.cache

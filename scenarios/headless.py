@@ -1,13 +1,11 @@
 """Run a scenario to its end."""
 
 import math
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from animat.scenarios.checkpoint import Checkpoint
+from animat.scenarios.interrupts import deferred_interrupt as deferred_interrupt
 from animat.scenarios.outputs import Outputs
 from animat.scenarios.runs.result import Result
 from animat.scenarios.runs.simulation import Simulation
@@ -24,10 +22,10 @@ def run(
     resume: File = None,
     trace: File = None,
 ) -> Result:
-    """Run headless. On Ctrl-C it writes the files asked for, then raises KeyboardInterrupt."""
+    """Run headless. On Ctrl-C or SIGTERM it writes the files asked for, then raises KeyboardInterrupt."""
     simulation = Checkpoint.read(resume).resume(scenario) if resume else Simulation(scenario)
-    rules, saved, traced = (Path(file) if file else None for file in (save_rules, checkpoint, trace))
-    if not finish(simulation, Outputs(rules, saved, traced)):
+    rules, saved, traced, resumed = (Path(f) if f else None for f in (save_rules, checkpoint, trace, resume))
+    if not finish(simulation, Outputs(rules, saved, traced, resumed=resumed)):
         raise KeyboardInterrupt
     return simulation.result()
 
@@ -48,22 +46,3 @@ def finish(
             outputs.keep_up(simulation)
             progress()
     return not interrupt.is_set()
-
-
-@contextmanager
-def deferred_interrupt() -> Iterator[threading.Event]:
-    """Make the first Ctrl-C set a flag, so that it never lands inside a step. A second is not held."""
-    interrupt = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupt
-        return
-
-    def note(*_: object) -> None:
-        interrupt.set()
-        signal.signal(signal.SIGINT, previous)
-
-    previous = signal.signal(signal.SIGINT, note)
-    try:
-        yield interrupt
-    finally:
-        signal.signal(signal.SIGINT, previous)

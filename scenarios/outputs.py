@@ -1,21 +1,68 @@
 """The files that a run was asked to write: checked before it starts, and written however it ends."""
 
+import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from animat.files.errors import InputError
-from animat.files.writing import check_writable, whole
+from animat.files.errors import InputError, notice
+from animat.files.writing import check_destinations, identity
 from animat.interfaces.controller_kinds import LEARNERS
+from animat.interfaces.plugins.registry import ENVIRONMENTS, FILES
 from animat.jit.snapshot import walk
 from animat.scenarios.checkpoint import save_checkpoint
 from animat.scenarios.runs.simulation import Simulation
-from animat.scenarios.runs.trace import Trace
-from animat.scenarios.spec.attachments import world_files
+from animat.scenarios.runs.trace import tracing
+from animat.scenarios.spec.attachments import rule_files, world_files
+from animat.scenarios.spec.schema import Scenario
 
 CHECKPOINT_SECONDS = 60.0
+
+
+def check_outputs(outputs: Iterable[Path | None], *inputs: Scenario | Path | None) -> None:
+    """Refuse outputs that cannot be written, that are named twice, or that would replace an input.
+
+    A scenario stands for every file that it reads. Plug-ins, and the code that they import, always count.
+    """
+    if paths := [path for path in outputs if path]:
+        read = [file for source in inputs if source for file in _files_of(source)]
+        check_destinations(paths, [*read, *_loaded_code()])
+
+
+def _files_of(source: Scenario | Path) -> list[Path]:
+    return [source] if isinstance(source, Path) else [*_setting_files(source), *rule_files(source)]
+
+
+def _setting_files(scenario: Scenario) -> list[Path]:
+    return [*scenario.sources, *world_files(scenario)]
+
+
+def _loaded_code() -> list[Path]:
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+    return [*FILES.values(), *ENVIRONMENTS.values(), *(Path(file) for file in files if isinstance(file, str))]
+
+
+class Failures:
+    """Lets each of several steps be tried though an earlier one failed, and reports them all at the end."""
+
+    def __init__(self) -> None:
+        self.errors: list[Exception] = []
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.errors.append(error)
+
+    def report(self) -> None:
+        """Raise the first error, which is likely to be the cause of the others, after printing those."""
+        for error in self.errors[1:]:
+            print(error, file=sys.stderr)
+        if self.errors:
+            raise self.errors[0]
 
 
 def rule_paths(simulation: Simulation, path: Path) -> dict[int, Path]:
@@ -43,43 +90,47 @@ class Outputs:
     checkpoint: Path | None = None
     trace: Path | None = None
     others: tuple[Path, ...] = ()  # written by the caller, and checked with the rest
+    resumed: Path | None = None  # the checkpoint that the run began from
 
     def paths(self, simulation: Simulation) -> list[Path]:
         rules = rule_paths(simulation, self.rules).values() if self.rules else ()
         return [*rules, *filter(None, (self.checkpoint, self.trace)), *self.others]
 
     def check(self, simulation: Simulation) -> None:
-        scenario = simulation.scenario
-        taken = {
-            path.resolve(): "the scenario reads it" for path in (*scenario.sources, *world_files(scenario))
-        }
-        for path in self.paths(simulation):
-            check_writable(path)
-            if path.resolve() in taken:
-                raise InputError(f"will not be written, because {taken[path.resolve()]}", path)
-            taken[path.resolve()] = "it is named for two outputs"
+        """Only two outputs may replace an input: rules their rule file, and a checkpoint the one resumed."""
+        scenario, rules = simulation.scenario, rule_paths(simulation, self.rules) if self.rules else {}
+        check_destinations(self.paths(simulation))
+        check_outputs([self.trace, *self.others], scenario, self.resumed)
+        check_outputs([self.checkpoint], scenario)
+        check_outputs(rules.values(), *_setting_files(scenario), self.resumed)
+        starts = [member.controller.rules for member in scenario.members.values()]
+        for robot, path in rules.items():
+            if not ((own := starts[robot]) and identity(own) == identity(path)):
+                check_destinations([path], rule_files(scenario))
         if self.checkpoint:
             for _, state in walk(simulation.loop):
                 state.remember()  # a part that cannot be saved says so now
 
     @contextmanager
     def attached(self, simulation: Simulation) -> Iterator[None]:
-        """Trace while the block runs, and save the rules and the checkpoint when it ends."""
+        """Trace while the block runs. Even if it fails, save all that can be saved before saying so."""
         self.check(simulation)
-        self._saved = time.monotonic()
-        with ExitStack() as stack:
-            if self.trace:
-                file = stack.enter_context(stack.enter_context(whole(self.trace)).open("w", encoding="utf-8"))
-                simulation.observers.append(trace := Trace(simulation, file))
-                stack.callback(simulation.observers.remove, trace)
+        self._saved, failures = time.monotonic(), Failures()
+        with failures.held(), tracing(simulation, self.trace), failures.held():
             yield
-            if self.rules:
-                save_rules(simulation, self.rules)
-            if self.checkpoint:
+        if self.checkpoint:
+            with failures.held():
                 save_checkpoint(simulation, self.checkpoint)
+        if self.rules:
+            with failures.held():
+                save_rules(simulation, self.rules)
+        failures.report()
 
     def keep_up(self, simulation: Simulation) -> None:
         """Call between steps: writes the checkpoint once a minute."""
         if self.checkpoint and time.monotonic() - self._saved >= CHECKPOINT_SECONDS:
-            save_checkpoint(simulation, self.checkpoint)
+            try:
+                save_checkpoint(simulation, self.checkpoint)
+            except InputError as error:
+                notice(f"{error}; the run goes on, and will try again")
             self._saved = time.monotonic()

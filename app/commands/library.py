@@ -27,13 +27,14 @@ def list_scenarios(as_json: options.AsJson = False) -> None:
 
 def new(file: Annotated[Path, Argument(help="The file to write.")] = Path("my.scenario.yaml")) -> None:
     """Write a commented starter scenario."""
+    from animat.files.shell import command_line
     from animat.files.writing import write_text
 
     file = file if file.suffix or not file.name else file.with_suffix(".scenario.yaml")
     if file.exists() or file.is_symlink():
         raise InputError("already exists, and was left as it is", file)
     write_text(file, STARTER.read_text(encoding="utf-8"))
-    print(f"Wrote {file}. Try: animat watch {file}")
+    print(f"Wrote {file}. Try: {command_line(['animat', 'watch', file])}")
 
 
 def schema(plugins: options.Plugins = None) -> None:

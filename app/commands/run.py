@@ -1,7 +1,8 @@
 """`animat run`."""
 
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,7 +40,7 @@ def run(
         simulation = options.start(
             scenario, options.overrides_from(assignments, seed, steps, rules, freeze), resume
         )
-        outputs = Outputs(save_rules, checkpoint, trace, others=tuple(filter(None, (report, record))))
+        outputs = Outputs(save_rules, checkpoint, trace, tuple(filter(None, (report, record))), resume)
         completed = run_headless(simulation, outputs, record, report)
     conclude(simulation, outputs, completed, as_json)
 
@@ -64,25 +65,33 @@ def run_headless(
 def pictured(
     simulation: "Simulation", outputs: "Outputs", record: Path | None, report: Path | None
 ) -> Iterator["Recorder"]:
-    """Write the recording and the report, if they were asked for, when the block ends."""
+    """Write the recording and the report, if they were asked for, when the block ends or fails."""
     from animat.app.recording import recording
+    from animat.scenarios.outputs import Failures
 
     outputs.check(simulation)
     if report:
         from animat.scenarios.sweeps.portrait import Portraitist
 
         portraitist = Portraitist(simulation)
-    with recording(simulation, record) as recorder:
-        yield recorder
+    failures = Failures()
+    with ExitStack() as stack:
+        recorder = stack.enter_context(recording(simulation, record))
+        with failures.held():
+            yield recorder
+        with failures.held():
+            stack.close()
     if report:
         from animat.app.report import write_run_report
 
-        write_run_report(portraitist, report)
+        with failures.held():
+            write_run_report(portraitist, report)
+    failures.report()
 
 
 def conclude(simulation: "Simulation", outputs: "Outputs", completed: bool, as_json: bool) -> None:
     if as_json:
-        print(simulation.result().model_dump_json())
+        print(json.dumps(json.loads(simulation.result().model_dump_json())))  # ASCII, for any console
     else:
         print_summary(simulation.result())
         for path in outputs.paths(simulation):

@@ -59,7 +59,7 @@ def sweep(
             f" They are in {out}, and the same command does the rest." if out else " --out would keep them."
         )
         typer.echo(f"Interrupted after {len(planned):,} runs.{kept}", err=True)
-    raise typer.Exit(int(failed) if completed else 130)
+    raise typer.Exit(2 * failed if completed else 130)
 
 
 def _carry_out(planned: "Sweep") -> bool:

@@ -6,10 +6,10 @@ from itertools import groupby
 from animat.app.report.charts import COLOURS, chart
 from animat.app.report.markup import Content, note, swatch, tag
 from animat.app.report.study import Study
+from animat.files.documents import as_typed
 from animat.scenarios.spec.events import Event
 from animat.scenarios.sweeps.curves import MAX_RUNS, Course
 from animat.scenarios.sweeps.findings import Series
-from animat.scenarios.sweeps.grid import as_typed
 
 MAX_SERIES = 4 * len(COLOURS)
 MAX_EVENTS = 20

@@ -12,12 +12,12 @@ from animat.app.report.markup import Content, Markup, css, joined, note, tag
 from animat.app.report.median_runs import median_runs
 from animat.app.report.study import Study
 from animat.app.viewer import theme
-from animat.files.documents import to_yaml
+from animat.files.documents import as_typed, plain, to_yaml
 from animat.files.reading import pinned
 from animat.files.writing import write_text
 from animat.scenarios.sweeps.findings import Findings
 from animat.scenarios.sweeps.folder import REPORT
-from animat.scenarios.sweeps.grid import Variant, as_typed, plain
+from animat.scenarios.sweeps.grid import Variant
 from animat.scenarios.sweeps.portrait import Portraitist
 from animat.scenarios.sweeps.record import record_of
 from animat.scenarios.sweeps.sweeping import Sweep

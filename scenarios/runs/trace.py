@@ -1,13 +1,44 @@
 """Every step of a run as CSV, written as it goes."""
 
 import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
-from animat.files.writing import spreadsheet_text
+from animat.files.errors import notice
+from animat.files.writing import spreadsheet_text, whole
 from animat.interfaces.trail import COLUMNS, HEADING
 from animat.scenarios.runs.simulation import Simulation
+
+
+@contextmanager
+def tracing(simulation: Simulation, path: Path | None) -> Iterator[None]:
+    """Trace the block's steps. If the disk fills, the run goes on, and the error comes at its end."""
+    if path is None:
+        yield
+        return
+    with whole(path) as draft, draft.open("w", encoding="utf-8") as file:
+        trace, errors = Trace(simulation, file), list[OSError]()
+
+        def observe(first: int, last: int) -> None:
+            try:
+                if not errors:
+                    trace(first, last)
+            except OSError as error:
+                errors.append(error)
+                draft.write_bytes(b"")  # which makes room for the other outputs
+                notice(f"the trace stops at step {first:,}, and the run goes on without it", path)
+
+        simulation.observers.append(observe)
+        try:
+            yield
+        finally:
+            simulation.observers.remove(observe)
+        if errors:
+            raise errors[0]
 
 
 class Trace:

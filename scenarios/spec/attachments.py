@@ -7,12 +7,14 @@ from animat.scenarios.spec.schema import Scenario
 
 
 def world_files(scenario: Scenario) -> list[Path]:
-    """Its map or maze, with any image that the map names."""
+    """Its map, maze or courses, with the files that they name in turn."""
     return list(scenario.world.files())
 
 
 def rule_files(scenario: Scenario) -> list[Path]:
-    return [member.controller.rules for member in scenario.members.values() if member.controller.rules]
+    """The shared controller's too, which is checked even if every robot has its own."""
+    controllers = [scenario.controller, *(member.controller for member in scenario.robots.values())]
+    return list(dict.fromkeys(controller.rules for controller in controllers if controller.rules))
 
 
 def content_hash(path: Path) -> str:

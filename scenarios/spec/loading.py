@@ -7,14 +7,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from animat.files.documents import Document, parse_yaml
-from animat.files.errors import InputError, Place
+from animat.files.documents import parse_yaml
+from animat.files.errors import InputError
 from animat.files.settings import report, violations_in
 from animat.interfaces.plugins.registry import load_installed
 from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec import sources
+from animat.scenarios.spec.defaults import SHARED, with_defaults, without_defaults
 from animat.scenarios.spec.names import Names
+from animat.scenarios.spec.nulls import stray_nulls
 from animat.scenarios.spec.overlay import Typed, assign, overlay
+from animat.scenarios.spec.retired import drop_retired
 from animat.scenarios.spec.schema import SOLE_ROBOT, Scenario
 
 Overrides = Mapping[str, Any]
@@ -25,24 +28,46 @@ def load(source: str | Path | Mapping[str, Any] = "avoid", overrides: Overrides 
 
     Raises InputError, with every mistake that it finds.
     """
-    violations: list[str] = []
+    reading = sources.Reading()
     if isinstance(source, Mapping):
-        typed = sources.extended(_given(source, "scenario"), Path(), violations)
+        typed = sources.extended(Typed.given(source, "scenario"), Path(), reading)
     else:
         path = sources.find(source)
-        typed = sources.read(path, violations)
+        typed = sources.read(path, reading)
         typed = Typed({"name": Typed(sources.name_of(path), typed.place)} | typed.mapping, typed.place)
-    return _resolve(typed, {}, overrides or {}, violations)
+    return _resolve(drop_retired(typed), {}, overrides or {}, reading)
 
 
 def revise(scenario: Scenario, overrides: Overrides) -> Scenario:
     """The same scenario with more keys set, without reading its files again."""
-    return _resolve(scenario._typed, scenario.overrides, {"seed": scenario.seed} | dict(overrides), [])
+    reading = sources.Reading(list(scenario.sources))
+    return _resolve(scenario._typed, scenario.overrides, {"seed": scenario.seed} | dict(overrides), reading)
 
 
 def restate(typed: Typed, overrides: Overrides) -> Scenario:
     """A scenario from its `typed` and `overrides`, which can be sent to another process."""
-    return _resolve(typed, overrides, {}, [])
+    return _resolve(typed, overrides, {}, sources.Reading())
+
+
+def for_every_robot(scenario: Scenario, overrides: Overrides) -> dict[str, Any]:
+    """The overrides, and the further ones that make those of `robot` and `controller` beat a robot's own."""
+    shared: dict[str, Any] = {}
+    for key, value in overrides.items():
+        if key in SHARED and isinstance(value, Mapping):
+            shared |= {f"{key}.{name}": item for name, item in value.items()}
+        else:
+            shared["controller.kind" if key == "controller" else key] = value
+    own = {}
+    for name, entry in scenario.typed.at("robots").mapping.items():
+        for key, value in shared.items():
+            section, _, inner = key.partition(".")
+            first = inner.partition(".")[0]
+            if section == "robot" and first in entry.mapping:
+                own[f"robots.{name}.{inner}"] = value
+            # A new kind of controller also drops the robot's own rules.
+            if section in SHARED and (first in entry.at(section).mapping or key == "controller.kind"):
+                own[f"robots.{name}.{key}"] = value
+    return own | dict(overrides)
 
 
 def parse_assignments(assignments: Iterable[str], option: str = "--set") -> dict[str, Any]:
@@ -59,22 +84,18 @@ def parse_assignments(assignments: Iterable[str], option: str = "--set") -> dict
     return overrides
 
 
-def _given(data: Any, source: str, key: tuple[str, ...] = ()) -> Typed:
-    return Typed.of(Document(data, {(): Place(source)}), Path(), key)
-
-
-def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, violations: list[str]) -> Scenario:
+def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: sources.Reading) -> Scenario:
     for dotted in sorted(overrides, key=_precedence):
         typed = _override(typed, tuple(dotted.split(".")), overrides[dotted])
     load_installed(_kinds_in(typed.only("robot", "controller", "robots")))
     world, sound = _world(typed)
-    resolved = _with_members(_with_defaults(typed, world))
+    resolved = with_defaults(typed, world)
     document = resolved.document()
-    document.violations = violations
+    document.violations = reading.violations
     overrides = {**earlier, **overrides}
     steps = document.data.get("steps", Scenario.model_fields["steps"].default)
     steps = steps if type(steps) is int and steps > 0 else None
-    robots = tuple(Typed(resolved.get("robots"), resolved.place).mapping) or (SOLE_ROBOT,)
+    robots = tuple(resolved.at("robots").mapping) or (SOLE_ROBOT,)
     # Expectations written for another run, as under `extends` or `--steps`, are no mistake until tested.
     inherited = document.place(("expect",)).source != typed.place.source
     reshaped = any(key.split(".")[0] in ("steps", "world", "robots") for key in overrides)
@@ -84,7 +105,10 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, violations:
     except ValidationError as error:
         report(document, violations_in(error))
         raise
-    report(document, [])
+    strays = list(stray_nulls(without_defaults(typed), scenario))
+    document.places |= {key: place for key, place, _ in strays}
+    report(document, [(key, cause) for key, _, cause in strays])
+    scenario._sources = tuple(reading.files)
     scenario._typed, scenario._resolved, scenario._overrides = typed, resolved, overrides
     return scenario
 
@@ -107,9 +131,9 @@ def _override(typed: Typed, key: tuple[str, ...], value: Any) -> Typed:
         and key[1] not in typed.mapping.get("robot", typed).mapping
     ):
         # An index into a list that the world supplies.
-        robot = _with_defaults(typed, _world(typed)[0]).mapping["robot"].only(key[1])
+        robot = with_defaults(typed, _world(typed)[0]).mapping["robot"].only(key[1])
         typed = overlay(typed, Typed({"robot": robot}, typed.place))
-    return assign(typed, key, _given(value, "--set", key))
+    return assign(typed, key, Typed.given(value, "--set", key))
 
 
 def _kinds_in(typed: Typed) -> set[str]:
@@ -127,40 +151,3 @@ def _world(typed: Typed) -> tuple[WorldSettings, bool]:
         return WorldSettings.choose(data), True
     kind = str(data.get("kind") if isinstance(data, dict) else data).lower()
     return WorldSettings.kinds.get(kind, WorldSettings.kinds["arena"]).model_construct(), False
-
-
-def _with_defaults(typed: Typed, world: WorldSettings) -> Typed:
-    defaults = {"world": {"kind": world.kind}, "robot": {}, "controller": {}} | world.defaults()
-    base = Typed.of(Document(defaults, {(): typed.place}), Path())
-    holland = typed.only("controller").document().data.get("controller", {})
-    holland = holland.get("holland") if isinstance(holland, dict) else None
-    if isinstance(holland, dict) and str(holland.get("preset")).lower() == "textbook":
-        # A world's defaults are departures from the textbook.
-        base = assign(base, ("controller", "holland"), Typed(None, typed.place))
-    return overlay(base, _without_unset(typed))
-
-
-def _without_unset(typed: Typed) -> Typed:
-    """A key that is unset takes its default, so it must not unset the world's too."""
-    if not isinstance(typed.value, dict):
-        return typed
-    kept = {name: item for name, item in typed.value.items() if item.value is not None}
-    # A robot's own null still has the shared `robot` to unset.
-    inner = {name: item if name == "robots" else _without_unset(item) for name, item in kept.items()}
-    return Typed(inner, typed.place)
-
-
-def _with_members(typed: Typed) -> Typed:
-    """Make each entry of `robots` a whole `robot` and `controller`."""
-    if not isinstance(typed.get("robots"), dict):
-        return typed
-    members = {}
-    for name, entry in typed.get("robots").items():
-        members[name] = entry
-        if entry.value is None or isinstance(entry.value, dict):
-            direct = Typed({"robot": entry.without("robot", "controller")}, entry.place)
-            member = overlay(
-                overlay(typed.only("robot", "controller"), direct), entry.only("robot", "controller")
-            )
-            members[name] = Typed(member.value, entry.place)
-    return Typed(typed.mapping | {"robots": Typed(members, typed.mapping["robots"].place)}, typed.place)

@@ -1,11 +1,12 @@
 """The names that events and expectations may use, checked in the same pass as every other setting."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, ValidationInfo
 
-from animat.files.errors import nearest
+from animat.files.errors import Speller
 from animat.interfaces.metrics import PREDICTION_ERROR, RULE_COUNT, Metric
 from animat.interfaces.world import WorldSettings
 
@@ -24,20 +25,21 @@ class Names:
     world: WorldSettings | None
     for_expectations: bool = True
 
-    @property
+    @cached_property
     def metrics(self) -> dict[str, Metric] | None:
         return metrics_of(self.world) if self.world else None
 
-    @property
-    def regions(self) -> tuple[str, ...] | None:
-        return self.world.region_names() if self.world else None
+    @cached_property
+    def _spellers(self) -> dict[str, Speller]:
+        valid = {"metric": self.metrics or (), "region": self.world.region_names()} if self.world else {}
+        return {noun: Speller(names) for noun, names in (valid | {"robot": self.robots}).items()}
 
     def unknown(self, noun: str, name: str | None) -> str | None:
         """Why a name is not a metric, region or robot, if it is not."""
-        valid = getattr(self, f"{noun}s")
+        valid = self._spellers.get(noun)
         if name is None or valid is None or name in valid:
             return None
-        return f"unknown {noun} '{name}'; {nearest(name, valid)}"
+        return f"unknown {noun} '{name}'; {valid.hint(name)}"
 
 
 def _among(noun: str) -> Any:

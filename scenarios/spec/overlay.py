@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from animat.files.documents import MAX_DEPTH, Document, Key
+from animat.files.documents import Document, Key
 from animat.files.errors import InputError, Place
+from animat.files.yaml_parsing import MAX_DEPTH
 from animat.interfaces.controller_kinds import CONTROLS
+from animat.scenarios.spec.paths import locate, matching, names_a_file, names_files
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,21 @@ class Typed:
             data = data.tolist() if isinstance(data, np.ndarray | np.generic) else data
             if isinstance(data, Mapping):
                 return cls({str(name): build(item, (*inner, name)) for name, item in data.items()}, place)
+            if isinstance(data, str | Path | list | tuple) and names_files((*key, *inner)):
+                patterns = data if isinstance(data, list | tuple) else [data]
+                data = [file for pattern in patterns for file in matching(str(pattern), folder, place)]
             if isinstance(data, list | tuple | range):
                 return cls([build(item, (*inner, number)) for number, item in enumerate(data)], place)
-            if isinstance(data, str | Path) and _names_a_file((*key, *inner)):
+            if isinstance(data, str | Path) and names_a_file((*key, *inner)):
                 return cls(str(locate(data, folder)), place)
             return cls(data, place)
 
         return build(document.data, ())
+
+    @classmethod
+    def given(cls, data: Any, source: str, key: Key = ()) -> "Typed":
+        """Data from an option or from Python, whose paths start from the current folder."""
+        return cls.of(Document(data, {(): Place(source)}), Path(), key)
 
     @property
     def mapping(self) -> dict[str, "Typed"]:
@@ -45,11 +55,24 @@ class Typed:
     def get(self, name: str) -> Any:
         return self.mapping[name].value if name in self.mapping else None
 
+    def at(self, *names: str) -> "Typed":
+        """What is under a path of keys. Its value is None if nothing is."""
+        found = self
+        for name in names:
+            found = found.mapping.get(name) or Typed(None, found.place)
+        return found
+
     def only(self, *names: str) -> "Typed":
         return Typed({name: item for name, item in self.mapping.items() if name in names}, self.place)
 
     def without(self, *names: str) -> "Typed":
         return Typed({name: item for name, item in self.mapping.items() if name not in names}, self.place)
+
+    def data(self) -> Any:
+        """Plain data, with its nulls."""
+        if isinstance(self.value, dict):
+            return {name: item.data() for name, item in self.value.items()}
+        return [item.data() for item in self.value] if isinstance(self.value, list) else self.value
 
     def document(self) -> Document:
         """Plain data, less the keys that were unset."""
@@ -63,23 +86,16 @@ class Typed:
                 return {
                     name: strip(item, (*key, name))
                     for name, item in typed.value.items()
-                    if item.value is not None
+                    if item.value is not None or holds_overrides(key)
                 }
             return typed.value
 
         return Document(strip(self, ()), places)
 
 
-def locate(path: str | Path, folder: Path) -> Path:
-    """A path as typed in a file, on Windows too."""
-    return (folder / Path(str(path).replace("\\", "/")).expanduser()).absolute()
-
-
-def _names_a_file(key: Key) -> bool:
-    return key in (("world", "map"), ("world", "map", "file"), ("world", "file")) or key[-2:] == (
-        "controller",
-        "rules",
-    )
+def holds_overrides(key: Key) -> bool:
+    """Whether a key is inside a control or a `set` event, whose nulls unset keys later on."""
+    return key[:3:2] in (("expect", "against"), ("events", "values"))
 
 
 def overlay(base: Typed, top: Typed, key: Key = ()) -> Typed:

@@ -88,6 +88,7 @@ class Scenario(Settings):
     _typed: Typed = PrivateAttr()  # as the user wrote it, before the world's defaults
     _resolved: Typed = PrivateAttr()
     _overrides: dict[str, Any] = PrivateAttr()
+    _sources: tuple[Path, ...] = PrivateAttr(())
 
     @model_validator(mode="after")
     def _names_suit_files(self) -> Self:
@@ -128,10 +129,9 @@ class Scenario(Settings):
         return self._typed
 
     @property
-    def sources(self) -> set[Path]:
-        """The scenario files that its keys were typed in."""
-        places = (self._typed.place, *(item.place for item in self._typed.mapping.values()))
-        return {place.source for place in places if isinstance(place.source, Path)}
+    def sources(self) -> tuple[Path, ...]:
+        """Its own file, and each that it extends."""
+        return self._sources
 
     def with_seed(self, seed: int) -> Self:
         copy = self.model_copy(update={"seed": seed})

@@ -1,13 +1,23 @@
 """Find a scenario by name or path, and read it with all that it extends."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from animat.files.documents import read_yaml
 from animat.files.errors import InputError, Place, nearest
-from animat.scenarios.spec.overlay import Typed, locate, overlay
+from animat.scenarios.spec.overlay import Typed, overlay
+from animat.scenarios.spec.paths import locate
 
 LIBRARY = Path(__file__).parents[1] / "library"
 MAX_EXTENDS = 32
+
+
+@dataclass
+class Reading:
+    """What reading a scenario has met so far."""
+
+    files: list[Path] = field(default_factory=list)  # the scenario's own, then each that it extends
+    violations: list[str] = field(default_factory=list)  # those that do not stop the reading
 
 
 def library() -> dict[str, Path]:
@@ -22,6 +32,8 @@ def find(name: str | Path, folder: Path = Path(), place: Place | str = "") -> Pa
             return path if folder != Path() else Path(str(name).replace("\\", "/")).expanduser()
     except OSError as error:
         raise InputError(f"cannot read {name!s:.80}: {error.strerror}", place) from None
+    if path.is_symlink() and not path.exists():
+        raise InputError(f"{name} is a link to {path.readlink()}, which is not there", place)
     if str(name).lower() in library():
         return library()[str(name).lower()]
     if path.is_dir():
@@ -35,19 +47,19 @@ def name_of(path: Path) -> str:
     return path.stem.removesuffix(".scenario")
 
 
-def read(path: Path, violations: list[str], chain: tuple[Path, ...] = ()) -> Typed:
-    """Mistakes that do not stop the reading, such as a key given twice, are added to the list."""
+def read(path: Path, reading: Reading) -> Typed:
     document = read_yaml(path)
-    violations += document.violations
+    reading.files.append(path)
+    reading.violations += document.violations
     document.data = {} if document.data is None else document.data
     if not isinstance(document.data, dict):
         raise InputError("a scenario is a mapping of keys to values, such as 'steps: 1000'", Place(path, 1))
-    return extended(Typed.of(document, path.parent), path.parent, violations, (*chain, path))
+    return extended(Typed.of(document, path.parent), path.parent, reading)
 
 
-def extended(typed: Typed, folder: Path, violations: list[str], chain: tuple[Path, ...] = ()) -> Typed:
+def extended(typed: Typed, folder: Path, reading: Reading) -> Typed:
     """A scenario on top of the one that it extends."""
-    base = Typed({}, typed.place)
+    base, chain = Typed({}, typed.place), reading.files
     if typed.get("extends") is not None:
         place = typed.mapping["extends"].place
         if not isinstance(typed.get("extends"), str):
@@ -60,5 +72,5 @@ def extended(typed: Typed, folder: Path, violations: list[str], chain: tuple[Pat
         if len(chain) >= MAX_EXTENDS:
             raise InputError(f"extends goes more than {MAX_EXTENDS} files deep", place)
         # Being slow is not inherited, or a user's test would be skipped without a word in the file.
-        base = read(parent, violations, chain).without("name", "description", "slow")
+        base = read(parent, reading).without("name", "description", "slow")
     return Typed(overlay(base, typed.without("extends")).value, typed.place)

@@ -14,13 +14,14 @@ from pydantic import ValidationError
 
 from animat.files.errors import InputError
 from animat.files.reading import MEGABYTE, read_text
-from animat.files.writing import check_writable, whole, write_text
+from animat.files.writing import check_writable, clear_drafts, whole, write_text
 from animat.scenarios.sweeps.identity import difference
 from animat.scenarios.sweeps.portrait import Portrait
 from animat.scenarios.sweeps.record import Record
 
 IDENTITY, JOURNAL, PORTRAITS, REPORT = "sweep.json", "runs.jsonl", "portraits", "report.html"
 TABLES = ("runs.csv", "windows.csv", "summary.csv", "differences.csv")
+WRITTEN = (IDENTITY, JOURNAL, REPORT, *TABLES)
 
 
 class Folder:
@@ -37,8 +38,9 @@ class Folder:
         try:
             self._check()
             self.path.mkdir(parents=True, exist_ok=True)
-            for name in (JOURNAL, REPORT, *TABLES):
+            for name in WRITTEN:
                 check_writable(self.path / name)
+            clear_drafts(self.path / PORTRAITS)
         except OSError as error:
             raise InputError(f"cannot be used as a folder: {error.strerror}", self.path) from None
         # SQLite's is the one portable lock, and it ends with the process however that dies.

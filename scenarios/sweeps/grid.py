@@ -1,22 +1,18 @@
 """Every combination of the varied settings, checked before any is run."""
 
 import itertools
-import json
 import math
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from animat.files.documents import parse_yaml
+from animat.files.documents import as_typed, parse_yaml, plain
 from animat.files.errors import InputError
 from animat.files.settings import report
+from animat.scenarios.replay import replay, settings_of
 from animat.scenarios.spec.loading import revise
 from animat.scenarios.spec.schema import Scenario
-from animat.scenarios.spec.sources import LIBRARY
-from animat.scenarios.workers.plugins import plugin_files
 
 MAX_VARIANTS = 10_000
 
@@ -32,8 +28,7 @@ class Variant:
     @property
     def settings(self) -> dict[str, Any]:
         """All that is set on top of the scenario's file, in the order that it is applied."""
-        overrides = self.scenario.overrides.items()
-        return {key: plain(value) for key, value in overrides if key not in ("seed", "seeds")}
+        return dict(settings_of(self.scenario))
 
     def replay(self, seed: int) -> str:
         """The command that gives the same run."""
@@ -41,36 +36,7 @@ class Variant:
 
     @cached_property
     def _command(self) -> str:
-        file = Path(self.scenario.typed.place.source)
-        words = ["animat", "run", file.stem if file.parent == LIBRARY else str(file)]
-        for plugin in plugin_files(self.scenario):
-            words += ["--plugin", str(plugin)]
-        for key, value in self.settings.items():
-            words += ["--set", f"{key}={as_typed(value)}"]
-        return shlex.join(words)
-
-
-def plain(value: Any) -> Any:
-    """As JSON data, from tuples, paths and NumPy's numbers."""
-    return json.loads(json.dumps(value, default=_plain_leaf))
-
-
-def _plain_leaf(leaf: Any) -> Any:
-    return leaf.tolist() if hasattr(leaf, "tolist") else list(leaf) if isinstance(leaf, range) else str(leaf)
-
-
-def as_typed(value: Any) -> str:
-    """YAML on one line, with no quotes around a simple word."""
-    is_word = (
-        isinstance(value, str) and value[:1].isalpha() and value.lower() not in ("true", "false", "null")
-    )
-    if is_word and all(letter.isalnum() or letter in "_-./" for letter in value):
-        return str(value)
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{as_typed(key)}: {as_typed(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(as_typed, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
+        return replay(self.scenario, "run", seeded=False)
 
 
 def parse_vary(texts: Iterable[str]) -> dict[str, list[Any]]:

@@ -12,11 +12,13 @@ from typing import Any
 
 from animat.files.errors import InputError
 from animat.files.reading import pinned, read_bytes
+from animat.scenarios.interrupts import stop_signals_interrupt
+from animat.scenarios.outputs import check_outputs
 from animat.scenarios.spec.loading import load
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.seeds import MAX_SEEDS, parse_seeds
 from animat.scenarios.sweeps.findings import Findings
-from animat.scenarios.sweeps.folder import Folder
+from animat.scenarios.sweeps.folder import WRITTEN, Folder
 from animat.scenarios.sweeps.grid import Vary, refuse, variants_of
 from animat.scenarios.sweeps.identity import identity_of
 from animat.scenarios.sweeps.portrait import Portrait, portray
@@ -47,10 +49,10 @@ def sweep(
     """Run every combination of `vary` on every seed, and give the finished sweep.
 
     `progress` is told the runs done and their total. Bad input raises InputError before any run starts.
-    On Ctrl-C the finished runs are in `out`, and KeyboardInterrupt is raised.
+    On Ctrl-C or SIGTERM the finished runs are in `out`, and KeyboardInterrupt is raised.
     """
     planned = Sweep(scenario, seeds, vary, evaluate=evaluate, out=out, jobs=jobs, dask=dask)
-    with planned.opened():
+    with stop_signals_interrupt(), planned.opened():
         planned.run(progress)
     return planned
 
@@ -97,6 +99,8 @@ class Sweep:
             refuse(
                 [(self.variants[n].varied, crash.cause) for n, crash in built if crash and crash.bad_input]
             )
+            if self.out and self.out.is_dir():
+                check_outputs((self.out / name for name in WRITTEN), *self.scenario.sources, *self.contents)
             with self.folder.claimed():
                 yield
 

@@ -24,6 +24,12 @@ except ImportError:
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 60  # for a cluster that has no workers
 
+_NEEDS_TLS = (
+    "needs certificates; give their paths in DASK_DISTRIBUTED__COMM__TLS__CA_FILE, "
+    "DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY, "
+    "or under distributed.comm.tls in Dask's configuration"
+)
+
 
 def _hold(sealed: list[Parcel]) -> Parcel:
     return sealed[0]
@@ -45,6 +51,9 @@ class ClusterPool:
             self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a scheduler there: {error}", self.place) from None
+        except (TypeError, RuntimeError) as error:  # Dask's words for a missing TLS context
+            cause = _NEEDS_TLS if address.startswith(("tls:", "wss:")) else f"cannot connect: {error}"
+            raise InputError(cause, self.place) from None
         self.done: SimpleQueue[Any] = SimpleQueue()
         self.held: tuple[Parcel, Any] | None = None
         self.threads, self.counted, self.manned = 0, 0.0, time.monotonic()

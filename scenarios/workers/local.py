@@ -1,7 +1,6 @@
 """Worker processes on this machine, from joblib."""
 
 import multiprocessing
-import os
 import sys
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -14,7 +13,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.batch import Task, work
-from animat.scenarios.workers.housekeeping import settle_in
+from animat.scenarios.workers.housekeeping import lifeline, settle_in
 from animat.scenarios.workers.parcel import Parcel
 
 
@@ -25,7 +24,7 @@ class _Worker:
         self.forked = forked
         context = multiprocessing.get_context("fork") if forked else None
         self.executor = ProcessPoolExecutor(
-            1, context=context, initializer=settle_in, initargs=(os.getpid(), cores)
+            1, context=context, initializer=settle_in, initargs=(lifeline()[0], cores)
         )
 
 

@@ -20,10 +20,7 @@ MAX_BYTES = 256 * MEGABYTE
 
 def files_of(scenario: Scenario) -> list[Path]:
     """Its maps, mazes, rule files and plug-in files."""
-    inherited = filter(None, [scenario.controller.rules])  # checked even if every robot has its own
-    return list(
-        dict.fromkeys([*world_files(scenario), *rule_files(scenario), *inherited, *plugin_files(scenario)])
-    )
+    return list(dict.fromkeys([*world_files(scenario), *rule_files(scenario), *plugin_files(scenario)]))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

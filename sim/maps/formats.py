@@ -4,15 +4,15 @@ import io
 import re
 import warnings
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, field_validator, model_validator
 
 from animat.files.documents import read_yaml
-from animat.files.errors import InputError, Place
+from animat.files.errors import InputError, Place, notice
 from animat.files.reading import MEGABYTE, is_file, read_bytes, read_text
 from animat.files.settings import ExistingFile, Settings, refusal, setting
 from animat.jit.arrays import Flags2D
@@ -70,14 +70,27 @@ class _RosMap(Settings):
     free_thresh: float = setting(..., "Occupancy up to which a pixel is free.", ge=0, le=1)
     mode: Literal["trinary", "scale", "raw"] = setting("trinary", "How greys are read.")
 
+    @field_validator("origin", mode="before")
+    @classmethod
+    def _unknown_yaw_is_0(cls, origin: Any) -> Any:
+        """ROS's map saver writes `nan` or `-nan` for a map that was never given an orientation."""
+        if isinstance(origin, list) and len(origin) == 3 and "nan" in str(origin[2]).lower():
+            return [*origin[:2], 0]
+        return origin
+
 
 def _read_ros(path: Path) -> tuple[_RosMap, Path]:
     document = read_yaml(path)
     ros = _RosMap.from_document(document)
     image = path.parent / ros.image.replace("\\", "/")
-    if not is_file(image):
-        raise InputError(f"image: there is no file {image}", document.place(("image",)))
-    return ros, image
+    if is_file(image):
+        return ros, image
+    # The saver writes the path that it was given, which is wrong once the two files have been moved.
+    beside, place = path.parent / image.name, document.place(("image",))
+    if not is_file(beside):
+        raise InputError(f"image: there is no file {image}", place)
+    notice(f"there is no image {ros.image}, so the {image.name} beside this file is used", place)
+    return ros, beside
 
 
 def _classify(path: Path, ros: _RosMap) -> Pixels:
@@ -141,14 +154,14 @@ def _read_moving_ai(path: Path) -> Pixels:
     if len(rows) != height:
         raise InputError(f"has {len(rows)} rows, but its header says {height}", path)
     for number, row in rows:
-        if stranger := re.search("[^.GS@OTWgsotw]", row):
+        if stranger := re.search("[^.GSE@OTWgseotw]", row):
             place = Place(path, number, stranger.start() + 1)
             raise InputError(
-                f"unknown terrain {stranger[0]!r}; . G S are free, and @ O T W are blocked", place
+                f"unknown terrain {stranger[0]!r}; . G S E are free, and @ O T W are blocked", place
             )
         if len(row) != width:
             raise InputError(
                 f"this row has {len(row)} cells, but the header says {width}", Place(path, number)
             )
     cells = np.frombuffer("".join(row for _, row in rows).upper().encode(), np.uint8).reshape(height, width)
-    return np.where(np.isin(cells, list(b".GS")), np.uint8(FREE), np.uint8(OCCUPIED))
+    return np.where(np.isin(cells, list(b".GSE")), np.uint8(FREE), np.uint8(OCCUPIED))
