@@ -1,17 +1,20 @@
 """A Gymnasium environment as a world. Its methods are plain Python, which the compiled loop calls."""
 
 import math
+import weakref
 from typing import Any
 
 from animat.cfs.bits.strings import pack
 from animat.cfs.layout import Port
 from animat.files.errors import InputError
-from animat.interfaces.tasks.spaces import Coding, Reals
+from animat.interfaces.tasks.spaces import Coding, flatten
 from animat.interfaces.tasks.task import Task
+
+SEEDS = 2**31 - 1
 
 
 class GymWorld(Task):
-    """To draw it: `env`, and `seen`, its latest observation.
+    """To draw it: `env`, `family`, and `seen`, its latest observation as a row of numbers.
 
     Each episode has a seed of its own, so a checkpoint needs only that seed and the actions since.
     """
@@ -26,10 +29,20 @@ class GymWorld(Task):
         actions = [f"action {self.first_action + number}" for number in range(count)]
         super().__init__(seed, coding.port(), Port.for_commands("action", actions))
         self.env, self.name, self.coding, self.goal = env, env.spec.id, coding, goal
+        self._close = weakref.finalize(self, env.close)  # for a script that never calls `close`
         self.restart(0)
 
+    @property
+    def family(self) -> str:
+        """Such as "CartPole" for one of Gymnasium's own environments, and "" for any other."""
+        own = str(self.env.spec.entry_point).startswith("gymnasium.envs.")
+        return type(self.env.unwrapped).__name__.removesuffix("Env") if own else ""
+
+    def close(self) -> None:
+        self._close()
+
     def restart(self, robot: int) -> None:
-        self.episode_seed, self.episode_return = self.stream.below(2**31 - 1), 0.0
+        self.episode_seed, self.episode_return = self.stream.below(SEEDS), 0.0
         self.actions: list[int] = []
         self.show(self.env.reset(seed=self.episode_seed)[0])
 
@@ -48,18 +61,18 @@ class GymWorld(Task):
         )
 
     def show(self, observation: Any) -> None:
-        self.seen = observation
         try:
-            if isinstance(self.coding, Reals):
-                self.readings[:] = self.coding.readings(observation)
-            else:
-                self.shown[0] = pack(self.coding.bits(observation), self.shown.shape[1])
+            self.seen = flatten(self.coding.parts, observation)
+            values = self.seen.tolist()
+            if self.observation.reals:
+                self.readings[:] = self.coding.readings(values)
+            if self.observation.width:
+                self.shown[0] = pack(self.coding.bits(values), self.shown.shape[1])
         except ValueError as error:
             raise InputError(f"gave the observation {observation!s:.80}, which {error}", self.name) from None
 
     def remember(self) -> list[int]:
-        spec = self.env.spec
-        if spec.nondeterministic or not str(spec.entry_point).startswith("gymnasium.envs."):
+        if self.env.spec.nondeterministic or not self.family:
             cause = (
                 "cannot be checkpointed: only Gymnasium's own environments are known to replay from a seed"
             )
@@ -72,6 +85,7 @@ class GymWorld(Task):
         self.actions = list(memo)
 
     def restored(self) -> None:
+        self.check("episode_seed", 0, SEEDS)
         saved = self.shown.tobytes(), self.readings.tobytes()
         observation = self.env.reset(seed=self.episode_seed)[0]
         for action in self.actions:

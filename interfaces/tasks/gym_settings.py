@@ -1,23 +1,26 @@
 """Settings of `world.kind: gymnasium`, and how they open an environment and code its observations."""
 
+import math
+from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field, field_validator
 
-from animat.cfs.layout import MAX_MESSAGE_BITS
+from animat.cfs.layout import MAX_MESSAGE_BITS, Real
 from animat.files.settings import setting
 from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
 from animat.interfaces.tasks.gym import GymWorld
-from animat.interfaces.tasks.spaces import Bins, Coding, Reals, States, Switches
+from animat.interfaces.tasks.spaces import UNBOUNDED, Code, Coding, Part, Thermometer, flatten, parts_of
 from animat.interfaces.tasks.task import SUCCESS_RATE, TaskSettings
 from animat.interfaces.world import Unbuildable
+from animat.jit.arrays import Floats
 from animat.jit.random import Stream
 
 MAX_ACTIONS = 1024
 MAX_INPUTS = MAX_MESSAGE_BITS - 8  # the rest is room for tags
 TIME_LIMIT = 1000  # steps, for an environment that has none
-UNBOUNDED = 1e30  # environments write "no bound" as infinity or as the largest float
 SURVEY_STEPS = 1000
 
 RETURN = Metric("return", "Mean sum of the environment's own rewards in a trial.", "trial_score", "trials")
@@ -30,7 +33,7 @@ def _refusal(key: str, cause: str) -> Unbuildable:
 
 
 class GymSettings(TaskSettings):
-    """A Gymnasium environment with Discrete actions and Discrete, MultiBinary or Box observations."""
+    """A Gymnasium environment with Discrete actions."""
 
     reward_kind = "payoff"
     kind: Literal["gymnasium"] = "gymnasium"
@@ -80,9 +83,12 @@ class GymSettings(TaskSettings):
         return {}
 
     def task(self, seed: int) -> GymWorld:
-        env = self.open()
-        goal = env.spec.reward_threshold if self.goal is None else self.goal
-        return GymWorld(env, self.coding(env), goal, seed)
+        with ExitStack() as on_error:
+            env = on_error.enter_context(self.open())
+            goal = env.spec.reward_threshold if self.goal is None else self.goal
+            world = GymWorld(env, self.coding(env), goal, seed)
+            on_error.pop_all()
+        return world
 
     def metrics(self) -> tuple[Metric, ...]:
         return (RETURN, SUCCESS_RATE, *EPISODE_METRICS, TOTAL_REWARD)
@@ -108,62 +114,75 @@ class GymSettings(TaskSettings):
     def open(self) -> Any:
         try:
             import gymnasium
+            from gymnasium.envs.registration import find_highest_version, get_env_id, parse_env_id
         except ImportError:
             raise _refusal("kind", "needs the `gym` extra: pip install gymnasium") from None
         try:
-            limit = gymnasium.spec(self.id).max_episode_steps or TIME_LIMIT
+            namespace, name, version = parse_env_id(self.id)
+            version = find_highest_version(namespace, name) if version is None else version
+            spec = gymnasium.spec(get_env_id(namespace, name, version))
+            limit = spec.max_episode_steps or TIME_LIMIT
             options: dict[str, Any] = {"max_episode_steps": limit, "disable_env_checker": True}
-            return gymnasium.make(self.id, **options | self.options)
+            return gymnasium.make(spec.id, **options | self.options)
         except (gymnasium.error.Error, ImportError) as error:
             raise _refusal("id", str(error)) from None
         except (TypeError, ValueError, LookupError, AssertionError) as error:
             raise _refusal("options", f"{self.id} refused them: {error!r:.200}") from None
 
     def coding(self, env: Any) -> Coding:
-        from gymnasium.spaces import Box, Discrete, MultiBinary
+        from gymnasium.spaces import Discrete
 
-        actions, space = env.action_space, env.observation_space
+        actions = env.action_space
         if not isinstance(actions, Discrete) or actions.n > MAX_ACTIONS:
             found = actions if isinstance(actions, Discrete) else type(actions).__name__
             raise _refusal(
                 "id", f"{self.id} has {found} actions; only Discrete ones work, up to {MAX_ACTIONS}"
             )
-        name = type(space).__name__
-        if not isinstance(space, Discrete | MultiBinary | Box):
-            raise _refusal(
-                "id", f"{self.id} has {name} observations; only Discrete, MultiBinary and Box work"
-            )
-        size = int(np.prod(space.shape or ()))
-        if size > MAX_INPUTS:
-            raise _refusal("id", f"{self.id} shows a {name} of {size:,} numbers; the limit is {MAX_INPUTS}")
-        if isinstance(space, Box):
-            return self.box_coding(env, size)
-        if self.real or self.bounds:
-            raise _refusal("real" if self.real else "bounds", f"is for a Box, and {self.id} shows a {name}")
-        return States(int(space.start), int(space.n)) if isinstance(space, Discrete) else Switches(size)
+        parts = list(parts_of(env.observation_space))
+        if not 0 < (size := sum(part.size for part in parts)) <= MAX_INPUTS:
+            raise _refusal("id", f"{self.id} shows {size:,} numbers; from 1 to {MAX_INPUTS} will fit")
+        try:
+            codes = [code for part in parts for code in part.codes()]
+        except TypeError as space:
+            known = "Discrete, MultiDiscrete, MultiBinary and Box work, alone or in a Tuple or Dict"
+            raise _refusal("id", f"{self.id} has {space} observations; only {known}") from None
+        boxed = self._box_codes(parts, {n: code for n, code in enumerate(codes) if isinstance(code, Real)})
+        coding = Coding(parts, [boxed.get(n, code) for n, code in enumerate(codes)])
+        port = coding.port()
+        if port.width > MAX_INPUTS or not (port.width or port.reals):
+            cause = f"{self.id}'s observation makes {port.width} bits; from 1 to {MAX_INPUTS} will fit"
+            raise _refusal("bins" if boxed else "id", cause)
+        return coding
 
-    def box_coding(self, env: Any, size: int) -> Coding:
-        bounds = self.bounds or self.natural_bounds(env.observation_space)
-        bins = self.bins * size if len(self.bins) == 1 else self.bins
+    def _box_codes(self, parts: Sequence[Part], reals: dict[int, Real]) -> dict[int, Code]:
+        """The code of each number that lies in a Box, by its place in the observation."""
+        if not reals:
+            if self.real or self.bounds:
+                raise _refusal("real" if self.real else "bounds", f"is for a Box, and {self.id} shows none")
+            return {}
+        bounds = self.bounds or self._natural_bounds(parts, reals)
+        bins = self.bins * len(reals) if len(self.bins) == 1 else self.bins
         for key, given in (("bounds", bounds), ("bins", bins)):
-            if len(given) != size:
-                raise _refusal(key, f"{self.id} shows {size} numbers, and this lists {len(given)}")
-        if not self.real and not 0 < sum(bins) - size <= MAX_INPUTS:
-            raise _refusal("bins", f"these make {sum(bins) - size} bits; from 1 to {MAX_INPUTS} will fit")
-        return Reals(bounds) if self.real else Bins(bounds, bins)
+            if len(given) != len(reals):
+                raise _refusal(key, f"{self.id} shows {len(reals)} numbers, and this lists {len(given)}")
+        bounded = {n: Real(real.name, *pair) for (n, real), pair in zip(reals.items(), bounds)}
+        return {
+            n: real if self.real else Thermometer.over(real, count)
+            for (n, real), count in zip(bounded.items(), bins)
+        }
 
-    def natural_bounds(self, box: Any) -> tuple[tuple[float, float], ...]:
+    def _natural_bounds(self, parts: Sequence[Part], reals: dict[int, Real]) -> list[tuple[float, float]]:
         """The Box's own. Where it has none, as far from 0 as random play goes."""
-        lows, highs = box.low.astype(float).ravel(), box.high.astype(float).ravel()
-        if max(-lows.min(), highs.max()) >= UNBOUNDED:
-            reach = self.survey()
-            lows = np.where(lows > -UNBOUNDED, lows, -reach)
-            highs = np.where(highs < UNBOUNDED, highs, reach)
-        return tuple(
-            (low, high if high > low else low + 1) for low, high in zip(lows.tolist(), highs.tolist())
-        )
+        bounds = [(real.low, real.high) for real in reals.values()]
+        if not np.isfinite(bounds).all():
+            reaches = self._survey(parts)[list(reals)].tolist()
+            bounds = [
+                (-reach if math.isinf(low) else low, reach if math.isinf(high) else high)
+                for (low, high), reach in zip(bounds, reaches)
+            ]
+        return [(low, high if high > low else low + 1) for low, high in bounds]
 
-    def survey(self) -> Any:
+    def _survey(self, parts: Sequence[Part]) -> Floats:
         """Each number's greatest size under random play. It ignores the seed, so rules carry over."""
         stream, seen, over = Stream(0, "survey"), [], True
         with self.open() as env:
@@ -172,6 +191,9 @@ class GymSettings(TaskSettings):
                     env.reset(seed=step)
                 action = env.action_space.start + stream.below(int(env.action_space.n))
                 observation, _, terminated, truncated, _ = env.step(action)
-                seen.append(np.array(observation, float).ravel())
+                try:
+                    seen.append(flatten(parts, observation))
+                except ValueError as error:
+                    raise _refusal("id", f"{self.id} gave {observation!s:.80}, which {error}") from None
                 over = terminated or truncated
-        return np.abs(seen).max(axis=0)
+        return np.array(np.abs(seen).max(axis=0))

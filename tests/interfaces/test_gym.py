@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 import sys
@@ -16,14 +17,21 @@ spaces = gymnasium.spaces
 
 LAKE = {"kind": "gymnasium", "id": "FrozenLake-v1", "options": {"is_slippery": False}}
 POLE = {"kind": "gymnasium", "id": "CartPole-v1"}
+PLACE = {"key": [1], "at": [3, 1]}
 
 
 class Constant(gymnasium.Env):
     """Always shows the same, and pays the action."""
 
+    open = 0
+
     def __init__(self, space, shown, pay=1.0):
         self.observation_space, self.action_space = space, spaces.Discrete(2, start=5)
         self.shown, self.pay = shown, pay
+        Constant.open += 1
+
+    def close(self):
+        Constant.open -= 1
 
     def reset(self, seed=None, options=None):
         return self.shown, {}
@@ -68,6 +76,16 @@ def test_a_fallen_pole_is_no_success_and_a_balanced_one_is():
         (constant(spaces.MultiBinary([1, 2]), [[0, 1]]), "01", ["not bit 0", "bit 1"]),
         (constant(spaces.Box(0, 4, (2,)), [2.5, 0], bins=4), "110000", ["x0 is 2 to 3", "x1 is under 1"]),
         (constant(spaces.Box(0, 4, (2,)), [0, 9], bins=[1, 2], bounds=[[0, 1]] * 2), "1", ["x1 is 0.5 up"]),
+        (constant(spaces.MultiDiscrete([2, 4], start=[0, 5]), [1, 7]), "110", ["x0 is 1", "x1 is 7"]),
+        (constant(spaces.Tuple([spaces.Discrete(4)] * 2), (3, 1)), "1101", ["x0 is 3", "x1 is 1"]),
+        (
+            constant(spaces.Dict(at=spaces.Box(0, 4, (2,)), key=spaces.MultiBinary(1)), PLACE, bins=2),
+            "101",
+            ["at.0 is 2 up", "at.1 is under 2", "key"],
+        ),
+        (constant(spaces.Box(0, np.inf, (1,), np.int64), [8], bins=4), "111", ["x0 is 6 up"]),
+        (constant(spaces.Box(0, 2**31 - 1, (1,), np.int32), [8], bins=4), "111", ["x0 is 6 up"]),
+        (constant(spaces.Box(0, 255, (1,), np.uint8), [8], bins=3), "00", ["x0 is under 85"]),
     ],
 )
 def test_observations_become_bits_with_words(world, bits, words):
@@ -87,7 +105,7 @@ def test_missing_bounds_are_the_same_for_every_seed():
     ("world", "message"),
     [
         ({"id": "Pendulum-v1"}, "has Box actions"),
-        ({"id": "Blackjack-v1"}, "has Tuple observations"),
+        (constant(spaces.Tuple([spaces.Discrete(2), spaces.Text(5)]), None), "has Text observations"),
         ({"id": "CartPol-v1"}, "CartPole"),
         ({"options": {"slipery": False}}, "slipery"),
         ({"options": {"map_name": "5x5"}}, "5x5"),
@@ -109,12 +127,39 @@ def test_what_cannot_work_is_refused_by_name(world, message):
         (constant(spaces.Box(0, 1, (1,)), [np.nan]), r"observation \[nan\], which is not finite"),
         (constant(spaces.Box(0, 1, (1,)), [0, 0], real=True), "has 2 numbers, not 1"),
         (constant(spaces.Discrete(2), 2), "not one of its 2 states"),
+        (constant(spaces.Dict(a=spaces.Discrete(2)), {"b": 0}), "does not have the shape of its space"),
         (constant(spaces.Discrete(2), 0, np.inf), "Constant-v0: gave the reward inf"),
     ],
 )
 def test_a_misbehaving_environment_is_named(world, message):
     with pytest.raises(InputError, match=message):
         play(world)
+
+
+def test_blackjack_is_played_by_its_sum():
+    _, figures = play({"kind": "gymnasium", "id": "Blackjack-v1"}, lambda *_: 1, 200)
+    assert figures["return"] == -1  # it always asks for another card
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_id_with_no_version_is_the_latest():
+    world = play({"kind": "gymnasium", "id": "CartPole"}, steps=1)[0].world
+    assert (world.name, world.family, world.env.spec.max_episode_steps) == ("CartPole-v1", "CartPole", 500)
+    assert play(constant(spaces.Discrete(2), 0), steps=1)[0].world.family == ""
+
+
+def test_every_environment_that_is_opened_is_closed_once():
+    gc.collect()
+    before, unbounded = Constant.open, spaces.Box(0, np.inf, (1,))
+    world = play(constant(unbounded, [1]), steps=1)[0].world
+    assert Constant.open == before + 1
+    world.close(), world.close()
+    with pytest.raises(Unbuildable):
+        play(constant(unbounded, [1], bins=[2, 2]))
+    assert Constant.open == before
+    play(constant(unbounded, [1]), steps=1)
+    gc.collect()
+    assert Constant.open == before
 
 
 def test_an_id_never_imports_a_module():
