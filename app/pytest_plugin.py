@@ -1,4 +1,7 @@
-"""Collect `*.scenario.yaml` files as tests. Nothing but pytest is imported until one is found."""
+"""Collect `*.scenario.yaml` files as tests. Nothing but pytest is imported until one is found.
+
+Every pytest run in the user's environment loads this, so it must work with pytest 6.2 too.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,15 +13,28 @@ if TYPE_CHECKING:
     from animat.scenarios.testing.suite import Trial
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addini("animat_plugins", "Python files of Animat plug-ins that scenarios use", type="paths")
+def pytest_addoption(parser: "pytest.Parser") -> None:
+    parser.addini("animat_plugins", "Python files of Animat plug-ins that scenarios use", type="args")
     parser.addoption("--animat-slow", action="store_true", help="also run Animat scenarios marked slow")
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.name.lower().endswith((".scenario.yaml", ".scenario.yml")):
-        return ScenarioFile.from_parent(parent, path=file_path)
-    return None
+def _is_scenario(path: Any) -> bool:
+    return str(path).lower().endswith((".scenario.yaml", ".scenario.yml"))
+
+
+if hasattr(pytest, "version_tuple"):  # pytest 7 brought this, and renamed the hook's arguments
+
+    def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        return ScenarioFile.from_parent(parent, path=file_path) if _is_scenario(file_path) else None
+
+else:
+
+    def pytest_collect_file(path: Any, parent: pytest.Collector) -> pytest.Collector | None:  # type: ignore[misc]
+        return ScenarioFile.from_parent(parent, fspath=path) if _is_scenario(path) else None
+
+
+def _file_of(node: Any) -> Any:
+    return getattr(node, "path", None) or node.fspath
 
 
 class ScenarioFile(pytest.File):
@@ -27,11 +43,11 @@ class ScenarioFile(pytest.File):
         from animat.interfaces.plugins.registry import load_file
         from animat.scenarios.testing.suite import Trial
 
-        plugins = self.config.getini("animat_plugins")
+        folder = self.config.inipath.parent if self.config.inipath else Path()
         try:
-            for plugin in plugins:
-                load_file(plugin)
-            trial = Trial(self.path, plugins=plugins)
+            for plugin in self.config.getini("animat_plugins"):
+                load_file(folder / plugin)
+            trial = Trial(Path(_file_of(self)))
         except InputError as error:
             raise self.CollectError(str(error)) from None
         yield ScenarioItem.from_parent(self, name=trial.scenario.name, trial=trial)
@@ -45,7 +61,7 @@ class ScenarioItem(pytest.Item):
     def runtest(self) -> None:
         from animat.files.errors import InputError
 
-        asked = self.config.getoption("--animat-slow") or self.session.isinitpath(self.path)
+        asked = self.config.getoption("--animat-slow") or self.session.isinitpath(_file_of(self))
         if self.trial.scenario.slow and not asked:
             pytest.skip("marked slow; run it with --animat-slow")
         try:
@@ -57,4 +73,4 @@ class ScenarioItem(pytest.Item):
             pytest.fail("\n".join(failures), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"scenario {self.name}"
+        return _file_of(self), 0, f"scenario {self.name}"

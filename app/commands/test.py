@@ -1,5 +1,9 @@
 """`animat test`."""
 
+import dataclasses
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,45 +30,63 @@ def test(
     as_json: options.AsJson = False,
 ) -> None:
     """Check scenarios' expectations on their seeds."""
-    import dataclasses
-    import json
-
     from animat.app.terminal import progress_bar
-    from animat.files.writing import check_writable
-    from animat.scenarios.testing.junit import write_junit
-    from animat.scenarios.testing.suite import Trial, collect
+    from animat.scenarios.outputs import check_outputs
+    from animat.scenarios.testing.discovery import discover
+    from animat.scenarios.testing.junit import check_replaceable, write_junit
+    from animat.scenarios.testing.suite import Trial
 
-    if junit:
-        check_writable(junit)
-    reports: list[Report] = []
-    errors: dict[str, str] = {}
-    skipped: list[str] = []
     with options.plugged_in(plugins, quiet=as_json):
-        overrides = options.overrides_from(assignments)
-        for source, named in collect(paths or ()).items():
-            try:
-                trial = Trial(source, overrides, plugins or ())
-                if trial.scenario.slow and not (slow or named):
-                    skipped.append(source)
-                    continue
-                with progress_bar() as show:
-                    reports.append(trial.run(jobs, partial(show, source)))
-                _print(reports[-1])
-            except InputError as error:
-                errors[source] = str(error)
-                typer.echo(error, err=True)
-        passed = sum(report.passed for report in reports)
+        overrides, found = options.overrides_from(assignments), discover(paths or ())
+        errors, trials = found.errors, dict[str, Trial]()
+        for error in errors.values():
+            typer.echo(error, err=True)
+        for source in found.scenarios:
+            with _noting(errors, source):
+                trials[source] = Trial(source, overrides)
+        inputs = [variant for trial in trials.values() for variant in trial.variants.values()]
+        check_outputs([junit], *inputs, *map(Path, [*found.scenarios, *found.passed_over]))
+        if junit and errors:
+            check_replaceable(junit)
+        skipped = [
+            s for s, trial in trials.items() if trial.scenario.slow and not (slow or found.scenarios[s])
+        ]
+        reports: dict[str, Report] = {}
+        try:
+            for source in (source for source in trials if source not in skipped):
+                with _noting(errors, source):
+                    with progress_bar() as show:
+                        reports[source] = trials[source].run(jobs, partial(show, source))
+                    _print(reports[source])
+        finally:
+            if junit:
+                unfinished = (s for s in trials if s not in reports and s not in skipped)
+                write_junit(
+                    junit, [*reports.values()], dict.fromkeys(unfinished, "interrupted") | errors, skipped
+                )
+        passed = sum(report.passed for report in reports.values())
+        if found.passed_over:
+            print(f"Passed over, as they have no expectations: {', '.join(found.passed_over)}")
         if skipped:
             print(f"Skipped as slow (add --slow): {', '.join(skipped)}")
         print(f"{passed} passed, {len(reports) - passed + len(errors)} failed, {len(skipped)} skipped")
-    if junit:
-        write_junit(junit, reports, errors, skipped)
     if as_json:
-        tested = [dataclasses.asdict(report) | {"passed": report.passed} for report in reports]
-        print(json.dumps({"scenarios": tested, "errors": errors, "skipped": skipped}))
+        tested = [dataclasses.asdict(report) | {"passed": report.passed} for report in reports.values()]
+        others = {"errors": errors, "skipped": skipped, "passed_over": found.passed_over}
+        print(json.dumps({"scenarios": tested} | others))
     if not reports and not errors:
         raise InputError("nothing was tested")
     raise typer.Exit(2 if errors else int(passed < len(reports)))
+
+
+@contextmanager
+def _noting(errors: dict[str, str], source: str) -> Iterator[None]:
+    """One scenario's mistake does not keep the others from being tested."""
+    try:
+        yield
+    except InputError as error:
+        errors[source] = str(error)
+        typer.echo(error, err=True)
 
 
 def _print(report: "Report") -> None:

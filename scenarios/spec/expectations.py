@@ -14,7 +14,18 @@ BOUNDS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "
 
 # The keys that go with each subject.
 _KEYS = {
-    "metric": {"start", "to", "last", "per", "against", "robot", "share_of_seeds", "over_seeds", *BOUNDS},
+    "metric": {
+        "start",
+        "to",
+        "last",
+        "per",
+        "against",
+        "compare",
+        "robot",
+        "share_of_seeds",
+        "over_seeds",
+        *BOUNDS,
+    },
     "reaches": {"by", "robot", "share_of_seeds"},
     "digest": {"seed"},
 }
@@ -33,7 +44,10 @@ class Expectation(Settings):
     below: float | None = setting(None, "The value must be less.")
     at_most: float | None = setting(None, "The value must be this or less.")
     against: str | dict[str, Any] | None = setting(
-        None, "A control: a kind of controller, or dotted keys to set. Bounds become multiples of its value."
+        None, "A control: a kind of controller, or dotted keys to set."
+    )
+    compare: Literal["ratio", "difference"] = setting(
+        "ratio", "What the bounds apply to: the value over the control's, or the value less the control's."
     )
     reaches: str | None = setting(None, "A region that the robot must enter.")
     by: int | None = setting(None, "The step by which it must. Left out: the end of the run.", "steps", ge=1)
@@ -63,6 +77,8 @@ class Expectation(Settings):
         violations: list[Violation] = [((name,), f"does not go with '{subject}'") for name in stray]
         if self.metric and not self.bounds:
             violations.append(((), f"needs a bound: {', '.join(BOUNDS)}"))
+        if "compare" in given and self.against is None:
+            violations.append((("compare",), "needs a control, in `against`"))
         for pair in ({"start", "last"}, {"share_of_seeds", "over_seeds"}):
             if pair <= given:
                 violations.append(

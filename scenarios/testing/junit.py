@@ -5,10 +5,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
+from animat.files.errors import InputError
 from animat.files.writing import whole
 from animat.scenarios.testing.suite import Report
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def check_replaceable(path: Path) -> None:
+    """For when a scenario could not be loaded, so that the files that it reads are not known."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(1) not in (b"", b"<"):
+                raise InputError(
+                    "will not be written, because it is not XML and a scenario may read it", path
+                )
 
 
 def write_junit(

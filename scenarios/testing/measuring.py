@@ -1,5 +1,6 @@
 """Run one seed, and read off what each expectation is about."""
 
+import math
 from dataclasses import dataclass
 
 from animat.scenarios.runs.simulation import Simulation
@@ -44,4 +45,6 @@ def _read(simulation: Simulation, expectation: Expectation, robot: int) -> Readi
     value = metric.of(log.gains(log.at(start)[robot], log.at(end)[robot]))
     if value is None:
         return f"{metric.name} is undefined, since the span has no {metric.over.replace('_', ' ')}"
+    if not math.isfinite(value):
+        return f"{metric.name} is {value}"
     return value * expectation.per / (end - start) if expectation.per else value

@@ -1,16 +1,23 @@
 """Judge an expectation over its seeds. Whatever cannot be measured fails."""
 
+import math
 import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from animat.files.documents import as_typed, plain
 from animat.scenarios.runs.result import figure
 from animat.scenarios.spec.events import Event
 from animat.scenarios.spec.expectations import BOUNDS, Expectation
 from animat.scenarios.testing.measuring import Measurement
-from animat.scenarios.workers.dispatch import Crash
 
 Runs = Mapping[int, Measurement]  # by seed
+
+_NOT_POSITIVE = (
+    "a multiple of a control that is not positive means nothing; "
+    "add `compare: difference` to bound the value less the control's"
+)
 
 
 @dataclass(frozen=True)
@@ -19,14 +26,17 @@ class Verdict:
     expected: str
     measured: str
     passed: bool
-    faults: Mapping[int, str] = field(default_factory=dict)  # what was wrong with each seed that fell short
+    faults: Mapping[int, str] = field(default_factory=dict)  # by seed that fell short, the worst first
+    expectation: int | None = None  # its place in `expect`
+    robot: str | None = None  # the one that did worst
+    page: str | None = None  # the file that shows the failure
 
 
-def judge_crashes(crashes: Mapping[int, Crash], seeds: int) -> Verdict:
-    faults = {seed: crash.cause for seed, crash in crashes.items()}
-    return Verdict(
-        "every run finishes", "no crash", f"{len(faults)} of {seeds} seeds crashed", not faults, faults
-    )
+class _Value(NamedTuple):
+    """One robot's value in one run, or the medians of several, and the control's."""
+
+    own: float
+    control: float | None
 
 
 def judge_event(number: int, event: Event, runs: Runs) -> Verdict:
@@ -35,59 +45,91 @@ def judge_event(number: int, event: Event, runs: Runs) -> Verdict:
     return Verdict(f"event {number} ({event.kind})", "fires", measured, bool(runs) and not faults, faults)
 
 
-def judge_digest(expectation: Expectation, seed: int, run: Measurement | None) -> Verdict:
-    measured = run.digest if run else "none"
-    faults = {} if measured == expectation.digest else {seed: f"the digest is {measured}"}
-    return Verdict(f"digest of seed {seed}", str(expectation.digest), measured, not faults, faults)
+def judge_digest(number: int, expectation: Expectation, seed: int, run: Measurement) -> Verdict:
+    faults = {} if run.digest == expectation.digest else {seed: f"the digest is {run.digest}"}
+    return Verdict(f"digest of seed {seed}", str(expectation.digest), run.digest, not faults, faults, number)
 
 
 def judge(number: int, expectation: Expectation, steps: int, runs: Runs, controls: Runs | None) -> Verdict:
-    """Against a control, each bound is a multiple of the control's value for the same seed and robot."""
-    bounds = {"at_least": 1.0} if expectation.reaches else expectation.bounds
-    pairs: dict[str, dict[int, tuple[float, float]]] = {}  # by robot and seed: the value and the bounds' unit
-    unmeasured: dict[int, str] = {}
+    """A control's value is that of the same seed and robot."""
+    values: dict[str, dict[int, _Value]] = {}  # by robot and seed
+    unmeasured: list[tuple[int, str, str]] = []  # seed, robot and why
     for seed, run in runs.items():
-        for robot, value in run.readings[number].items():
-            unit = 1.0 if controls is None else _control(controls.get(seed), number, robot)
-            if isinstance(value, str) or isinstance(unit, str):
-                unmeasured[seed] = value if isinstance(value, str) else f"in the control, {unit}"
+        for robot, own in run.readings[number].items():
+            control = (
+                controls[seed].readings[number].get(robot, "there is no such robot") if controls else None
+            )
+            if isinstance(own, str) or isinstance(control, str):
+                unmeasured.append(
+                    (seed, robot, own if isinstance(own, str) else f"in the control, {control}")
+                )
             else:
-                pairs.setdefault(robot, {})[seed] = value, unit
+                values.setdefault(robot, {})[seed] = _Value(own, control)
 
-    def meets(value: float, unit: float) -> bool:
-        return all(BOUNDS[name](value, bound * unit) for name, bound in bounds.items())
+    def show(robot: str, value: _Value) -> str:
+        return f"{robot}: " * (len(values) > 1) + _show(expectation, value)
 
-    def show(robot: str, value: float, unit: float) -> str:
-        shown = "not reached" if expectation.reaches else figure(value)
-        return f"{robot}: " * (len(pairs) > 1) + shown + f" against {figure(unit)}" * (controls is not None)
-
-    short = {
-        seed: show(robot, *pair)
-        for robot, by_seed in pairs.items()
-        for seed, pair in by_seed.items()
-        if not meets(*pair)
-    }
-    medians = {
-        robot: [statistics.median(column) for column in zip(*p.values())] for robot, p in pairs.items()
-    }
-    met = len(runs) - len(short | unmeasured)
+    short = [
+        (-_shortfall(expectation, value), seed, robot, show(robot, value))
+        for robot, by_seed in values.items()
+        for seed, value in by_seed.items()
+        if not _meets(expectation, value)
+    ]
+    at_fault = unmeasured or [(seed, robot, shown) for _, seed, robot, shown in sorted(short)]
+    faults: dict[int, str] = {}
+    for seed, _, cause in at_fault:
+        faults.setdefault(seed, cause)
+    met = len(runs) - len({seed for _, seed, _, _ in short} | {seed for seed, _, _ in unmeasured})
+    medians = {robot: _median(list(by_seed.values())) for robot, by_seed in values.items()}
     if expectation.over_seeds == "median":
-        enough = all(meets(*median) for median in medians.values())
+        enough = all(_meets(expectation, median) for median in medians.values())
     else:
         enough = met >= expectation.share_of_seeds * len(runs) - 1e-9
     measured = f"{met} of {len(runs)} seeds"
     if medians and expectation.metric:
-        measured = (
-            f"median {', '.join(show(robot, *median) for robot, median in medians.items())}; {measured}"
-        )
-    passed = bool(pairs) and enough and not unmeasured
+        shown = (show(robot, median).removesuffix(f": {_NOT_POSITIVE}") for robot, median in medians.items())
+        measured = f"median {', '.join(shown)}; {measured}"
+    passed, worst = bool(values) and enough and not unmeasured, at_fault[0][1] if at_fault else None
     return Verdict(
-        _subject(expectation, steps), _expected(expectation), measured, passed, unmeasured or short
+        _subject(expectation, steps), _expected(expectation), measured, passed, faults, number, worst
     )
 
 
-def _control(run: Measurement | None, number: int, robot: str) -> float | str:
-    return run.readings[number].get(robot, "there is no such robot") if run else "the run crashed"
+def limits(expectation: Expectation, control: float | None) -> dict[str, float]:
+    """Each bound in the metric's own units. There are none for a multiple of a control that is not positive."""
+    if expectation.reaches:
+        return {"at_least": 1.0}
+    if control is None:
+        return expectation.bounds
+    if expectation.compare == "difference":
+        return {name: control + bound for name, bound in expectation.bounds.items()}
+    return {name: control * bound for name, bound in expectation.bounds.items() if control > 0}
+
+
+def _meets(expectation: Expectation, value: _Value) -> bool:
+    bounds = limits(expectation, value.control)
+    return bool(bounds) and all(BOUNDS[name](value.own, limit) for name, limit in bounds.items())
+
+
+def _shortfall(expectation: Expectation, value: _Value) -> float:
+    bounds = limits(expectation, value.control).items()
+    missed = (abs(value.own - limit) for name, limit in bounds if not BOUNDS[name](value.own, limit))
+    return max(missed, default=math.inf)
+
+
+def _median(values: list[_Value]) -> _Value:
+    controls = [value.control for value in values if value.control is not None]
+    own = statistics.median(value.own for value in values)
+    return _Value(own, statistics.median(controls) if controls else None)
+
+
+def _show(expectation: Expectation, value: _Value) -> str:
+    if expectation.reaches:
+        return "not reached"
+    if value.control is None:
+        return figure(value.own)
+    meaningless = not limits(expectation, value.control)
+    return f"{figure(value.own)} against {figure(value.control)}" + f": {_NOT_POSITIVE}" * meaningless
 
 
 def _subject(expectation: Expectation, steps: int) -> str:
@@ -101,16 +143,14 @@ def _subject(expectation: Expectation, steps: int) -> str:
 
 def _expected(expectation: Expectation) -> str:
     control = expectation.against
-    control = (
-        control if isinstance(control, str | None) else ", ".join(f"{k}={v}" for k, v in control.items())
-    )
-    times = f" times {control}" if control else ""
+    if isinstance(control, dict):
+        control = ", ".join(f"{key}={as_typed(plain(value))}" for key, value in control.items())
+    relation = "more than" if expectation.compare == "difference" else "times"
+    of_control = f" {relation} {control}" if control else ""
     bounds = " and ".join(
-        f"{name.replace('_', ' ')} {figure(b)}{times}" for name, b in expectation.bounds.items()
+        f"{name.replace('_', ' ')} {figure(bound)}{of_control}" for name, bound in expectation.bounds.items()
     )
     if expectation.over_seeds == "median":
         return f"median {bounds}"
-    share = (
-        "every seed" if expectation.share_of_seeds == 1 else f"{100 * expectation.share_of_seeds:g}% of seeds"
-    )
-    return f"{bounds} in {share}".strip()
+    share = expectation.share_of_seeds
+    return f"{bounds} in {'every seed' if share == 1 else f'{100 * share:g}% of seeds'}".strip()

@@ -66,13 +66,13 @@ def test_a_pinned_digest(animat):
         ("events: [{at: 150, do: stop}]", 1, "stopped at step 150"),
         ("events: [{at: 999, do: freeze}]", 1, "never fired"),
         ("events: [{at: 999, do: freeze, optional: true}]", 0, "1 passed"),
-        ("events: [{at: 99, do: place, to: [9, 9]}]", 1, "3 of 3 seeds crashed"),
+        ("events: [{at: 99, do: place, to: [9, 9]}]", 2, "3 of 3 seeds crashed"),
         ("robots: {a: {}, b: {start: [3, 3], controller: {action: left}}}", 1, "b: 0"),
     ],
 )
 def test_what_goes_wrong_around_an_expectation_fails_it(animat, more, code, words):
     outcome = animat("test", scenario(f"expect: [{{metric: forward, above: 1}}]\n{more}"))
-    assert outcome.code == code and words in outcome.out
+    assert outcome.code == code and words in outcome.out + outcome.err
 
 
 def test_a_share_of_seeds_and_their_median(animat):
