@@ -15,11 +15,12 @@ from animat.scenarios.spec.loading import for_every_robot, load, revise
 from animat.scenarios.spec.names import Names
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.testing.measuring import Measurement, measure
-from animat.scenarios.testing.verdicts import Verdict, judge, judge_digest, judge_event
+from animat.scenarios.testing.verdicts import NOT_POSITIVE, Verdict, judge, judge_digest, judge_event
 from animat.scenarios.workers.dispatch import Crash, run_all
 
 MAX_LISTED = 5  # seeds at fault
 _SUBJECT = ""  # the scenario itself, among its controls
+_SAME_RUN = "the control changes nothing: every seed gives the same run"
 _FIXED_FOR_CONTROLS = ("seed", "seeds", "steps", "expect")
 
 Progress = Callable[[int, int], None]
@@ -99,14 +100,15 @@ class Trial:
         verdicts = []
         for number, expectation in enumerate(scenario.expect):
             controls = runs[self.control_of[number]] if number in self.control_of else None
-            if controls == own:
-                self._refuse_control(number, "the control changes nothing: every seed gives the same run")
             if number in pinned:
                 verdicts.append(
                     judge_digest(number, expectation, pinned[number], runs[_SUBJECT][pinned[number]])
                 )
             else:
                 verdicts.append(judge(number, expectation, scenario.steps, own, controls))
+            if controls == own:
+                too = any(NOT_POSITIVE in fault for fault in verdicts[-1].faults.values())
+                self._refuse_control(number, _SAME_RUN + f". Besides, {NOT_POSITIVE}" * too)
         verdicts += [
             judge_event(n, event, own) for n, event in enumerate(scenario.events) if not event.optional
         ]

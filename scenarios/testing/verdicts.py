@@ -14,7 +14,7 @@ from animat.scenarios.testing.measuring import Measurement
 
 Runs = Mapping[int, Measurement]  # by seed
 
-_NOT_POSITIVE = (
+NOT_POSITIVE = (
     "a multiple of a control that is not positive means nothing; "
     "add `compare: difference` to bound the value less the control's"
 )
@@ -87,7 +87,7 @@ def judge(number: int, expectation: Expectation, steps: int, runs: Runs, control
         enough = met >= expectation.share_of_seeds * len(runs) - 1e-9
     measured = f"{met} of {len(runs)} seeds"
     if medians and expectation.metric:
-        shown = (show(robot, median).removesuffix(f": {_NOT_POSITIVE}") for robot, median in medians.items())
+        shown = (show(robot, median).removesuffix(f": {NOT_POSITIVE}") for robot, median in medians.items())
         measured = f"median {', '.join(shown)}; {measured}"
     passed, worst = bool(values) and enough and not unmeasured, at_fault[0][1] if at_fault else None
     return Verdict(
@@ -96,7 +96,7 @@ def judge(number: int, expectation: Expectation, steps: int, runs: Runs, control
 
 
 def limits(expectation: Expectation, control: float | None) -> dict[str, float]:
-    """Each bound in the metric's own units. There are none for a multiple of a control that is not positive."""
+    """Each bound in the metric's own units. Multiples of a control that is not positive give none."""
     if expectation.reaches:
         return {"at_least": 1.0}
     if control is None:
@@ -129,7 +129,7 @@ def _show(expectation: Expectation, value: _Value) -> str:
     if value.control is None:
         return figure(value.own)
     meaningless = not limits(expectation, value.control)
-    return f"{figure(value.own)} against {figure(value.control)}" + f": {_NOT_POSITIVE}" * meaningless
+    return f"{figure(value.own)} against {figure(value.control)}" + f": {NOT_POSITIVE}" * meaningless
 
 
 def _subject(expectation: Expectation, steps: int) -> str:
