@@ -1,5 +1,6 @@
 """The files that a run was asked to write: checked before it starts, and written however it ends."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -28,7 +29,10 @@ def check_outputs(outputs: Iterable[Path | None], *inputs: Scenario | Path | Non
     """
     if paths := [path for path in outputs if path]:
         read = [file for source in inputs if source for file in _files_of(source)]
-        check_destinations(paths, [*read, *_loaded_code()])
+        is_code = any(os.path.realpath(path).lower().endswith(".py") for path in paths)
+        check_destinations(
+            paths, [*read, *FILES.values(), *ENVIRONMENTS.values(), *(_modules() if is_code else ())]
+        )
 
 
 def _files_of(source: Scenario | Path) -> list[Path]:
@@ -39,9 +43,9 @@ def _setting_files(scenario: Scenario) -> list[Path]:
     return [*scenario.sources, *world_files(scenario)]
 
 
-def _loaded_code() -> list[Path]:
+def _modules() -> list[Path]:
     files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    return [*FILES.values(), *ENVIRONMENTS.values(), *(Path(file) for file in files if isinstance(file, str))]
+    return [Path(file) for file in files if isinstance(file, str)]
 
 
 class Failures:

@@ -94,3 +94,10 @@ def test_an_address_with_no_scheduler_is_bad_input(animat, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         outcome = animat("sweep", "avoid", "--dask", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     assert outcome.code == 2 and "cannot reach a scheduler" in outcome.err
+
+
+def test_tls_without_certificates_says_where_they_go(animat):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"tls://127.0.0.1:{server.getsockname()[1]}"
+        outcome = animat("sweep", "avoid", "--set", "steps=10", "--dask", address)
+    assert outcome.code == 2 and "needs certificates" in outcome.err

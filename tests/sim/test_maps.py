@@ -153,3 +153,29 @@ def test_scatter_falls_on_the_free_pixels(tmp_path):
     world = arena({"map": ros(tmp_path, PLAN), "obstacles": [scatter]}).world
     pixels = {(2 - int(shape.at[1]), int(shape.at[0])) for shape in world.obstacles()}
     assert pixels == set(zip(*np.nonzero(PLAN)))
+
+
+ROS = "image: {image}\nresolution: 0.5\norigin: [1, 2, {yaw}]\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+
+
+@pytest.mark.parametrize("yaw", ["nan", "-nan", ".nan", "-nan(ind)"])
+def test_a_yaw_that_the_ros_saver_did_not_know_is_0(tmp_path, yaw):
+    (tmp_path / "room.pgm").write_text("P2 2 1 255 255 255")
+    (tmp_path / "a.yaml").write_text(ROS.format(image="room.pgm", yaw=yaw))
+    assert MapSettings(file=tmp_path / "a.yaml").read().bounds == (1, 2, 2, 2.5)
+
+
+@pytest.mark.parametrize("image", ["/robot/maps/room.pgm", "maps/room.pgm", r"C:\maps\room.pgm"])
+def test_an_image_that_has_moved_with_its_yaml_is_found_beside_it(tmp_path, capsys, image):
+    (tmp_path / "room.pgm").write_text("P2 2 1 255 255 255")
+    (tmp_path / "a.yaml").write_text(ROS.format(image=image, yaw=0))
+    settings = MapSettings(file=tmp_path / "a.yaml")
+    assert settings.files()[1] == tmp_path / "room.pgm" and settings.read().pixels.shape == (1, 2)
+    assert capsys.readouterr().err.count("the room.pgm beside this file is used") == 1
+
+
+def test_a_warehouses_stations_are_free(tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 1\nwidth 4\nmap\n@E.S\n")
+    assert (MapSettings(file=tmp_path / "a.map").read().pixels == FREE).tolist() == [
+        [False, True, True, True]
+    ]
