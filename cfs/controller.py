@@ -6,7 +6,7 @@ from animat.cfs.message_list import MessageList
 from animat.cfs.output_interface import OutputInterface
 from animat.cfs.rulefile import RuleFile
 from animat.jit.snapshot import array_bytes
-from animat.jit.state import State, virtual
+from animat.jit.state import State, exclusive, virtual
 
 
 class Controller(State):
@@ -21,6 +21,12 @@ class Controller(State):
     exploring: bool  # set in `decide`: this episode is for learning, and is left out of the scores
     error: float  # set in `learn`: how far off its latest prediction was, if it makes any
     size: int  # its number of rules
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in ("load", "configure"):
+            if name in vars(cls):
+                setattr(cls, name, exclusive(vars(cls)[name]))
 
     def __init__(self, bus: MessageList) -> None:
         self.bus, self.output = bus, OutputInterface(bus)

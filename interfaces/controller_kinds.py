@@ -1,5 +1,16 @@
-"""The built-in kinds of controller. It imports nothing, so reading a scenario's keys needs no compiler."""
+"""Importing this registers every built-in kind of controller."""
 
-LEARNERS = ("holland", "xcs", "pittsburgh")
-CONTROLS = ("random", "reflex", "fixed")
-BUILT_IN = LEARNERS + CONTROLS
+from animat.cfs.controls import Fixed, Random
+from animat.cfs.holland.settings import HollandSettings
+from animat.cfs.kinds import CONTROLS, LEARNERS, ControllerKind, register_kind  # noqa: F401
+from animat.cfs.kinds import KINDS as BUILT_IN  # noqa: F401
+from animat.cfs.pittsburgh.settings import PittsburghSettings
+from animat.cfs.xcs.settings import XcsSettings
+from animat.interfaces.arena.reflex import Reflex
+
+register_kind(ControllerKind("holland", HollandSettings.build, HollandSettings))
+register_kind(ControllerKind("xcs", XcsSettings.build, XcsSettings, predicts=True))
+register_kind(ControllerKind("pittsburgh", HollandSettings.build, PittsburghSettings, evolves="holland"))
+register_kind(ControllerKind("random", lambda _, bus, stream: Random(bus, stream)))
+register_kind(ControllerKind("reflex", lambda _, bus, __: Reflex(bus)))
+register_kind(ControllerKind("fixed", lambda section, bus, _: Fixed(bus, section.action)))

@@ -1,7 +1,9 @@
 """The one loop that every run, window, test and environment goes through."""
 
+import math
 from collections.abc import Sequence
 
+from animat.files.errors import InputError
 from animat.interfaces.agent import Agent
 from animat.interfaces.alarm import Alarm
 from animat.interfaces.metrics import (
@@ -20,6 +22,8 @@ from animat.interfaces.metrics import (
 from animat.interfaces.world import World
 from animat.jit.state import State, kernel
 
+MAX_REWARD = 1e100
+
 
 class Loop(State):
     saved = ("world", "agents", "alarms", "steps", "sensed")
@@ -33,9 +37,16 @@ class Loop(State):
     def __init__(self, world: World, agents: Sequence[Agent]) -> None:
         self.world, self.agents, self.alarms = world, tuple(agents), ()
 
+    def restored(self) -> None:
+        self.check("steps", 0, 2**62)
+
     @kernel
     def run(self, steps: int) -> bool:
         """Take some steps. Stop early, and say so, if an alarm rings."""
+        for agent in self.agents:
+            if not abs(agent.bonus) <= MAX_REWARD:
+                agent.bonus = 0.0
+                raise InputError("the reward is not a finite number: a bonus should be within 1e100 of 0")
         for _ in range(steps):
             self.step()
             ringing = False
@@ -70,6 +81,8 @@ class Loop(State):
         """Pay a robot, let it learn, and begin its next episode if this one is over."""
         agent = self.agents[robot]
         status, reward = agent.status, agent.reward.earned() + agent.bonus
+        if not math.isfinite(reward):
+            raise InputError("the reward is not a finite number")
         agent.last_reward, agent.bonus = reward, 0.0
         agent.trail.extend(self.steps, status, agent.controller.output.commands[0], reward)
         if status.truncated:

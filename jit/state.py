@@ -9,15 +9,17 @@ Of settings it sees the keys and properties that are annotated as `int`, `float`
 
 import functools
 import inspect
+import threading
 from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from pydantic import BaseModel
 
+from animat.files.errors import InputError
 from animat.jit.arrays import ints
 from animat.jit.compiler import PLAIN_PYTHON, Function, entry
-from animat.jit.fields import Field, Mirror, field_for
+from animat.jit.fields import Field, Mirror, Number, field_for
 from animat.jit.lowering import NUMBERS, StateType, signature_of
 
 
@@ -35,6 +37,21 @@ def virtual(method: Function) -> Function:
     """
     method.is_virtual = True  # type: ignore[attr-defined]
     return method
+
+
+def exclusive(method: Function) -> Function:
+    """Mark a method that must not run while another thread steps, as it moves memory that kernels use."""
+
+    @functools.wraps(method)
+    def guarded(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        if not self.lock.acquire(blocking=False):
+            raise InputError(f"{method.__name__.strip('_')}() cannot run while another thread is stepping")
+        try:
+            return method(self, *arguments, **keywords)
+        finally:
+            self.lock.release()
+
+    return cast(Function, guarded)
 
 
 class State:
@@ -58,7 +75,7 @@ class State:
                 cls._size += field.width
                 setattr(cls, name, field)
         names = (declared.split(" as ") for declared in vars(cls).get("saved", ()))
-        cls._saved = cls._saved | {stored[-1]: cls._fields[stored[0]] for stored in names}
+        cls._saved = cls._saved | {stored[-1]: _saved_field(cls, stored[0]) for stored in names}
         for name, method in cls._methods.items():
             if hasattr(method, "is_virtual") and name not in cls._virtuals:
                 cls._virtuals[name] = cls._size
@@ -77,6 +94,11 @@ class State:
                 block[slot] = override.address
         vars(state).update(_address=block.ctypes.data, _ints=block.data, _floats=block.view(float).data)
         return state
+
+    @functools.cached_property
+    def lock(self) -> Any:
+        """What `exclusive` methods hold. A simulation gives its own to its world and controllers."""
+        return threading.RLock()
 
     def __reduce__(self) -> Any:
         raise TypeError(f"{type(self).__name__} holds addresses, so it cannot be copied or pickled")
@@ -99,6 +121,11 @@ class State:
         value = getattr(self, name)
         if not np.all((low <= value) & (value <= high)):
             raise ValueError(f"{name} should be from {low:g} to {high:g}")
+
+
+def _saved_field(owner: type[State], name: str) -> Field:
+    """A field, or a property with a setter that gives a number."""
+    return owner._fields.get(name) or Number(name, 0, getattr(owner, name).fget.__annotations__["return"])
 
 
 def _field(name: str, slot: int, annotation: Any) -> Field:

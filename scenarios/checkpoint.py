@@ -1,191 +1,134 @@
-"""Checkpoints: a NumPy `.npz` archive of named arrays, one of which is a JSON header. No pickle."""
+"""Save a run to a file, and go on from it."""
 
-import hashlib
 import json
-import re
-import zipfile
-import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from animat.files.documents import Document
-from animat.files.errors import InputError, Place
-from animat.files.reading import MEGABYTE
-from animat.files.writing import whole
-from animat.interfaces.metrics import WINDOW
-from animat.jit.snapshot import restore, snapshot
+from animat.files.differences import differences
+from animat.files.errors import InputError
 from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.runs.snapshot import Snapshot
 from animat.scenarios.spec.attachments import content_hash, world_files
-from animat.scenarios.spec.schema import Member, Scenario
-
-FORMAT = 2
-MAX_BYTES = 4096 * MEGABYTE  # unpacked
-
-_FREE = {"name", "description", "steps", "seeds", "expect", "slow"}  # keys that do not shape the run's course
-_DAMAGE = (
-    KeyError,
-    ValueError,
-    TypeError,
-    IndexError,
-    AttributeError,
-    EOFError,
-    RuntimeError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
-
-
-def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
-    arrays = _contents(simulation)
-    with whole(Path(path)) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, seal=np.frombuffer(_seal(arrays), np.uint8), **arrays)
+from animat.scenarios.spec.events import revised
+from animat.scenarios.spec.schema import Scenario
+from animat.scenarios.stored import format_1
+from animat.scenarios.stored.archive import DAMAGE, FORMAT, Arrays, read_archive, write_archive
+from animat.scenarios.stored.settings import as_saved, given_keys
 
 
 def copy_of(simulation: Simulation) -> Simulation:
-    """A second simulation that goes on exactly as this one would."""
-    arrays = {name: array.copy() for name, array in _contents(simulation).items()}
-    header, copy = json.loads(arrays.pop("header").tobytes()), Simulation(simulation.scenario)
-    Checkpoint(Path("copy"), header, arrays)._restore(copy)
-    return copy
+    return simulation.__deepcopy__({})
 
 
-def _contents(simulation: Simulation) -> dict[str, NDArray[Any]]:
-    scenario, log, timeline = simulation.scenario, simulation.log, simulation.timeline
-    state = snapshot(simulation.loop)
-    arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
-    values = {name: value for name, value in state.items() if name not in arrays}
+def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
+    scenario, snapshot = simulation.scenario, simulation.snapshot()
+    arrays = {name: value for name, value in snapshot.state.items() if isinstance(value, np.ndarray)}
     header = {
         "format": FORMAT,
         "scenario": scenario.model_dump(mode="json"),
+        "given": given_keys(scenario, library=True),
+        "given_by_user": given_keys(scenario, library=False),
         "overrides": scenario.overrides,
         "files": [content_hash(file) for file in world_files(scenario)],
-        "members": [member.model_dump(mode="json") for member in simulation.members],
-        "values": values,
-        "marked": {step: counts.tolist() for step, counts in log.marked.items()},
-        "fired": timeline.fired,
-        "firings": timeline.firings,
-        "stopped": simulation.stopped,
-        "seconds": simulation.seconds,
-        "training": simulation.training and simulation.training.remember(),
+        "members": [member.model_dump(mode="json") for member in snapshot.members],
+        "counters": simulation.world.counters,
+        "values": {name: value for name, value in snapshot.state.items() if name not in arrays},
+        "marked": snapshot.marked,
+        "fired": snapshot.fired,
+        "firings": snapshot.firings,
+        "stopped": snapshot.stopped,
+        "seconds": snapshot.seconds,
+        **snapshot.memos,
     }
-    text = json.dumps(
-        header, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
-    )
-    arrays |= {"header": np.frombuffer(text.encode(), np.uint8), "windows": log.ends[: log.windows + 1]}
-    return arrays
-
-
-def _seal(arrays: dict[str, NDArray[Any]]) -> bytes:
-    """Compiled code trusts the indices in these arrays, so even a well-formed edit must be noticed."""
-    seal = hashlib.sha256()
-    for name, array in sorted(arrays.items()):
-        seal.update(name.encode() + array.tobytes())
-    return seal.digest()
-
-
-def _unpack(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-            raise InputError(f"unpacks to more than the limit of {MAX_BYTES // MEGABYTE:,} MB", path)
-    with np.load(path, allow_pickle=False) as archive:
-        arrays = dict(archive)
-    header = json.loads(arrays["header"].tobytes())
-    if header["format"] > FORMAT:
-        raise InputError(f"has format {header['format']}, from a newer Animat; this one reads {FORMAT}", path)
-    if arrays.pop("seal").tobytes() != _seal(arrays):
-        raise InputError("is damaged: it has changed since it was saved", path)
-    return header, arrays
+    text = json.dumps(header, default=lambda v: v.tolist() if hasattr(v, "tolist") else str(v))
+    write_archive(Path(path), json.loads(text), arrays | {"windows": snapshot.windows})
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
     header: dict[str, Any]
-    arrays: dict[str, NDArray[Any]]
+    arrays: Arrays
 
     @classmethod
     def read(cls, path: Path | str) -> "Checkpoint":
-        path = Path(path)
+        header, arrays = read_archive(path := Path(path))
         try:
-            return cls(path, *_unpack(path))
-        except InputError:
-            raise
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror or 'it is damaged'}", path) from None
-        except (*_DAMAGE, MemoryError):
+            header["upgraded"] = header["format"] == 1
+            if header["upgraded"]:
+                header, arrays = format_1.upgrade(header, arrays)
+            # A run's length counts only if it had not been reached.
+            if header["values"]["steps"] >= header["scenario"]["steps"]:
+                header["overrides"].pop("steps", None)
+            header["overrides"] = {str(key): value for key, value in header["overrides"].items()}
+        except DAMAGE:
             raise InputError("is damaged, or is not a checkpoint", path) from None
+        return cls(path, header, arrays)
 
     @property
     def overrides(self) -> dict[str, Any]:
-        """What was set for the saved run. Its length counts only if it had not been reached."""
-        overrides = dict(self.header["overrides"])
-        if self.header["values"]["steps"] >= self.header["scenario"]["steps"]:
-            overrides.pop("steps", None)
-        return overrides
+        """What was set on top of the saved run's scenario file."""
+        return dict(self.header["overrides"])
 
     def resume(self, scenario: Scenario) -> Simulation:
         """The saved run, ready to go on. The scenario must be the one that it was saved from."""
-        self._check(scenario)
+        with self._blamed():
+            scenario = as_saved(scenario, self.header, self.path)
+            if self.header["files"] != [content_hash(file) for file in world_files(scenario)]:
+                cause = "was saved with other settings: the contents of the map or maze have changed"
+                raise InputError(cause, self.path)
         simulation = Simulation(scenario)
-        try:
-            self._restore(simulation)
-        except InputError:
-            raise
-        except _DAMAGE as error:
-            raise InputError(f"does not fit this scenario, or is damaged: {error}", self.path) from None
+        with self._blamed():
+            simulation.restore(self._snapshot(simulation), self.header["upgraded"])
         if simulation.steps > scenario.steps:
-            cause = (
-                f"is at step {simulation.steps:,}, past the end at {scenario.steps:,}; --steps is the total"
-            )
-            raise InputError(cause, self.path)
+            cause = f"is at step {simulation.steps:,}, past the end at {scenario.steps:,}"
+            raise InputError(f"{cause}; --steps is the total", self.path)
         return simulation
 
-    def _check(self, scenario: Scenario) -> None:
-        saved = {key: value for key, value in self.header["scenario"].items() if key not in _FREE}
-        conflicts = list(_differences(saved, scenario.model_dump(mode="json"), ""))
-        if not conflicts and self.header.get("files") != [
-            content_hash(file) for file in world_files(scenario)
-        ]:
-            conflicts = ["the contents of the map or maze have changed"]
-        if conflicts:
-            raise InputError(f"was saved with other settings: {'; '.join(conflicts[:5])}", self.path)
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except DAMAGE as error:
+            if isinstance(error, InputError) and error.placed:
+                raise
+            raise InputError(f"does not fit this scenario, or is damaged: {error}", self.path) from None
 
-    def _restore(self, simulation: Simulation) -> None:
-        header, log, timeline = self.header, simulation.log, simulation.timeline
-        for robot, saved in enumerate(header["members"]):
-            saved["controller"]["rules"] = None
-            simulation.adopt(robot, Member.from_document(Document(saved, {(): Place(self.path)})))
-        if simulation.training:
-            simulation.training.recall(header["training"])
-        state = header["values"] | self.arrays
-        state = {
-            re.sub(
-                r"^(world.robots.\d+).robot\.",
-                r"\1.body.",
-                k.replace("world.things.", "world.obstacles.").replace("world.runners.", "world.robots."),
-            ): v
-            for k, v in state.items()
-        }
-        restore(simulation.loop, state, header["format"] == 1)
-        log.windows = simulation.steps // WINDOW
-        log.ends = self.arrays["windows"].reshape(log.windows + 1, *simulation.world.counts.shape)
-        log.marked = {int(step): np.array(counts) for step, counts in header["marked"].items()}
-        timeline.fired, timeline.firings = [(s, event) for s, event in header["fired"]], header["firings"]
-        simulation.stopped, simulation.seconds = header["stopped"], header["seconds"]
-        simulation.plan()
+    def _snapshot(self, simulation: Simulation) -> Snapshot:
+        header, arrays = self.header, dict(self.arrays)
+
+        def by_name(counts: Any) -> Any:
+            """The saved counters in today's columns. One that was added since starts from 0."""
+            saved = dict(zip(header["counters"], np.moveaxis(np.asarray(counts, float), -1, 0), strict=True))
+            zeros = np.zeros(np.shape(counts)[:-1])
+            return np.stack([saved.get(name, zeros) for name in simulation.world.counters], axis=-1)
+
+        arrays["world.counts"] = by_name(arrays["world.counts"])
+        began = header["scenario"]["robots"].values() or [header["scenario"]]
+        return Snapshot(
+            windows=by_name(arrays.pop("windows")),
+            state=header["values"] | arrays,
+            members=tuple(
+                revised(member, _changes(first, last))
+                for member, first, last in zip(
+                    simulation.scenario.members.values(), began, header["members"], strict=True
+                )
+            ),
+            marked={int(step): by_name(counts) for step, counts in header["marked"].items()},
+            fired=tuple((int(step), int(event)) for step, event in header["fired"]),
+            firings=tuple(map(int, header["firings"])),
+            stopped=bool(header["stopped"]),
+            seconds=float(header["seconds"]),
+            memos={name: header[name] for name in simulation.trainers if name in header},
+        )
 
 
-def _differences(saved: Any, now: Any, key: str) -> Iterator[str]:
-    """Settings added since the checkpoint was saved are no conflict, nor is a file that has only moved."""
-    if isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
-        saved, now = dict(enumerate(saved)), dict(enumerate(now))
-    if isinstance(saved, dict) and isinstance(now, dict) and (key != "robots" or list(saved) == list(now)):
-        for name, value in saved.items():
-            yield from _differences(value, now.get(name), f"{key}.{name}".lstrip("."))
-    elif saved != now and not (saved and now and key.endswith((".map", ".file", "controller.rules"))):
-        yield f"{key} was {json.dumps(saved):.60}, and is now {json.dumps(now):.60}"
+def _changes(first: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
+    """What `set` events had done to a robot, as the values of one such event."""
+    changed = (change.key[:3] for change in differences({name: first[name] for name in last}, last))
+    return {".".join(map(str, key)): last[key[0]][key[1]].get(key[2]) for key in changed if len(key) == 3}

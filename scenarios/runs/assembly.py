@@ -1,7 +1,7 @@
 """Build a scenario's world, robots and loop, and catch the mistakes that show only then."""
 
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from animat.cfs.controller import Controller
 from animat.cfs.message_list import MessageList
@@ -12,11 +12,8 @@ from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.loop import Loop
 from animat.interfaces.world import Unbuildable, World
 from animat.jit.random import Stream
-from animat.scenarios.spec.events import Add, Move, Remove
+from animat.scenarios.spec.events import Add, Move, Remove, Run
 from animat.scenarios.spec.schema import Scenario
-
-if TYPE_CHECKING:
-    from animat.scenarios.runs.simulation import Simulation
 
 
 def assemble(scenario: Scenario) -> Loop:
@@ -55,19 +52,19 @@ def _controller(scenario: Scenario, name: str, bus: MessageList) -> Controller:
         raise
 
 
-def check_events(simulation: "Simulation") -> None:
+def check_events(scenario: Scenario, simulation: Run) -> None:
     """Refuse now an event that would fail when its time came."""
-    scenario = simulation.scenario
     violations: list[Violation] = []
     named = [(n, event.name) for n, event in enumerate(scenario.events) if isinstance(event, Remove | Move)]
     if named:
         added = [event.obstacle for event in scenario.events if isinstance(event, Add)]
         names = {str(o.name) for o in (*cast(ArenaWorld, simulation.world).obstacles(), *added) if o.name}
+        later = {obstacle.name for obstacle in added}
         names |= {name.partition("/")[0] for name in names}  # a whole scatter
         violations += [
             (("events", number, "name"), f"unknown obstacle '{name}'; {nearest(name, sorted(names))}")
             for number, name in named
-            if name not in names and name.partition("/")[0] not in {obstacle.name for obstacle in added}
+            if name not in names and name.partition("/")[0] not in later
         ]
     for number, event in enumerate(scenario.events):
         try:

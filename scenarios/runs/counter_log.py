@@ -1,7 +1,8 @@
 """The counters as they stood at the end of each window, and at any other step that an expectation names."""
 
 import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -29,8 +30,17 @@ class CounterLog:
             if self.windows >= len(self.ends):
                 self.ends = np.concatenate([self.ends, np.zeros_like(self.ends)])
             self.ends[self.windows] = self.world.counts
-        elif now in self.marks:
+        elif self.next_step(now - 1) == now:
             self.marked[now] = self.world.counts.copy()
+
+    def restore(self, now: int, ends: Any, marked: Mapping[int, Floats2D]) -> None:
+        self.windows, shape = now // WINDOW, self.world.counts.shape
+        if ends.shape != (self.windows + 1, *shape) or any(row.shape != shape for row in marked.values()):
+            raise ValueError(f"the counters do not fit step {now}")
+        if not all(np.isfinite(counts).all() for counts in (ends, self.world.counts, *marked.values())):
+            raise ValueError("the counters should be finite")
+        # A copy, since snapshots share the rows that a different future would overwrite.
+        self.ends, self.marked = ends.copy(), dict(marked)
 
     def at(self, step: int) -> Floats2D:
         return self.marked[step] if step % WINDOW else self.ends[step // WINDOW]

@@ -12,7 +12,7 @@ from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.storage import KIND, fill
 from animat.cfs.pittsburgh.breeder import Breeder
 from animat.cfs.pittsburgh.genes import Genome
-from animat.cfs.rulefile import RuleFile, read_rules
+from animat.cfs.rulefile import RuleFile
 from animat.files.errors import nearest
 from animat.interfaces.agent import Agent
 from animat.interfaces.metrics import EPISODES
@@ -35,7 +35,7 @@ class Lineage:
         controller, layout = member.controller, agent.bus.layout
         self.agent, self.settings = agent, controller.pittsburgh
         self.stream = Stream(scenario.seed, f"{agent.name}/evolution")
-        start = read_rules(controller.rules) if controller.rules else RuleFile(KIND, ())
+        start = controller.starting_rules() or RuleFile(KIND, ())
         self.breeder = Breeder(self.settings, start, layout, controller.holland.memory, self.stream)
         self.worth = _worth(scenario, agent.name, counters)
         shape = {"max_rules": self.settings.max_rules, "conditions": self.breeder.operators.conditions}
@@ -163,5 +163,5 @@ class Evolution:
 
 def evolution_for(scenario: Scenario, agents: Sequence[Agent], counters: Sequence[str]) -> Evolution | None:
     controllers = (member.controller for member in scenario.members.values())
-    evolving = [agent for agent, c in zip(agents, controllers) if c.kind == "pittsburgh" and not c.freeze]
+    evolving = [agent for agent, c in zip(agents, controllers) if c.evolving and not c.freeze]
     return Evolution(scenario, evolving, counters) if evolving else None

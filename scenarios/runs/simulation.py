@@ -6,26 +6,30 @@ import operator
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pydantic import ValidationError
 
+from animat.cfs.kinds import LEARNERS
 from animat.files.documents import Document
 from animat.files.errors import InputError, Place, nearest
 from animat.files.settings import report, violations_in
 from animat.interfaces.agent import Agent
-from animat.interfaces.controller_kinds import LEARNERS
 from animat.interfaces.metrics import PREDICTION_ERROR, RULE_COUNT, WINDOW, Metric
 from animat.jit.arrays import Floats2D
+from animat.jit.snapshot import restore, snapshot
+from animat.jit.state import exclusive
 from animat.scenarios.runs.assembly import assemble, check_events
 from animat.scenarios.runs.counter_log import CounterLog
 from animat.scenarios.runs.evolution import evolution_for
 from animat.scenarios.runs.result import AgentResult, Figures, Firing, Result
+from animat.scenarios.runs.snapshot import Snapshot
 from animat.scenarios.runs.timeline import Timeline
 from animat.scenarios.spec.events import Event
+from animat.scenarios.spec.members import Member
 from animat.scenarios.spec.names import Names
-from animat.scenarios.spec.schema import Member, Scenario
+from animat.scenarios.spec.schema import Scenario
 
 Observer = Callable[[int, int], None]
 
@@ -41,13 +45,20 @@ class Simulation:
         self.log = CounterLog(self.world, (s for e in scenario.expect for s in e.span(scenario.steps)))
         self.timeline = Timeline(scenario.events, self.loop, scenario.metrics)
         self.training = evolution_for(scenario, self.agents, self.world.counters)
+        # Whatever else steers the learning, by the name under which snapshots keep its `remember()`.
+        self.trainers: dict[str, Any] = {"training": self.training} if self.training else {}
         # Each is told the steps first .. last - 1 just taken, while `recent` still holds them.
         self.observers: list[Observer] = []
+        # Each gives the next step after `now` at which it needs the observers to be called.
+        self.pauses: list[Callable[[int], int]] = []
+        self.lock = threading.RLock()  # held while it steps, so that no other thread changes its parts
+        for part in (self.world, *(agent.controller for agent in self.agents)):
+            part.lock = self.lock
         self.stopped = False
         self.seconds = 0.0
         self._stride = 1
         self.next_pause = 0
-        check_events(self)
+        check_events(scenario, self)
         self.loop.run(0)  # compiles now, so that `seconds` leaves it out
         self.attend()
 
@@ -66,15 +77,16 @@ class Simulation:
         while self.training and not self.training.finished:
             self.train()
         started, loop = time.perf_counter(), self.loop
-        now = loop.steps
-        end = now + steps
-        while now < end and not self.stopped:
-            rang = loop.run(min(end, self.next_pause) - now)
-            first, now = now, loop.steps
-            for observer in self.observers:
-                observer(first, now)
-            if rang or now == self.next_pause:
-                self.attend()
+        with self.lock:
+            now = loop.steps
+            end = now + steps
+            while now < end and not self.stopped:
+                rang = loop.run(min(end, self.next_pause) - now)
+                first, now = now, loop.steps
+                for observer in self.observers:
+                    observer(first, now)
+                if rang or now == self.next_pause:
+                    self.attend()
         self.seconds += time.perf_counter() - started
 
     def step_for(
@@ -98,6 +110,7 @@ class Simulation:
             self.seconds += time.perf_counter() - started
 
     def attend(self) -> None:
+        """Do what is due at this step: log the counters, and fire events."""
         now = self.steps
         self.log.note(now)
         for number in self.timeline.fire(now):
@@ -109,7 +122,9 @@ class Simulation:
 
     def plan(self) -> None:
         """Find the next step at which Python must act."""
-        self.next_pause = min(self.log.next_step(self.steps), self.timeline.next_step(self.steps))
+        now = self.steps
+        others = (pause(now) for pause in self.pauses)
+        self.next_pause = min(self.log.next_step(now), self.timeline.next_step(), *others)
 
     def do(self, action: str, **keys: Any) -> None:
         """Do now what an event would: `do("remove", name="door")`."""
@@ -121,6 +136,7 @@ class Simulation:
             return report(document, violations_in(error))
         self._apply(event)
 
+    @exclusive
     def _apply(self, event: Event) -> None:
         event.apply(self)
         self.loop.sensed = False
@@ -133,6 +149,46 @@ class Simulation:
         if member.controller.learning != old.controller.learning:
             agent.controller.configure(member.controller.learning)
         self.members[robot] = member
+
+    @exclusive
+    def snapshot(self) -> Snapshot:
+        """All that the run is now. Raises InputError if a plug-in does not say how to save its state."""
+        return Snapshot(
+            state=snapshot(self.loop),
+            members=tuple(self.members),
+            windows=self.log.ends[: self.log.windows + 1],
+            marked=dict(self.log.marked),
+            fired=tuple(self.timeline.fired),
+            firings=tuple(self.timeline.firings),
+            stopped=self.stopped,
+            seconds=self.seconds,
+            memos={name: trainer.remember() for name, trainer in self.trainers.items()},
+        )
+
+    @exclusive
+    def restore(self, saved: Snapshot, old: bool = False) -> None:
+        """Go back, or forward, to a snapshot of this scenario's run. `old` ones come from format 1."""
+        for robot, member in enumerate(saved.members):
+            self.adopt(robot, member)
+        for name, memo in saved.memos.items():
+            self.trainers[name].recall(memo)
+        restore(self.loop, saved.state, old)
+        self.log.restore(self.steps, saved.windows, saved.marked)
+        self.timeline.restore(self.steps, saved.fired, saved.firings)
+        self.stopped, self.seconds = saved.stopped, saved.seconds
+        self.plan()
+
+    def __reduce__(self) -> Any:
+        """Copies and pickles go on exactly as this run would. Observers stay behind."""
+        return type(self), (self.scenario,), self.snapshot()
+
+    def __setstate__(self, saved: Snapshot) -> None:
+        self.restore(saved)
+
+    def __deepcopy__(self, _: Any) -> Self:
+        copy = type(self)(self.scenario)
+        copy.restore(self.snapshot())
+        return copy
 
     def agent(self, name: str | None = None) -> Agent:
         """A robot by name, or the first."""
@@ -149,12 +205,9 @@ class Simulation:
 
     def reported(self, robot: int) -> list[Metric]:
         """The metrics that a robot's results hold."""
-        kind = self.members[robot].controller.kind
-        return [
-            *self.scenario.world.metrics(),
-            *[RULE_COUNT] * (kind in LEARNERS),
-            *[PREDICTION_ERROR] * (kind == "xcs"),
-        ]
+        learner = LEARNERS.get(self.members[robot].controller.kind)
+        own = [RULE_COUNT, *[PREDICTION_ERROR] * learner.predicts] if learner else []
+        return [*self.scenario.world.metrics(), *own]
 
     def totals(self, robot: int = 0) -> Figures:
         metrics = [

@@ -1,5 +1,6 @@
 """Which of a scenario's events are due, and which have fired."""
 
+import heapq
 from collections.abc import Sequence
 
 from animat.interfaces.alarm import Alarm
@@ -18,14 +19,31 @@ class Timeline:
         loop.alarms = tuple(alarm for alarms in self.alarms.values() for alarm in alarms)
         self.fired: list[tuple[int, int]] = []  # (step, event)
         self.firings = [0] * len(events)
+        self.wind(-1)
 
-    def next_step(self, now: int) -> int:
-        """The first step after this one at which a timed event is due."""
-        return min((_next_time(event, now) for event in self.events), default=NEVER)
+    def wind(self, now: int) -> None:
+        """Queue the timed events that come after a step."""
+        self._queue = [(_next_time(event, now), number) for number, event in enumerate(self.events)]
+        self._queue.append((NEVER, -1))
+        heapq.heapify(self._queue)
+
+    def restore(self, now: int, fired: Sequence[tuple[int, int]], firings: Sequence[int]) -> None:
+        if len(firings) != len(self.events) or not all(0 <= event < len(firings) for _, event in fired):
+            raise ValueError("its events are not this scenario's")
+        self.fired, self.firings = list(fired), list(firings)
+        self.wind(now)
+
+    def next_step(self) -> int:
+        """The next step at which a timed event is due."""
+        return self._queue[0][0]
 
     def fire(self, now: int) -> list[int]:
         """The events due at this step, in the order written. Call it at most once a step."""
-        due = [n for n, event in enumerate(self.events) if self._rang(n) or _next_time(event, now - 1) == now]
+        due = [number for number in self.alarms if self._rang(number)]
+        while self.next_step() <= now:
+            due.append(number := self._queue[0][1])
+            heapq.heapreplace(self._queue, (_next_time(self.events[number], now), number))
+        due.sort()
         for number in due:
             self.firings[number] += 1
             if self.firings[number] <= MAX_LISTED:

@@ -1,25 +1,34 @@
 """Events: when they fire, and what each does."""
 
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, cast
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self, cast
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from animat.cfs.kinds import LEARNERS
 from animat.files.documents import Document
 from animat.files.errors import InputError
 from animat.files.settings import Kind, OneOf, Settings, refusal, setting
 from animat.interfaces.agent import Agent
 from animat.interfaces.arena.ring import Ring
 from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.world import World
 from animat.jit.random import Stream
+from animat.scenarios.spec.members import Member
 from animat.scenarios.spec.names import MetricName, RegionName, RobotName
 from animat.sim.geometry.shapes import ObstacleSettings
 
-if TYPE_CHECKING:
-    from animat.scenarios.runs.simulation import Simulation
-    from animat.scenarios.spec.schema import Member
-
 MAX_STEPS = 10**15
-CHANGEABLE = ("robot.reward.", "controller.holland.", "controller.xcs.")
+
+
+class Run(Protocol):
+    """What an event may change: the `Simulation`."""
+
+    world: World
+    agents: tuple[Agent, ...]
+    members: list[Member]
+    stopped: bool
+
+    def adopt(self, robot: int, member: Member) -> None: ...
 
 
 class When(Settings):
@@ -68,17 +77,17 @@ class Event(Kind):
             raise refusal([(("do",), f"'{self.kind}' works only in an arena")])
         return self
 
-    def apply(self, simulation: "Simulation") -> None:
+    def apply(self, simulation: Run) -> None:
         raise NotImplementedError
 
-    def rehearse(self, simulation: "Simulation") -> None:
+    def rehearse(self, simulation: Run) -> None:
         """Raise now the InputError that `apply` is bound to, without changing anything."""
 
 
 class ArenaEvent(Event):
     needs_arena = True
 
-    def apply(self, simulation: "Simulation") -> None:
+    def apply(self, simulation: Run) -> None:
         self.change(cast(ArenaWorld, simulation.world))
 
     def change(self, arena: ArenaWorld) -> None:
@@ -88,14 +97,14 @@ class ArenaEvent(Event):
 class RobotEvent(Event):
     robot: RobotName | None = setting(None, "The robot that it is done to. Left out: every robot.")
 
-    def apply(self, simulation: "Simulation") -> None:
+    def apply(self, simulation: Run) -> None:
         for robot in self.robots(simulation):
             self.change(simulation, robot)
 
-    def robots(self, simulation: "Simulation") -> list[int]:
+    def robots(self, simulation: Run) -> list[int]:
         return [n for n, agent in enumerate(simulation.agents) if self.robot in (None, agent.name)]
 
-    def change(self, simulation: "Simulation", robot: int) -> None:
+    def change(self, simulation: Run, robot: int) -> None:
         raise NotImplementedError
 
 
@@ -140,7 +149,7 @@ class PlaceRobot(RobotEvent):
         None, "x, y and optionally heading. Left out: a random free place.", "m, m, degrees"
     )
 
-    def change(self, simulation: "Simulation", robot: int) -> None:
+    def change(self, simulation: Run, robot: int) -> None:
         cast(ArenaWorld, simulation.world).place(robot, self.to)
 
 
@@ -154,11 +163,11 @@ class BreakSensor(RobotEvent):
         "clear", "What they report from now on; `truly` mends them."
     )
 
-    def change(self, simulation: "Simulation", robot: int) -> None:
+    def change(self, simulation: Run, robot: int) -> None:
         for ring in _rings(simulation.agents[robot]):
             ring.fail(self.sectors, self.reads)
 
-    def rehearse(self, simulation: "Simulation") -> None:
+    def rehearse(self, simulation: Run) -> None:
         for robot in self.robots(simulation):
             for ring in _rings(simulation.agents[robot]):
                 ring.fail(self.sectors, "truly")  # they all work before the first step
@@ -176,8 +185,27 @@ class SwapWheels(RobotEvent):
     kind: Literal["swap_wheels"] = "swap_wheels"
     needs_arena = True
 
-    def change(self, simulation: "Simulation", robot: int) -> None:
+    def change(self, simulation: Run, robot: int) -> None:
         cast(ArenaWorld, simulation.world).swap_wheels(robot)
+
+
+def _changeable_sections() -> tuple[str, ...]:
+    return ("robot.reward.", *(f"controller.{name}." for name, kind in LEARNERS.items() if not kind.evolves))
+
+
+def revised(member: Member, changes: dict[str, Any]) -> Member:
+    """A robot's settings after a `set` event."""
+    for prefix in _changeable_sections():
+        if values := {key.removeprefix(prefix): v for key, v in changes.items() if key.startswith(prefix)}:
+            section, part, _ = prefix.split(".")
+            owner = getattr(member, section)
+            old = getattr(owner, part)
+            keys = {
+                key: v for key, v in (old.model_dump(exclude_unset=True) | values).items() if v is not None
+            }
+            owner = owner.model_copy(update={part: old.from_document(Document(keys))})
+            member = member.model_copy(update={section: owner})
+    return member
 
 
 class Set(RobotEvent):
@@ -189,38 +217,22 @@ class Set(RobotEvent):
     @field_validator("values")
     @classmethod
     def _changeable(cls, values: dict[str, Any]) -> dict[str, Any]:
-        cause = f"cannot change during a run; only keys under {', '.join(key[:-1] for key in CHANGEABLE)} can"
-        fixed = [key for key in values if not key.startswith(CHANGEABLE) or key == "robot.reward.kind"]
+        sections = _changeable_sections()
+        cause = f"cannot change during a run; only keys under {', '.join(key[:-1] for key in sections)} can"
+        fixed = [key for key in values if not key.startswith(sections) or key == "robot.reward.kind"]
         if fixed:
             raise refusal(((key,), cause) for key in fixed)
         return values
 
-    def revised(self, member: "Member") -> "Member":
-        for prefix in CHANGEABLE:
-            if values := {k.removeprefix(prefix): v for k, v in self.values.items() if k.startswith(prefix)}:
-                section, part, _ = prefix.split(".")
-                owner = getattr(member, section)
-                old = getattr(owner, part)
-                keys = {
-                    key: v
-                    for key, v in (old.model_dump(exclude_unset=True) | values).items()
-                    if v is not None
-                }
-                owner = owner.model_copy(update={part: old.from_document(Document(keys))})
-                member = member.model_copy(update={section: owner})
-        return member
+    def change(self, simulation: Run, robot: int) -> None:
+        simulation.adopt(robot, revised(simulation.members[robot], self.values))
 
-    def change(self, simulation: "Simulation", robot: int) -> None:
-        simulation.adopt(robot, self.revised(simulation.members[robot]))
-
-    def rehearse(self, simulation: "Simulation") -> None:
+    def rehearse(self, simulation: Run) -> None:
         for robot in self.robots(simulation):
             member = simulation.members[robot]
-            learning = self.revised(member).controller.learning
+            learning = revised(member, self.values).controller.learning
             if learning != member.controller.learning:
-                member.controller.build(simulation.agents[robot].bus, Stream(0, "understudy")).configure(
-                    learning
-                )
+                member.controller.build(simulation.agents[robot].bus, Stream(0, "trial")).configure(learning)
 
 
 class Freeze(RobotEvent):
@@ -228,7 +240,7 @@ class Freeze(RobotEvent):
 
     kind: Literal["freeze"] = "freeze"
 
-    def change(self, simulation: "Simulation", robot: int) -> None:
+    def change(self, simulation: Run, robot: int) -> None:
         simulation.agents[robot].controller.frozen = True
 
 
@@ -237,7 +249,7 @@ class Unfreeze(RobotEvent):
 
     kind: Literal["unfreeze"] = "unfreeze"
 
-    def change(self, simulation: "Simulation", robot: int) -> None:
+    def change(self, simulation: Run, robot: int) -> None:
         simulation.agents[robot].controller.frozen = False
 
 
@@ -246,5 +258,5 @@ class Stop(Event):
 
     kind: Literal["stop"] = "stop"
 
-    def apply(self, simulation: "Simulation") -> None:
+    def apply(self, simulation: Run) -> None:
         simulation.stopped = True
