@@ -69,6 +69,8 @@ class Loop(State):
         self.sensed = False
         for robot in range(len(agents)):
             self.conclude(robot)
+        if self.world.due:
+            self.world.renew()
         self.steps += 1
 
     def sense(self) -> None:

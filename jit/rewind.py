@@ -9,8 +9,10 @@ from animat.jit.state import State
 class Mark:
     """It sees only compiled fields, so it suits a tree whose Python attributes stay as they are."""
 
-    def __init__(self, root: State) -> None:
-        states = reachable(root)
+    def __init__(self, root: State, without: State | None = None) -> None:
+        """`without` is left as it is, with all that it reaches."""
+        skipped = {id(state) for state in reachable(without)} if without else set()
+        states = [state for state in reachable(root) if id(state) not in skipped]
         live = [np.asarray(state._ints) for state in states]  # type: ignore[attr-defined]
         live += [vars(state)[name] for state in states for name in _assigned(state, Array)]
         self._copies = [(array, array.copy()) for array in live]

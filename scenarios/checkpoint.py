@@ -15,6 +15,7 @@ from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.runs.snapshot import Snapshot
 from animat.scenarios.spec.attachments import content_hash, world_files
 from animat.scenarios.spec.events import revised
+from animat.scenarios.spec.retired import without_retired
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.stored import format_1
 from animat.scenarios.stored.archive import DAMAGE, FORMAT, Arrays, read_archive, write_archive
@@ -65,7 +66,7 @@ class Checkpoint:
             # A run's length counts only if it had not been reached.
             if header["values"]["steps"] >= header["scenario"]["steps"]:
                 header["overrides"].pop("steps", None)
-            header["overrides"] = {str(key): value for key, value in header["overrides"].items()}
+            header["overrides"] = without_retired(header["overrides"])
         except DAMAGE:
             raise InputError("is damaged, or is not a checkpoint", path) from None
         return cls(path, header, arrays)

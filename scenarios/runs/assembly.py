@@ -5,7 +5,7 @@ from typing import cast
 
 from animat.cfs.controller import Controller
 from animat.cfs.message_list import MessageList
-from animat.files.errors import InputError, nearest
+from animat.files.errors import InputError, Speller
 from animat.files.settings import Violation
 from animat.interfaces.agent import Agent
 from animat.interfaces.arena.world import ArenaWorld
@@ -61,8 +61,9 @@ def check_events(scenario: Scenario, simulation: Run) -> None:
         names = {str(o.name) for o in (*cast(ArenaWorld, simulation.world).obstacles(), *added) if o.name}
         later = {obstacle.name for obstacle in added}
         names |= {name.partition("/")[0] for name in names}  # a whole scatter
+        speller = Speller(sorted(names))
         violations += [
-            (("events", number, "name"), f"unknown obstacle '{name}'; {nearest(name, sorted(names))}")
+            (("events", number, "name"), f"unknown obstacle '{name}'; {speller.hint(name)}")
             for number, name in named
             if name not in names and name.partition("/")[0] not in later
         ]

@@ -4,11 +4,11 @@ import copy
 from pathlib import Path
 from typing import Any
 
+from animat.cfs.kinds import LEARNERS
 from animat.files.documents import Document
 from animat.files.settings import Settings
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import WorldSettings
-from animat.scenarios.spec.controllers import ControllerSettings
 from animat.scenarios.spec.overlay import Typed, overlay
 
 SHARED = ("robot", "controller")  # the sections that each entry of `robots` goes on top of
@@ -16,11 +16,7 @@ SHARED = ("robot", "controller")  # the sections that each entry of `robots` goe
 
 def sections() -> dict[tuple[str, ...], type[Settings]]:
     """The settings that may have presets and retired keys, by their place in a scenario."""
-    learners = {
-        ("controller", name): field.annotation
-        for name, field in ControllerSettings.model_fields.items()
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Settings)
-    }
+    learners = {("controller", name): kind.settings for name, kind in LEARNERS.items() if kind.settings}
     return {("robot",): RobotSettings, **learners}
 
 

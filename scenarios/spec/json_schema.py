@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
+from animat.cfs.kinds import LEARNERS
 from animat.files.settings import Kind
 from animat.scenarios.spec.schema import Scenario
 
@@ -14,12 +15,22 @@ def families() -> dict[str, type[Kind]]:
 
 def definitions() -> dict[str, Any]:
     """Each settings class's schema by name, with every family of kinds written out as a choice."""
-    models = [Scenario, *(model for family in families().values() for model in family.kinds.values())]
+    learners = {name: kind.settings for name, kind in LEARNERS.items() if kind.settings}
+    models = [
+        Scenario,
+        *learners.values(),
+        *(model for family in families().values() for model in family.kinds.values()),
+    ]
     references, schema = models_json_schema([(model, "validation") for model in models])
     found: dict[str, Any] = schema["$defs"]
     for name, family in families().items():
         choices = [references[model, "validation"] for model in family.kinds.values()]
         found[name] = {"anyOf": [*choices, {"enum": list(family.kinds)}], "description": family.__doc__ or ""}
+    controller = found["ControllerSettings"]
+    controller["additionalProperties"] = False
+    for name, model in learners.items():
+        about = {"description": found[model.__name__].get("description", "").split("\n")[0]}
+        controller["properties"][name] = references[model, "validation"] | about
     _link(found)
     return found
 

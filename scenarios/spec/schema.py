@@ -4,17 +4,17 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, PrivateAttr, ValidationInfo, model_validator
+from pydantic import AfterValidator, PrivateAttr, model_validator
 
 from animat.files.documents import Key
 from animat.files.settings import OneOf, Settings, Violation, refusal, report, setting
 from animat.interfaces import catalogue  # noqa: F401  (registers the built-in kinds)
 from animat.interfaces.metrics import Metric
-from animat.interfaces.robot import BODY_KEYS, RobotSettings
 from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec.controllers import ControllerSettings
 from animat.scenarios.spec.events import MAX_STEPS, Event
 from animat.scenarios.spec.expectations import Expectation
+from animat.scenarios.spec.members import FittedRobot, Member
 from animat.scenarios.spec.names import metrics_of
 from animat.scenarios.spec.overlay import Typed
 from animat.scenarios.spec.seeds import MAX_SEED, Seeds
@@ -29,41 +29,6 @@ def _has_one_trigger(event: Event) -> Event:
     return event
 
 
-def _fits_the_world(robot: RobotSettings, info: ValidationInfo) -> RobotSettings:
-    world = getattr(info.context, "world", None)
-    if world is None:
-        return robot
-    modules: dict[Key, Any] = {("reward",): robot.reward}
-    modules |= {
-        (group, n): m for group in ("detectors", "effectors") for n, m in enumerate(getattr(robot, group))
-    }
-    violations: list[Violation] = [
-        (key, f"'{module.kind}' does not work in the {world.kind} world")
-        for key, module in modules.items()
-        if module.worlds and world.kind not in module.worlds
-    ]
-    if world.kind != "arena":
-        fields = RobotSettings.model_fields
-        violations += [
-            ((key,), "applies only in an arena")
-            for key in BODY_KEYS
-            if getattr(robot, key) != fields[key].default
-        ]
-    if violations:
-        raise refusal(violations)
-    return robot
-
-
-_Robot = Annotated[RobotSettings, AfterValidator(_fits_the_world)]
-
-
-class Member(Settings):
-    """One of several robots. Its keys go on top of the scenario's `robot` and `controller`."""
-
-    robot: _Robot = setting(..., "Its body and modules. These keys may also stand directly in the entry.")
-    controller: ControllerSettings = setting(..., "Its controller.")
-
-
 class Scenario(Settings):
     """A world, its robots, what happens to them and what is expected. Make one with `load`."""
 
@@ -73,7 +38,7 @@ class Scenario(Settings):
     steps: int = setting(20_000, "Length of a run.", "steps", ge=1, le=MAX_STEPS)
     dt: float = setting(0.1, "Length of a step.", "s", gt=0, le=3600)
     world: OneOf[WorldSettings] = setting(..., "The world. Left out: an empty 6 m room.")
-    robot: _Robot = setting(..., "The robot.")
+    robot: FittedRobot = setting(..., "The robot.")
     controller: ControllerSettings = setting(..., "What steers it.")
     robots: dict[str, Member] = setting({}, "Several robots, by name.", max_length=MAX_ROBOTS)
     events: tuple[Annotated[OneOf[Event], AfterValidator(_has_one_trigger)], ...] = setting(

@@ -26,7 +26,7 @@ def given_keys(scenario: Scenario, library: bool) -> list[Key]:
 
     def keys(typed: Typed, key: Key) -> Iterator[Key]:
         source = typed.place.source
-        if isinstance(typed.value, dict | list) and typed.value:
+        if isinstance(typed.value, dict | list):
             items = typed.value.items() if isinstance(typed.value, dict) else enumerate(typed.value)
             for name, item in items:
                 yield from keys(item, (*key, name))

@@ -16,7 +16,7 @@ robots:
 events:
   - {at: 400, do: remove, name: door}
   - {every: 900, do: add, obstacle: {kind: scatter, count: 1, size: [0.2, 0.3]}}
-  - {at: 1100, do: set, values: {robot.reward.turn: -0.1, controller.holland.mutation: 0.2}}
+  - {at: 1100, do: set, values: {robot.reward.turn: -0.1, controller.holland.discount: 0.8}}
   - {at: 1200, do: break_sensor, sectors: left, robot: holland}
   - {at: 1300, do: swap_wheels, robot: xcs}
   - {at: 2500, do: freeze, robot: xcs}

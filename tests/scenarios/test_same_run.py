@@ -69,7 +69,7 @@ def test_each_library_scenario_resumes(name, tmp_path):
 def test_changes_made_by_a_script_are_saved(tmp_path):
     simulation = Simulation(load("avoid"))
     simulation.do("add", obstacle={"kind": "circle", "at": [3, 3], "radius": 0.3, "velocity": [0.3, 0.1]})
-    simulation.do("set", values={"controller.holland.breeding": 0.5})
+    simulation.do("set", values={"controller.holland.discount": 0.5})
     simulation.step(300)
     save_checkpoint(simulation, tmp_path / "saved")
     resumed = Checkpoint.read(tmp_path / "saved").resume(load("avoid"))
