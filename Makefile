@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench
+.PHONY: run test test-bounds test-lowest check bench
 
 run: .venv/installed
 	$(BIN)/animat watch
@@ -9,13 +9,24 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto
 
+# Compiled code checks no index unless it is asked to.
+test-bounds: .venv/installed-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m bounds -n auto
+
+# The lowest release of each dependency that pyproject.toml allows, in an environment of its own.
+test-lowest: $(BIN)/python
+	$(PYTHON) -m venv --clear build/lowest
+	$(BIN)/python .ci/lowest.py > build/lowest/pins.txt
+	build/lowest/bin/python -m pip install --quiet --editable '.[dev]' --requirement build/lowest/pins.txt
+	build/lowest/bin/pytest -n auto
+
 check: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-bench
+bench: .venv/installed-peers
 	$(BIN)/python benchmarks/run.py
 
 $(BIN)/python:
