@@ -10,6 +10,7 @@ _COUNTERS = """reward episodes learning_problems trials trial_steps trial_reward
     summed_error trial_score rules"""
 _ARENA_COUNTERS = "collisions forward cells distance food goals"
 _RENAMED = {
+    r"^world\.status\.": "world.statuses.0.",
     r"^world\.things\.": "world.obstacles.",
     r"^world\.runners\.(\d+)\.robot\.": r"world.robots.\1.body.",
     r"^world\.runners\.": "world.robots.",
