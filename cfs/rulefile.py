@@ -1,135 +1,227 @@
 """Rule files: an optional header, then one rule a line with its figures.
 
-This module reads and writes what all kinds of rule share. Each system's `notation` reads the rule itself.
+This module reads and writes what all kinds of rule share. Each learner's `Notation` reads the rule itself.
 """
 
 import dataclasses
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from pydantic import TypeAdapter, ValidationError
 
+from animat.cfs.language.notation import BUILT_IN, Notation, notation_for
+from animat.cfs.language.rule import Figure, Rule, parse_rule, read_pattern
 from animat.cfs.layout import Layout, Port
 from animat.files.errors import InputError, Place, nearest
 from animat.files.reading import MEGABYTE, read_text
 from animat.files.writing import write_text
 
-FORMAT = 1
+if TYPE_CHECKING:
+    import pandas
+
+__all__ = ["FORMAT", "MAX_RULES", "Figure", "Rule", "RuleFile", "parse_rules", "read_pattern", "read_rules"]
+
+FORMAT = 2
 MAX_RULES = 200_000
 MAX_BYTES = 64 * MEGABYTE
-KINDS = ("holland", "xcs")
+MAX_COMPLAINTS = 20
 
-Figure = float | int | str
-
-_KEY = re.compile(r"(?<!\S)([A-Za-z][A-Za-z_]*)\s*=\s*")
-
-
-@dataclass(frozen=True)
-class Rule:
-    """A rule as people read it."""
-
-    text: str
-    figures: Mapping[str, Figure] = field(default_factory=dict)
-    comment: str = ""
-    id: int = field(default=0, compare=False)  # permanent within a run; a rule from a file has its position
-    place: Place = field(default=Place(), compare=False)
-
-    def refuse(self, cause: str, offset: int = 0) -> InputError:
-        """An error at a position in `text`."""
-        return InputError(cause, dataclasses.replace(self.place, column=(self.place.column or 1) + offset))
-
-    def check_figures(self, known: Collection[str]) -> None:
-        for name in self.figures:
-            if name not in known:
-                raise self.refuse(f"unknown figure '{name}'; {nearest(name, known)}", len(self.text) + 1)
-
-    def number(self, name: str, default: float, low: float = -1e300, high: float = 1e300) -> float:
-        figure = self.figures.get(name, default)
-        try:
-            if low <= float(figure) <= high:
-                return float(figure)
-        except ValueError:
-            pass
-        bounds = f" from {low:g}" * (low > -1e300) + f" up to {high:g}" * (high < 1e300)
-        raise self.refuse(f"{name} should be a number{bounds}, not '{figure}'", len(self.text) + 1)
-
-    def choice(self, name: str, choices: Sequence[str]) -> int:
-        """The place of a figure's word among the choices, of which the first is the default."""
-        given = str(self.figures.get(name, choices[0]))
-        if given.lower() not in choices:
-            raise self.refuse(f"unknown {name} '{given}'; {nearest(given, choices)}", len(self.text) + 1)
-        return choices.index(given.lower())
-
-    def flag(self, name: str) -> bool:
-        return self.choice(name, ("no", "yes", "false", "true")) % 2 == 1
-
-    def __str__(self) -> str:
-        figures = " ".join(f"{name}={figure}" for name, figure in self.figures.items())
-        return "   ".join(filter(None, (self.text, figures, self.comment and f"; {self.comment}")))
+_HEADERS = ("@format", "@controller", "@option", "@port")
+_TO_ACCEPT = "To load them as they are, set controller.accept_differences=true"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RuleFile:
     kind: str
     rules: tuple[Rule, ...]
     layout: Layout | None = None
     source: Path | str = field(default="rules", compare=False)
+    options: Mapping[str, str] = field(default_factory=dict)  # how the learner is to run these rules
+    format: int | None = field(default=FORMAT, compare=False)  # None if the file does not say
+    strict: bool = field(default=True, compare=False)  # refuse changed meanings, and rules that cannot act
+    footer: tuple[str, ...] = field(default=(), compare=False)  # the comment lines after the last rule
+
+    @property
+    def notation(self) -> Notation:
+        return notation_for(self.kind) or Notation()
 
     def check_fits(self, kind: str, layout: Layout | None) -> None:
-        if self.kind != kind:
+        """Refuse rules that are for another kind of learner, or for another robot."""
+        for_any_kind = self.format is None and all(rule.in_words and not rule.figures for rule in self.rules)
+        if self.kind != kind and not (for_any_kind and self.rules):
             cause = f"holds {self.kind} rules, but the controller is {kind}; set controller.kind={self.kind}"
             raise InputError(cause, self.source)
-        if self.layout and layout and (difference := self.layout.difference(layout)):
-            raise InputError(difference, self.source)
+        if self.layout and layout:
+            if difference := self.layout.difference(layout):
+                raise InputError(difference, self.source)
+            if self.strict and (changes := self.layout.changed_meanings(layout)):
+                raise InputError(
+                    f"the rules were made for {'; and '.join(changes)}. {_TO_ACCEPT}", self.source
+                )
 
-    def __str__(self) -> str:
-        ports = [json.dumps(dataclasses.asdict(port)) for port in self.layout.ports] if self.layout else []
-        header = [f"@format {FORMAT}", f"@controller {self.kind}", *(f"@port {port}" for port in ports)]
-        return "\n".join([*header, "", *map(str, self.rules), ""])
+    def for_robot(self, kind: str, layout: Layout | None) -> Self:
+        """The rules checked against a learner and its layout, with sentences and short patterns expanded."""
+        self.check_fits(kind, layout)
+        file = dataclasses.replace(self, kind=kind).expanded(layout)
+        if self.strict and (flaws := [str(flaw) for flaw in file.flaws().values()]):
+            if len(flaws) > MAX_COMPLAINTS:
+                flaws[MAX_COMPLAINTS:] = [f"... and {len(flaws) - MAX_COMPLAINTS} more"]
+            error = InputError("\n".join([*flaws, _TO_ACCEPT]))
+            error.placed = True
+            raise error
+        return file
+
+    def expanded(self, layout: Layout | None = None) -> Self:
+        """Every rule in full patterns, for this layout or else the file's own."""
+        layout = layout or self.layout
+        return dataclasses.replace(self, rules=tuple(self.notation.expand(self.rules, layout)), layout=layout)
+
+    def flaws(self) -> dict[int, InputError]:
+        """By id, the expanded rules that can never act. Only those that a person wrote are checked."""
+        notation, flaws = self.notation, {}
+        for rule in self.rules:
+            origin = rule.figures.get("origin")
+            written = origin is None or (origin == "file" and self.format != 1)
+            if written and self.layout and (flaw := notation.flaw(rule, self.layout)):
+                flaws[rule.id] = rule.refuse(flaw)
+        return flaws
+
+    def with_comments_of(self, original: "RuleFile") -> Self:
+        """These rules, in the order and wording of the file that they were loaded from, with its comments.
+
+        New rules follow. A written rule that learning has removed stays as a comment.
+        """
+        if not original.footer and all("origin" in r.figures and not any(r.above) for r in original.rules):
+            return self  # nobody has written in it
+        living: dict[str, deque[int]] = defaultdict(deque)
+        for place, rule in enumerate(self.rules):
+            living[rule.text].append(place)
+        kept: dict[int, Rule] = {}
+        lines: list[str] = []
+        for written, full in zip(original.rules, self.notation.expand(original.rules, self.layout)):
+            lines += written.above
+            if living[full.text]:
+                rule = self.rules[place := living[full.text].popleft()]
+                kept[place] = Rule(written.text, rule.figures, written.comment, rule.id, above=tuple(lines))
+                lines = []
+            elif written.comment or written.figures.get("origin", "file") == "file":
+                lines.append(f"; removed: {Rule(written.text, comment=written.comment)}")
+        footer = (*lines, *original.footer)
+        added = [rule for place, rule in enumerate(self.rules) if place not in kept]
+        if added:
+            added[0], footer = dataclasses.replace(added[0], above=(*footer, "")), ()
+        return dataclasses.replace(self, rules=(*kept.values(), *added), footer=footer)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """One row for each rule: its id, text, sentence, figures and comment."""
+        import pandas
+
+        file = self.expanded()
+        return pandas.DataFrame(
+            {"id": rule.id, "rule": rule.text, "sentence": str(file.notation.sentence(rule, file.layout))}
+            | {name: _typed(figure) for name, figure in rule.figures.items()}
+            | {"comment": rule.comment}
+            for rule in file.rules
+        )
 
     def save(self, path: Path | str) -> None:
         write_text(Path(path), str(self))
 
+    def __str__(self) -> str:
+        lines = [f"@format {self.format or FORMAT}", f"@controller {self.kind}"]
+        lines += [f"@option {name} {value}" for name, value in self.options.items()]
+        for port in self.layout.ports if self.layout else ():
+            data = {name: value for name, value in dataclasses.asdict(port).items() if value != {}}
+            lines.append(f"@port {json.dumps(data)}")
+        lines.append("")
+        for rule in self.rules:
+            lines += [*rule.above, str(rule)]
+        return "\n".join([*lines, *self.footer, ""])
 
-def read_rules(path: Path | str) -> RuleFile:
-    return parse_rules(read_text(Path(path), MAX_BYTES), Path(path))
+    def __repr__(self) -> str:
+        return f"<RuleFile: {len(self.rules):,} {self.kind} rule{'s' * (len(self.rules) != 1)}>"
 
 
-def parse_rules(text: str, source: Path | str = "rules") -> RuleFile:
-    kind, ports = "", []
+def _typed(figure: Figure) -> Figure:
+    """A figure that was read as text, as a number if it is one."""
+    for number in (int, float) if isinstance(figure, str) else ():
+        try:
+            return number(figure)
+        except ValueError:
+            continue
+    return figure
+
+
+def read_rules(path: Path | str, *, strict: bool = True) -> RuleFile:
+    return parse_rules(read_text(Path(path), MAX_BYTES), Path(path), strict=strict)
+
+
+def parse_rules(text: str, source: Path | str = "rules", *, strict: bool = True) -> RuleFile:
+    header = _Header()
     rules: list[Rule] = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        content, place = line.strip(), Place(source, number)
-        if content.startswith("@port"):
-            ports.append(_port(content.removeprefix("@port"), place))
-        elif content.startswith("@"):
-            kind = _header(content.partition(";")[0], place) or kind
+    above: list[str] = []
+    for number, line in enumerate(re.split(r"\r\n?|\n", text.rstrip()), 1):
+        content = line.strip()
+        if content.startswith("@"):
+            above += header.read(content, Place(source, number))
         elif content and not content.startswith(";"):
             if len(rules) == MAX_RULES:
-                raise InputError(f"holds more than the limit of {MAX_RULES:,} rules", place)
-            rules.append(_rule(line, len(rules) + 1, place))
-    if not rules and not kind:
+                raise InputError(f"holds more than the limit of {MAX_RULES:,} rules", Place(source, number))
+            rule = parse_rule(line, len(rules) + 1, Place(source, number))
+            rules.append(dataclasses.replace(rule, above=tuple(above)) if above else rule)
+            above = []
+        elif content or above or rules:
+            above.append(line.rstrip())
+    if not rules and not header.kind:
         raise InputError("holds no rules", source)
-    kind = kind or ("xcs" if ":" in rules[0].text and "/" not in rules[0].text else "holland")
-    return RuleFile(kind, tuple(rules), Layout(tuple(ports)) if ports else None, source)
+    layout = Layout(tuple(header.ports)) if header.ports else None
+    kind = header.kind or _kind_of(rules)
+    return RuleFile(kind, tuple(rules), layout, source, header.options, header.format, strict, tuple(above))
 
 
-def _header(line: str, place: Place) -> str | None:
-    """Check a header line, and give the kind of controller if it names one."""
-    name, _, value = " ".join(line.lower().split()).partition(" ")
-    if name == "@format":
-        if value != str(FORMAT):
-            newer = "; it was saved by a newer Animat" if value.isdigit() and value != "0" else ""
-            raise InputError(f"has format '{value}', and this version reads format {FORMAT}{newer}", place)
-        return None
-    if name != "@controller":
-        raise InputError(f"unknown header; {nearest(name, ('@format', '@controller', '@port'))}", place)
-    if value not in KINDS:
-        raise InputError(f"unknown controller '{value}'; {nearest(value, KINDS)}", place)
-    return value
+def _kind_of(rules: list[Rule]) -> str:
+    """Patterns show their kind by a `:` or a `/`. Sentences show it by a prediction."""
+    if first := next((rule.text for rule in rules if not rule.in_words), None):
+        return "xcs" if ":" in first and "/" not in first else "holland"
+    return "xcs" if any("prediction" in rule.figures for rule in rules) else "holland"
+
+
+@dataclass
+class _Header:
+    format: int | None = None
+    kind: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    ports: list[Port] = field(default_factory=list)
+
+    def read(self, line: str, place: Place) -> list[str]:
+        """Take in one line, and give its comment if it has one."""
+        if line.lower().startswith("@port"):
+            self.ports.append(_port(line[len("@port") :], place))
+            return []
+        content, semicolon, comment = line.partition(";")
+        name, _, value = " ".join(content.lower().split()).partition(" ")
+        if name == "@format":
+            if value not in map(str, range(1, FORMAT + 1)):
+                newer = "; it was saved by a newer Animat" if value.isdigit() and value != "0" else ""
+                raise InputError(f"has format '{value}', and this version reads up to {FORMAT}{newer}", place)
+            self.format = int(value)
+        elif name == "@controller":
+            if value not in (known := sorted({*BUILT_IN, *Notation.kinds})):
+                raise InputError(f"unknown controller '{value}'; {nearest(value, known)}", place)
+            self.kind = value
+        elif name == "@option":
+            option, _, value = value.partition(" ")
+            if not value:
+                raise InputError("an option is '@option name value'", place)
+            self.options[option] = value
+        else:
+            raise InputError(f"unknown header; {nearest(name, _HEADERS)}", place)
+        return [f";{comment}"] if semicolon else []
 
 
 def _port(text: str, place: Place) -> Port:
@@ -137,27 +229,3 @@ def _port(text: str, place: Place) -> Port:
         return TypeAdapter(Port).validate_json(text)
     except ValidationError as error:
         raise InputError(f"the @port line is damaged: {error.errors()[0]['msg']}", place) from None
-
-
-def _rule(line: str, number: int, place: Place) -> Rule:
-    content, _, comment = line.partition(";")
-    text, *pairs = _KEY.split(content)
-    rule = Rule(
-        text.strip(),
-        {name.lower(): value.strip().rstrip(",") for name, value in zip(pairs[::2], pairs[1::2])},
-        comment.strip(),
-        number,
-        dataclasses.replace(place, column=len(text) - len(text.lstrip()) + 1),
-    )
-    if 2 * len(rule.figures) != len(pairs):
-        raise rule.refuse("a figure is given twice", len(rule.text) + 1)
-    return rule
-
-
-def read_pattern(rule: Rule, start: int, stop: int) -> str:
-    """The symbols in a stretch of a rule's text, without the spaces and `_` that only group them."""
-    part = rule.text[start:stop]
-    if stray := re.search(r"[^01#_\s]", part):
-        hint = "; comments start with ';'" if rule.text.startswith("#") and stray[0].isalpha() else ""
-        raise rule.refuse(f"'{stray[0]}' is not one of 0, 1 and #{hint}", start + stray.start())
-    return re.sub(r"[_\s]", "", part)

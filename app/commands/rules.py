@@ -36,20 +36,27 @@ def rules(
         str | None,
         Option(help="Take the names of bits from this scenario's robot, for a file with no header."),
     ] = None,
+    assignments: options.Assignments = None,
     plugins: options.Plugins = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show a rule file as a table and as sentences, the leading rules first."""
+    """Show a rule file as a table and as sentences. The rules that decide most come first."""
     from animat.app.rule_table import rule_table
     from animat.app.terminal import columns
+    from animat.files.errors import notice
 
     listed = open_rules(file)
+    robot_layout = None
     if scenario:
         with options.plugged_in(plugins, quiet=as_json):
-            robot_layout = next(iter(_layouts(scenario, None).values()))
-        listed.check_fits(listed.kind, robot_layout)
-        listed = dataclasses.replace(listed, layout=robot_layout)
+            robot_layout = next(iter(_layouts(scenario, assignments).values()))
+        dataclasses.replace(listed, strict=False).check_fits(listed.kind, robot_layout)
+        for change in listed.layout.changed_meanings(robot_layout) if listed.layout else ():
+            notice(f"the rules were made for {change}", listed.source)
+    listed = listed.expanded(robot_layout)
     table = rule_table(listed, top)
+    for flaw in listed.flaws().values():
+        notice(str(flaw))
     if as_json:
         entries = [
             {"id": row.id}

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from animat.cfs.layout import MAX_MESSAGE_BITS, Layout
-from animat.cfs.rulefile import Rule, read_pattern
+from animat.cfs.language.notation import Sentence
+from animat.cfs.language.rule import Rule, read_pattern
+from animat.cfs.layout import MAX_MESSAGE_BITS, Clause, Layout
 
 MAX_CONDITIONS = 64
 
@@ -29,10 +30,13 @@ class Classifier:
         return f"{', '.join(map(str, self.conditions))} / {self.action}"
 
 
-def parse(rule: Rule | str, length: int | None = None) -> Classifier:
-    """Read a rule whose patterns have a given length, or else that of its first."""
+def parse(rule: Rule | str, length: int | None = None, layout: Layout | None = None) -> Classifier:
+    """Read a rule whose patterns have a given length, or else that of its first.
+
+    With a layout, a pattern may leave off its padding.
+    """
     rule = Rule(rule) if isinstance(rule, str) else rule
-    text, slash = rule.text, rule.text.find("/")
+    text, slash, length = rule.text, rule.text.find("/"), layout.length if layout else length
     if slash < 0:
         read_pattern(Rule(re.sub("[,~]", " ", text), place=rule.place), 0, len(text))
         raise rule.refuse("a rule is `condition, condition / action`, and this has no '/'", len(text))
@@ -44,49 +48,78 @@ def parse(rule: Rule | str, length: int | None = None) -> Classifier:
             raise rule.refuse("the first condition cannot be negated: its message is passed through", start)
         if len(conditions) == MAX_CONDITIONS:
             raise rule.refuse(f"a rule may have at most {MAX_CONDITIONS} conditions", start)
-        pattern = _pattern(rule, start + part.find("~") + 1 if negated else start, stop, length, "condition")
+        first = start + part.find("~") + 1 if negated else start
+        pattern = _pattern(rule, first, stop, "condition", length, layout)
         conditions.append(Condition(pattern, negated))
         start, length = stop + 1, len(pattern)
-    return Classifier(tuple(conditions), _pattern(rule, slash + 1, len(text), length, "action"))
+    return Classifier(tuple(conditions), _pattern(rule, slash + 1, len(text), "action", length, layout))
 
 
-def _pattern(rule: Rule, start: int, stop: int, length: int | None, role: str) -> str:
+def _pattern(rule: Rule, start: int, stop: int, role: str, length: int | None, layout: Layout | None) -> str:
     pattern = read_pattern(rule, start, stop)
     start = stop - len(rule.text[start:stop].lstrip())
     if not pattern:
         raise rule.refuse(f"the {role} is missing", start)
     if len(pattern) > MAX_MESSAGE_BITS:
         raise rule.refuse(f"the {role} has {len(pattern)} symbols; the limit is {MAX_MESSAGE_BITS}", start)
-    if length is not None and len(pattern) != length:
-        raise rule.refuse(f"the {role} has {len(pattern)} symbols, but messages here have {length}", start)
-    return pattern
+    if length is None or len(pattern) == length:
+        return pattern
+    cause = f"the {role} has {len(pattern)} symbols, but messages here have {length}"
+    if layout is None:
+        raise rule.refuse(f"{cause}; padding can be left off only when the robot is known", start)
+    if len(pattern) > length or len(pattern) < layout.tag_width or "#" in pattern[: layout.tag_width]:
+        raise rule.refuse(cause, start)
+    port = layout.port_of(pattern)
+    if port and port.role != "internal" and len(pattern) < (needed := layout.tag_width + port.width):
+        shortest = f", and {port.name}'s need {needed} without their padding" * (needed < length)
+        raise rule.refuse(cause + shortest, start)
+    return pattern.ljust(length, "#" if role == "condition" else "0")
 
 
 def sentence(rule: Rule | str, layout: Layout | None = None) -> str:
     """A rule in words, such as "IF front is clear AND not bumped THEN forward"."""
-    classifier = parse(rule, layout.length if layout else None)
-    clauses = [clause for condition in classifier.conditions if (clause := _clause(condition, layout))]
-    return f"IF {' AND '.join(clauses) or 'anything'} THEN {_deed(classifier.action, layout)}"
+    return halves(rule, layout).text
 
 
-def _clause(condition: Condition, layout: Layout | None) -> str:
+def halves(rule: Rule | str, layout: Layout | None = None) -> Sentence:
+    """The same, with its clauses and its action apart."""
+    layout = layout and layout.unambiguous
+    classifier = parse(rule, layout=layout)
+    first, *others = classifier.conditions
+    if layout and layout.inputs:  # detectors always post, so "any message" says nothing
+        others = [other for other in others if other.negated or other.pattern.strip("#")]
+    clauses = tuple(clause for condition in (first, *others) for clause in _clauses(condition, layout))
+    action = _action(classifier, layout)
+    return Sentence(f"IF {' AND '.join(map(str, clauses)) or 'anything'} THEN {action}", clauses, action)
+
+
+def _clauses(condition: Condition, layout: Layout | None) -> list[Clause]:
     """What a condition asks for; nothing if it always holds."""
     port = layout.port_of(condition.pattern) if layout else None
-    if not (layout and port):
-        return f"{'no' if condition.negated else 'a'} message matches {condition.pattern}"
-    words = " AND ".join(layout.words(condition.pattern))
+    if not (layout and port) or port.role == "output":
+        return [Clause("", f"{'no' if condition.negated else 'a'} message matches {condition.pattern}")]
+    clauses = port.clauses(condition.pattern[layout.tag_width :])
     if condition.negated:
-        return f"NOT ({words})" if words else f"there is no {port.name} message"
-    return words or ("" if port.role == "input" else f"there is some {port.name} message")
+        words = " AND ".join(map(str, clauses))
+        return [Clause("", f"NOT ({words})" if words else f"there is no {port.name} message")]
+    return clauses or ([] if port.role == "input" else [Clause("", f"there is some {port.name} message")])
 
 
-def _deed(action: str, layout: Layout | None) -> str:
-    port = layout.port_of(action) if layout else None
+def _action(classifier: Classifier, layout: Layout | None) -> str:
+    port = layout.port_of(classifier.action) if layout else None
     if not (layout and port):
-        return f"post {action}"
-    payload = action[layout.tag_width :][: port.width]
-    if port.role == "internal":
-        return f"remember {payload}" if payload.strip("#") else "remember the first condition's message"
-    if port.role == "output" and "#" not in payload and (words := layout.words(action)):
-        return words[0]
-    return f"post {payload} to {port.name}" if port.role == "output" else f"post {payload} as {port.name}"
+        return f"post {classifier.action}"
+    payload = classifier.action[layout.tag_width :][: port.width]
+    if port.role == "output" and (commands := dict(port.fields[0].values if port.fields else ())).get(
+        payload
+    ):
+        return commands[payload]
+    source = layout.port_of(classifier.conditions[0].pattern) if "#" in payload else None
+    origin = f" from the {source.name} message" if source else ""
+    if port.role != "internal":
+        return f"post {payload} {'to' if port.role == 'output' else 'as'} {port.name}{origin}"
+    if source and not payload.strip("#"):
+        return f"remember the {source.name} message"
+    if source and payload.rstrip("01") == "#" * source.width:
+        return f"remember the {source.name} message marked {payload[source.width :]}"
+    return f"remember {payload}{origin}"

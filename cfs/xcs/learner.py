@@ -10,16 +10,17 @@ from pydantic import ValidationError
 
 from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import RuleFile
-from animat.cfs.xcs.figures import Figures
-from animat.cfs.xcs.plain_layout import layout_for_rules, plain_layout
-from animat.cfs.xcs.record import XcsRecord
+from animat.cfs.xcs.array_interface import BATCH, CHECK, FIT, PREDICT, ArrayInterface
+from animat.cfs.xcs.controller import Xcs
+from animat.cfs.xcs.cycle import MAX_REWARD
+from animat.cfs.xcs.population.figures import Figures
+from animat.cfs.xcs.records.record import XcsRecord
 from animat.cfs.xcs.settings import XcsSettings
-from animat.cfs.xcs.terminal import BATCH, CHECK, FIT, PREDICT, Terminal
+from animat.cfs.xcs.text.plain_layout import layout_for_rules, plain_layout
 from animat.files.errors import InputError
 from animat.files.settings import violations_in
 from animat.jit.random import Stream
-
-MAX_REWARD = 1e100
+from animat.jit.snapshot import restore, snapshot
 
 _NUMBERS = (float, int, np.floating, np.integer, np.bool_)
 
@@ -47,9 +48,10 @@ class Learner:
     @classmethod
     def from_rules(cls, rules: RuleFile, *, frozen: bool = True, seed: int = 0, **settings: Any) -> Self:
         """A learner with the file's layout or, if it has none, with the shape of its rules."""
-        rules.check_fits("xcs", None)
+        rules = rules.for_robot("xcs", rules.layout)
         copies = sum(Figures.read(rule).numerosity for rule in rules.rules)
         settings.setdefault("population", max(copies, XcsSettings().population))
+        settings.setdefault("probes", rules.options.get("probes", XcsSettings().probes))
         learner = cls.__new__(cls)
         learner._start(MessageList(rules.layout or layout_for_rules(rules)), seed, settings)
         learner.xcs.load(rules)
@@ -57,15 +59,28 @@ class Learner:
         return learner
 
     def _start(self, bus: MessageList, seed: int, settings: dict[str, Any]) -> None:
-        self.xcs = _checked(settings).build(bus, Stream(seed, "xcs"))
-        self._terminal = Terminal(self.xcs)
-        self._first, self._real = self._terminal.inputs[0], bool(self.xcs.actions.amounts)
+        self.xcs = Xcs(_checked(settings), bus, Stream(seed, "xcs"))
+        self._arrays = ArrayInterface(self.xcs)
+        self._first, self._real = self._arrays.inputs[0], bool(self.xcs.actions.amounts)
         self._acted = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        xcs = self.xcs
+        parts = {"layout": xcs.bus.layout, "settings": xcs.settings.model_dump(), "values": snapshot(xcs)}
+        return parts | {"recording": xcs.recording, "acted": self._acted}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._start(MessageList(state["layout"]), 0, state["settings"])
+        restore(self.xcs, state["values"])
+        self.xcs.recording, self._acted = state["recording"], state["acted"]
+
+    def __repr__(self) -> str:
+        return f"<XCS Learner: {self.xcs.size:,} rules{', frozen' * self.xcs.frozen}>"
 
     def act(self, inputs: ArrayLike, explore: bool | None = None) -> Any:
         """Choose an action, which `reward` then pays. Left out, `explore` follows the settings."""
         self._write(inputs, "the input")
-        command = self._terminal.act(-1 if explore is None else int(explore))
+        command = self._arrays.act(-1 if explore is None else int(explore))
         if command < 0:
             raise self._bad_value(~command, "the input", 0)
         self._acted = True
@@ -96,8 +111,8 @@ class Learner:
         for mode in (CHECK, FIT):  # every row is checked before any is learned
             for start in range(0, len(rows), BATCH):
                 count = len(part := rows[start : start + BATCH])
-                self._terminal.inputs[:count] = part
-                self._terminal.payoffs[:count] = table[start : start + BATCH]
+                self._arrays.inputs[:count] = part
+                self._arrays.payoffs[:count] = table[start : start + BATCH]
                 self._run(mode, count, "row {} of the inputs", start)
         self._acted = False
         return self
@@ -108,9 +123,9 @@ class Learner:
         predictions = np.empty((len(rows), self.xcs.actions.count))
         for start in range(0, len(rows), BATCH):
             count = len(part := rows[start : start + BATCH])
-            self._terminal.inputs[:count] = part
+            self._arrays.inputs[:count] = part
             self._run(PREDICT, count, "row {} of the inputs", start)
-            predictions[start : start + count] = self._terminal.payoffs[:count]
+            predictions[start : start + count] = self._arrays.payoffs[:count]
         return predictions[0] if np.ndim(inputs) == 1 else predictions
 
     def explain(self, inputs: ArrayLike) -> XcsRecord:
@@ -141,12 +156,12 @@ class Learner:
         return np.atleast_2d(values)
 
     def _run(self, mode: int, count: int, name: str, start: int) -> None:
-        if (bad := self._terminal.run(mode, count)) >= 0:
+        if (bad := self._arrays.run(mode, count)) >= 0:
             raise self._bad_value(bad, name, start)
 
     def _bad_value(self, place: int, name: str, start: int) -> InputError:
         row, column = divmod(place, len(self._first))
-        value = self._terminal.inputs[row, column]
+        value = self._arrays.inputs[row, column]
         wanted = "0 or 1" if column < self.xcs.population.conditions.length else "a finite number"
         found = "NaN" if math.isnan(value) else f"{value:g}"
         return InputError(

@@ -1,12 +1,15 @@
 """The settings of XCS. Symbols are those of Butz and Wilson's "An Algorithmic Description of XCS"."""
 
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal
 
-from animat.cfs.message_list import MessageList
+from pydantic import model_validator
+
 from animat.cfs.rulefile import MAX_RULES
-from animat.cfs.xcs.xcs import Xcs
+from animat.cfs.xcs.presets import PRESETS
 from animat.files.settings import Settings, setting
-from animat.jit.random import Stream
+
+FIXED_AT_THE_START = ("preset", "population", "start", "probes", "mistakes")
 
 _SHARE: dict[str, Any] = {"ge": 0, "le": 1}
 _COUNT: dict[str, Any] = {"ge": 0, "le": 10**12}
@@ -15,6 +18,11 @@ _COUNT: dict[str, Any] = {"ge": 0, "le": 10**12}
 class XcsSettings(Settings):
     """Wilson's XCS, which judges rules by the accuracy of their predictions."""
 
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = PRESETS
+
+    preset: Literal[*PRESETS] = setting(  # type: ignore[valid-type]
+        "standard", "Values for the keys that are not given. Each world names one; see `animat presets`."
+    )
     population: int = setting(2000, "N: the most rules, counting copies.", ge=2, le=MAX_RULES)
     start: Literal["empty", "random"] = setting("empty", "The first population, unless rules are loaded.")
     probes: int = setting(33, "Real actions: how many amounts the prediction array compares.", ge=2, le=64)
@@ -32,6 +40,11 @@ class XcsSettings(Settings):
     accuracy_power: int = setting(5, "Nu: how steeply accuracy falls with error.", ge=0, le=100)
 
     wildcards: float = setting(0.33, "P#: the chance of # at each position of a covering rule.", **_SHARE)
+    specified_bits: int = setting(
+        0,
+        "The most bits that a covering rule specifies, on average; mutation thins to match. 0 is no limit.",
+        **_COUNT,
+    )
     cover_spread: float = setting(
         0.5, "The farthest that a covering interval reaches each way.", "share of the range", gt=0, le=100
     )
@@ -82,5 +95,39 @@ class XcsSettings(Settings):
     )
     severity: float = setting(0.5, "A mistake earns at least this share of the worst punishment.", **_SHARE)
 
-    def build(self, bus: MessageList, stream: Stream) -> Xcs:
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_from_preset(cls, data: Any) -> Any:
+        return PRESETS.get(str(data.get("preset")).lower(), {}) | data if isinstance(data, dict) else data
+
+    def build(self, bus: Any, stream: Any) -> Any:
+        from animat.cfs.xcs.controller import Xcs
+
         return Xcs(self, bus, stream)
+
+    # Compiled code reads only numbers, so each choice is also a flag.
+
+    @property
+    def by_tournament(self) -> bool:
+        return self.selection == "tournament"
+
+    @property
+    def two_point(self) -> bool:
+        return self.crossover == "two_point"
+
+    @property
+    def alternate(self) -> bool:
+        return self.explore == "alternate"
+
+    @property
+    def changeover(self) -> bool:
+        return self.explore == "changeover"
+
+    @property
+    def by_step(self) -> bool:
+        return self.explore_by == "step"
+
+    @property
+    def given_reward_range(self) -> float:
+        """0 if it follows the rewards."""
+        return self.reward_range or 0.0

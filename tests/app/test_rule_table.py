@@ -12,17 +12,17 @@ LAYOUT = Layout.joining(
 )
 
 
-def test_holland_rules_lead_by_strength():
+def test_a_row_has_figures_a_sentence_and_the_comment():
     file = parse_rules("00 0 / 10 0  strength=9 protected=yes\n00 1 / 10 1  strength=20 uses=3 ; ouch")
     first, second = rule_table(dataclasses.replace(file, layout=LAYOUT)).rows
     assert (first.id, first.sentence, first.comment) == (2, "IF bumped THEN turn", "ouch")
-    assert first.cells == ("00 1 / 10 1", "20", "3", "0", "file")
-    assert [second.value(column) for column in (0, 1, 4)] == ["00 0 / 10 0", 9, "file, protected"]
+    assert first.cells == ("001 / 101", "20", "3", "0", "file")
+    assert [second.value(column) for column in (0, 1, 4)] == ["000 / 100", 9, "file, protected"]
 
 
 def test_xcs_rules_lead_by_numerosity_and_keep_their_ids():
     table = rule_table(parse_rules("0# : 0 prediction=5\n11 : 1 numerosity=7\n1# : 0 numerosity=3"), limit=2)
-    assert table.columns[1:] == ("PRED", "ERR", "FITN", "NUM", "GEN", "ASIZ", "EXPER", "TST")
+    assert table.columns[1:] == ("PRED", "ERR", "FITN", "NUM", "GEN", "ASIZ", "EXPER", "TST", "USES")
     assert [(row.id, row.value(4), row.value(5)) for row in table.rows] == [(2, 7, 0), (3, 3, 0.5)]
     assert "1#" in table.rows[1].sentence
 
@@ -34,5 +34,5 @@ def test_a_bad_rule_names_its_line(text):
 
 
 def test_xcs_rules_must_fit_the_layout():
-    with pytest.raises(InputError, match="this robot senses 1 bit"):
+    with pytest.raises(InputError, match="where '1 bit : 1 bit' is needed"):
         rule_table(dataclasses.replace(parse_rules("01 : 1"), layout=LAYOUT))

@@ -50,8 +50,8 @@ def test_a_mistake_gives_its_line_and_column(text, place, cause):
         ("0000, 010# / 1100", "IF front is clear AND not bumped THEN forward"),
         ("00##, 01## / 1101", "IF anything THEN turn left"),
         ("0011, ~011# / 1110", "IF front is very near AND NOT (bumped) THEN turn right"),
-        ("00##, ~10## / 10##", "IF there is no internal message THEN remember the first condition's message"),
-        ("1001, 01## / 11##", "IF memory is 01 THEN post ## to drive"),
+        ("00##, ~10## / 10##", "IF there is no internal message THEN remember the ring message"),
+        ("1001, 01## / 11##", "IF memory is 01 THEN post ## to drive from the internal message"),
     ],
 )
 def test_sentences(text, words):

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xcs_helpers import copies, figures, learner_of, multiplexer
 
-from animat.cfs.xcs.action_set import ActionSet
-from animat.cfs.xcs.deletion import VOTE_UNITS
+from animat.cfs.xcs.discovery.deletion import VOTE_UNITS
+from animat.cfs.xcs.discovery.selection import roulette, tournament
 from animat.cfs.xcs.learner import Learner
-from animat.cfs.xcs.notation import parse
-from animat.cfs.xcs.selection import roulette, tournament
-from animat.cfs.xcs.wheel import Wheel
+from animat.cfs.xcs.performance.action_set import ActionSet
+from animat.cfs.xcs.population.wheel import Wheel
+from animat.cfs.xcs.text.notation import parse
 from animat.jit.random import Stream
 
 

@@ -8,7 +8,7 @@ from xcs_helpers import learner_of
 
 from animat.cfs.layout import accepts
 from animat.cfs.xcs.learner import Learner
-from animat.cfs.xcs.notation import parse
+from animat.cfs.xcs.text.notation import parse
 
 WORKED_EXAMPLE = """
 #011 : 01  prediction=43 fitness=99
@@ -85,9 +85,11 @@ def test_an_amount_between_the_probes_is_still_advocated():
     assert learner.act([1]).tolist() == [34.1]
 
 
-def test_ties_go_at_random():
+def test_ties_go_at_random_unless_frozen():
     learner = learner_of("# : 00 prediction=2\n# : 01 prediction=1\n# : 10 prediction=2\n# : 11 prediction=2")
-    counts = np.bincount([learner.act([1]) for _ in range(3000)]) / 3000
+    assert {learner.act([1]) for _ in range(20)} == {0}  # frozen, it takes the first
+    learner.xcs.frozen = False
+    counts = np.bincount([learner.act([1], explore=False) for _ in range(3000)]) / 3000
     assert counts == pytest.approx([1 / 3, 0, 1 / 3, 1 / 3], abs=0.03)
 
 

@@ -64,7 +64,9 @@ def test_exploiting_can_leave_the_figures_alone():
     before = figures(learner)
     learner.act([1], explore=False)
     learner.reward(50)
-    assert (figures(learner), learner.xcs.error) == (before, 150)
+    after = figures(learner)
+    assert sum(own.pop("uses", 0) for own in after.values()) > 0
+    assert (after, learner.xcs.error) == (before, 150)
 
 
 def test_the_scale_of_the_rewards_makes_no_difference():

@@ -7,9 +7,13 @@ from xcs_helpers import figures, learner_of, multiplexer
 from animat.cfs.layout import Field, Layout, Port, Real
 from animat.cfs.rulefile import parse_rules
 from animat.cfs.xcs.learner import Learner
-from animat.cfs.xcs.notation import Parts, parse, sentence
-from animat.cfs.xcs.table import COLUMNS, wilson_table
+from animat.cfs.xcs.text.notation import Parts, parse
+from animat.cfs.xcs.text.sentences import halves
 from animat.files.errors import InputError
+
+
+def sentence(text, layout=None):
+    return halves(text, layout).text
 
 
 def test_the_notation_covers_intervals_and_real_actions():
@@ -99,11 +103,3 @@ def test_files_that_do_not_fit_are_refused():
 def test_a_header_with_a_negative_width_is_refused():
     with pytest.raises(InputError, match=r"rules:3: .*cannot have -2 bits"):
         parse_rules(str(Learner(2, 2).rules()).replace('"width": 2', '"width": -2'))
-
-
-def test_wilsons_table_is_by_numerosity():
-    text = "01## : 0\n1### : 1 prediction=1000 error=0.5 fitness=0.9 numerosity=7 experience=3 time_stamp=40"
-    first, second = wilson_table(parse_rules(text))
-    assert COLUMNS[1:] == ("PRED", "ERR", "FITN", "NUM", "GEN", "ASIZ", "EXPER", "TST")
-    assert first == ("1### : 1", "1000", "0.5", "0.9", "7", "0.75", "1.0", "3", "40")
-    assert second[0] == "01## : 0"

@@ -1,0 +1,1 @@
+"""Holland's rules for people: reading sentences, finding rules that cannot act, and the table."""

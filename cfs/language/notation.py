@@ -1,0 +1,69 @@
+"""What a kind of learner provides so that its rules can be read, checked, shown and condensed."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from animat.cfs.language.rule import Rule
+from animat.cfs.layout import Clause, Layout
+
+# Imported on first use, so that reading a rule file does not load the learners.
+BUILT_IN = {"holland": "animat.cfs.holland.words.table", "xcs": "animat.cfs.xcs.text.table"}
+NEEDS_A_ROBOT = (
+    "a sentence gets its bits from a robot, and this file has no header to say which; "
+    "load it in a scenario, or list it with `animat rules FILE --scenario NAME`"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A rule in words, whole and in its two halves."""
+
+    text: str
+    clauses: tuple[Clause, ...] = ()  # all must hold
+    action: str = ""
+
+    @property
+    def condition(self) -> str:
+        return " and ".join(map(str, self.clauses)) or "anything"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Notation:
+    """A subclass registers itself under its `kind`. The defaults show each rule as it is written."""
+
+    kinds: ClassVar[dict[str, "Notation"]] = {}
+
+    kind: ClassVar[str]
+    columns: ClassVar[tuple[str, ...]] = ("rule",)
+
+    def __init_subclass__(cls) -> None:
+        Notation.kinds[cls.kind] = cls()
+
+    def expand(self, rules: Sequence[Rule], layout: Layout | None) -> list[Rule]:
+        """The rules in full patterns, as the learner itself would write them."""
+        return list(rules)
+
+    def flaw(self, rule: Rule, layout: Layout) -> str | None:
+        """Why an expanded rule can never act on this robot, if it cannot."""
+        return None
+
+    def sentence(self, rule: Rule, layout: Layout | None) -> Sentence:
+        return Sentence(rule.text, action=rule.text)
+
+    def cells(self, rules: Sequence[Rule], layout: Layout | None) -> list[tuple[str, ...]]:
+        """One row of `columns` for each rule."""
+        return [(rule.text,) for rule in rules]
+
+    def influence(self, rule: Rule, layout: Layout | None) -> tuple[float, ...]:
+        """A key that is largest for the rules that decide most."""
+        return ()
+
+
+def notation_for(kind: str) -> Notation | None:
+    if kind in BUILT_IN:
+        importlib.import_module(BUILT_IN[kind])
+    return Notation.kinds.get(kind)

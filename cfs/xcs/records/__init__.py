@@ -1,0 +1,1 @@
+"""What leaves the learner: the record of a cycle, and the population as a rule file."""

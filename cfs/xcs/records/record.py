@@ -1,0 +1,41 @@
+"""What happened in one cycle, for the viewer, `animat step` and traces."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Birth:
+    """Positions count the condition's symbols, and then its intervals."""
+
+    rule: int
+    text: str
+    origin: str  # covering or genetic
+    parents: tuple[tuple[int, str], ...] = ()  # (id, text); it began as a copy of the first
+    crossover: tuple[int, ...] = ()  # the positions from which it follows the other parent instead
+    mutated: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Death:
+    rule: int
+    text: str
+    cause: str  # deleted or subsumed
+
+
+@dataclass(frozen=True)
+class XcsRecord:
+    """Rules are named by their permanent ids."""
+
+    situation: str  # the bits that were matched
+    readings: tuple[float, ...]
+    actions: tuple[str, ...]  # in words
+    prediction_array: tuple[float | None, ...]  # for each action; None if no rule advocates it
+    action: int | None  # the chosen one's place in both; None only when explaining an unmatched input
+    amounts: tuple[float, ...]  # its real amounts, if it has any
+    at_random: bool = False
+    match_set: tuple[int, ...] = ()
+    action_set: tuple[int, ...] = ()
+    births: tuple[int, ...] = ()
+    deaths: tuple[int, ...] = ()
+    born: tuple[Birth, ...] = ()  # the same births and deaths, in full
+    died: tuple[Death, ...] = ()

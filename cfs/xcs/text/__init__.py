@@ -1,0 +1,1 @@
+"""XCS rules for people: patterns, sentences and the table."""
