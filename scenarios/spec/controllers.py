@@ -83,7 +83,7 @@ class ControllerSettings(Settings):
         return getattr(self, kind.evolves or kind.name) if kind else None
 
     def starting_rules(self) -> RuleFile | None:
-        return read_rules(self.rules) if self.rules else None
+        return read_rules(self.rules, strict=not self.accept_differences) if self.rules else None
 
     def build(self, bus: MessageList, stream: Stream) -> Controller:
         controller: Controller
