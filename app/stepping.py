@@ -10,7 +10,7 @@ from typing import Any
 
 from animat.app.terminal import columns
 from animat.cfs.holland.machine import Machine
-from animat.cfs.holland.record import HollandRecord
+from animat.cfs.holland.records.record import HollandRecord
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.learner import Learner
 from animat.cfs.xcs.notation import parse

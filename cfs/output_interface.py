@@ -2,33 +2,96 @@
 
 from animat.cfs.bits.strings import low_bits, reverse
 from animat.cfs.message_list import NO_COMMAND, MessageList
-from animat.jit.arrays import Flags, Ints, flags, ints
+from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
+from animat.jit.portable import power
+from animat.jit.random import Stream
 from animat.jit.state import State
+
+HIGHEST = -1  # in place of a power: the highest bid always wins
+
+
+class Conflict(State):
+    """Conflict resolution: one of several options is drawn, in proportion to its bid to some power."""
+
+    stream: Stream
+    power: int
+    exploration: float  # the chance of an even draw, whatever the bids
+    count: int
+    options: Ints
+    bids: Floats
+    wheel: Floats  # the running sum of the options' weights
+    explored: bool  # the latest draw was an even one
+
+    def __init__(self, room: int, stream: Stream) -> None:
+        self.stream, self.power = stream, HIGHEST
+        self.options, self.bids, self.wheel = ints(room), floats(room), floats(room)
+
+    def enter(self, option: int, bid: float) -> None:
+        """Bids for the same option add up."""
+        for entry in range(self.count):
+            if self.options[entry] == option:
+                self.bids[entry] += bid
+                return
+        self.options[self.count], self.bids[self.count] = option, bid
+        self.count += 1
+
+    def resolve(self) -> int:
+        """Draw one of the options entered. There must be at least one."""
+        self.explored = False
+        if self.count == 1:
+            return int(self.options[0])
+        highest = total = 0.0
+        for entry in range(self.count):
+            highest = max(highest, self.bids[entry])
+        self.explored = highest == 0 or self.stream.chance(self.exploration)
+        if self.explored:
+            return int(self.options[self.stream.below(self.count)])
+        for entry in range(self.count):
+            total += self.weight(self.bids[entry] / highest)
+            self.wheel[entry] = total
+        point, drawn = self.stream.uniform() * total, 0
+        for entry in range(self.count - 1):
+            drawn += int(self.wheel[entry] <= point)
+        return int(self.options[drawn])
+
+    def weight(self, share_of_highest: float) -> float:
+        if self.power == HIGHEST:
+            return 1.0 if share_of_highest == 1 else 0.0
+        # Processors are very slow at numbers so small that they underflow.
+        return power(share_of_highest, self.power) if self.power * (1 - share_of_highest) < 40 else 0.0
 
 
 class OutputInterface(State):
+    """A controller that posts rival commands sets the terms of `conflict`, and lends it a random stream."""
+
     bus: MessageList
+    conflict: Conflict
     obeyed: Flags  # for each effector, whether it had a message on the latest step
     commands: Ints  # the command in that message, or NO_COMMAND
+    explored: Flags  # whether that was drawn evenly
 
     def __init__(self, bus: MessageList) -> None:
         effectors = len(bus.output_tags)
-        self.bus, self.obeyed, self.commands = bus, flags(effectors), ints(effectors) + NO_COMMAND
+        self.bus, self.commands = bus, ints(effectors) + NO_COMMAND
+        self.obeyed, self.explored = flags(effectors), flags(effectors)
+        self.conflict = Conflict(max([0, *bus.command_counts]) + 1, Stream(0, "output interface"))
 
     def take(self, effector: int) -> bool:
-        """Take an effector's messages off the list and keep the highest bid. False if it has none."""
-        bus, kept, best = self.bus, len(self.bus.input_widths), -1.0
-        self.commands[effector] = NO_COMMAND
-        for row in range(kept, bus.count):
-            if bus.bits[row, 0] & low_bits(bus.tag_width) != bus.output_tags[effector]:
-                bus.move(kept, row)
-                kept += 1
-                continue
-            command = reverse(bus.bits[row, 0] >> bus.tag_width, bus.output_widths[effector])
-            if bus.bids[row] > best and (bus.by_amounts[row] or command < bus.command_counts[effector]):
-                best, self.commands[effector] = bus.bids[row], NO_COMMAND if bus.by_amounts[row] else command
-        bus.count, self.obeyed[effector] = kept, best >= 0
-        return best >= 0
+        """Take an effector's messages off the list, and choose between them. False if none is a command."""
+        bus, conflict = self.bus, self.conflict
+        conflict.count = 0
+        for row in range(bus.detectors, bus.count):
+            if not bus.gone[row] and bus.bits[row, 0] & low_bits(bus.tag_width) == bus.output_tags[effector]:
+                bus.gone[row] = True
+                command = reverse(bus.bits[row, 0] >> bus.tag_width, bus.output_widths[effector])
+                if bus.by_amounts[row]:
+                    conflict.enter(NO_COMMAND, bus.bids[row])
+                elif command < bus.command_counts[effector]:
+                    conflict.enter(command, bus.bids[row])
+        self.obeyed[effector] = conflict.count > 0
+        self.commands[effector] = conflict.resolve() if conflict.count else NO_COMMAND
+        self.explored[effector] = conflict.explored
+        return conflict.count > 0
 
     def take_all(self) -> None:
         for effector in range(len(self.commands)):

@@ -29,6 +29,10 @@ class Patterns(State):
         care, value = unpack(self.care[row], self.length), unpack(self.value[row], self.length)
         return "".join(symbol if cared == "1" else "#" for cared, symbol in zip(care, value))
 
+    def restored(self) -> None:
+        if (self.care & ~pack("1" * self.length, self.words) | self.value & ~self.care).any():
+            raise ValueError("care and value should spell patterns of 0, 1 and #")
+
     def matches(self, row: int, messages: Ints2D, message: int) -> bool:
         differing = 0
         for word in range(self.words):

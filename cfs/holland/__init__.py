@@ -1,1 +1,1 @@
-"""Holland's classifier system: the message list, the auction, the bucket brigade and discovery."""
+"""Holland's classifier system. `cycle.py` is the place to start."""

@@ -1,101 +1,105 @@
-"""The auction: when there are more offers than places, winners are drawn in proportion to their bids."""
+"""The auction: which of the messages on offer are posted on the list."""
 
-from animat.cfs.holland.bitmaps import members
-from animat.cfs.holland.messages import Winners
-from animat.cfs.holland.offers import Offers
-from animat.jit.arrays import Floats, Ints, Ints2D, floats, ints
-from animat.jit.bits import WORD, bit, lowest_one, without_lowest
-from animat.jit.lanes import LANES, load, maximum, spread, store, true_lanes, where
+from animat.cfs.holland.bidding import Pools
+from animat.cfs.holland.tags import NONE
+from animat.cfs.message_list import MessageList
+from animat.cfs.output_interface import HIGHEST, Conflict, OutputInterface
+from animat.jit.arrays import Flags, Ints, flags, ints
 from animat.jit.random import Stream
 from animat.jit.state import State
 
-LEAST_WEIGHT = 1e-200  # so that bids of 0 share the places that nobody else takes
-SPARE_DRAWS = 1
-
 
 class Auction(State):
-    """The roulette wheel lays the offers' bids out in eight columns, to sum them eight at a time."""
+    """If more messages are offered than there are places, places are drawn in proportion to bid."""
 
-    offers: Offers
-    winners: Winners
+    pools: Pools
+    bus: MessageList
+    output: OutputInterface
     stream: Stream
-    stretches: int  # of eight rows, each holding one word of offers
-    sums: Floats  # [row and column, flattened]: the running sum down each column
-    starts: Floats  # where each column begins on the wheel, and where the last ends
-    message: Ints  # by stretch, like the next
-    word: Ints
-    drawn: Ints2D  # a message and a rule for each draw
+    memory: Conflict  # between the internal messages, if only one is kept
+    places: int
+    offered: int  # how many pools wanted a place
+    count: int  # how many got one
+    winners: Ints  # those pools, and then the losers
+    kept: int  # the pool that memory chose, or NONE
+    guessed: Flags  # for each effector, whether no winner gave it a command
 
-    def __init__(self, offers: Offers, winners: Winners, stream: Stream) -> None:
-        self.offers, self.winners, self.stream = offers, winners, stream
-        words = offers.by_message.size
-        self.sums, self.starts = floats(WORD * words), floats(LANES + 1)
-        self.message, self.word = ints(words), ints(words)
-        self.drawn = ints(len(winners.rule) + SPARE_DRAWS, 2)
+    def __init__(self, pools: Pools, output: OutputInterface, places: int, stream: Stream) -> None:
+        self.pools, self.bus, self.output, self.places, self.stream = pools, output.bus, output, places, stream
+        self.memory, self.winners = Conflict(places, stream), ints(len(pools.bid))
+        self.guessed = flags(pools.rules.tags.internal)
 
     def hold(self) -> None:
-        winners, places = self.winners, len(self.winners.rule)
-        winners.count = 0
-        if self.offers.count <= places:
-            self.accept_all()
-            return
-        # Drawing again when a winner comes up twice is the same as drawing without replacement.
-        while winners.count < places:
-            self.build_wheel()
-            draws, drawn = places - winners.count + SPARE_DRAWS, self.drawn
-            for draw in range(draws):  # all at once, so that the processor overlaps them
-                self.spin(draw)
-            for draw in range(draws):
-                message, rule = drawn[draw, 0], drawn[draw, 1]
-                if winners.count < places and self.offers.by_message[message, rule >> 6] & bit(rule):
-                    self.accept(message, rule)
+        offered = 0
+        for pool in range(self.pools.count):
+            self.winners[offered] = pool
+            offered += int(self.pools.offered[pool])
+        self.offered, self.count = offered, min(offered, self.places)
+        if offered > self.places:
+            winners, sure = self.winners, self.output.conflict.power == HIGHEST and self.pools.rules.settings.pooled
+            for place in range(self.places):
+                drawn = self.highest_from(place) if sure else self.draw_from(place)
+                winners[place], winners[drawn] = winners[drawn], winners[place]
 
-    def accept(self, message: int, rule: int) -> None:
-        winners = self.winners
-        winners.rule[winners.count], winners.source[winners.count] = rule, message
-        winners.count += 1
-        self.offers.by_message[message, rule >> 6] ^= bit(rule)
+    def draw_from(self, first: int) -> int:
+        """Spin a roulette wheel over the pools that have no place yet. Bids of 0 share what others leave."""
+        bid, total = self.pools.bid, 0.0
+        for entry in range(first, self.offered):
+            total += bid[self.winners[entry]]
+        if total == 0:
+            return first + self.stream.below(self.offered - first)
+        point = self.stream.uniform() * total
+        for entry in range(first, self.offered - 1):
+            point -= bid[self.winners[entry]]
+            if point < 0:
+                return entry
+        return self.offered - 1
 
-    def accept_all(self) -> None:
-        """Every offer wins, in the order of the rules."""
-        offers = self.offers
-        for word in range(offers.rules.words):
-            satisfied = offers.satisfied[word]
-            while satisfied:
-                rule = WORD * word + lowest_one(satisfied)
-                for message in range(offers.messages.count):
-                    if offers.by_message[message, word] & bit(rule):
-                        self.accept(message, rule)
-                satisfied = without_lowest(satisfied)
+    def highest_from(self, first: int) -> int:
+        """Frozen pools take places in order of bid, so that the same situation gets the same answer."""
+        bid, highest = self.pools.bid, first
+        for entry in range(first, self.offered):
+            if bid[self.winners[entry]] > bid[self.winners[highest]]:
+                highest = entry
+        return highest
 
-    def build_wheel(self) -> None:
-        offers, bids, sums = self.offers, self.offers.rules.bid, self.sums
-        running, filled = spread(0.0), 0
-        for message in range(offers.messages.count):
-            for word in range(offers.rules.words):
-                offering = offers.by_message[message, word]
-                if offering:
-                    for first in range(0, WORD, LANES):
-                        weights = maximum(load(bids, WORD * word + first), LEAST_WEIGHT)
-                        running = running + where(members(offering, first), weights, 0.0)
-                        store(sums, WORD * filled + first, running)
-                    self.message[filled], self.word[filled] = message, word
-                    filled += 1
-        self.stretches, total = filled, 0.0
-        for column in range(LANES):
-            total += sums[WORD * filled - LANES + column]
-            self.starts[column + 1] = total
+    def post(self) -> None:
+        """Clear the list, and post the winners' messages. With `memory`, only one internal message."""
+        pools, tags = self.pools, self.pools.rules.tags
+        self.kept = self.choose_memory() if pools.rules.memory else NONE
+        self.bus.clear()
+        for effector in range(tags.internal):
+            self.guessed[effector] = self.bus.command_counts[effector] > 0
+        for place in range(self.count):
+            pool = self.winners[place]
+            if pools.channel[pool] != tags.internal or self.keeps(pool):
+                self.bus.append(pools.message, pool, pools.bid[pool], pools.poster[pool])
+            if pool < tags.commands or tags.command_in(pools.message[pool, 0]) != NONE:
+                self.guessed[pools.channel[pool]] = False
+        for effector in range(tags.internal):
+            if self.guessed[effector]:  # the list has a spare place for each of these
+                self.bus.send(effector, self.stream.below(self.bus.command_counts[effector]))
 
-    def spin(self, draw: int) -> None:
-        """Note the message and the rule of the offer at a random point of the wheel."""
-        point, sums = self.stream.uniform() * self.starts[LANES], self.sums
-        column = lowest_one(true_lanes(load(self.starts, 1) > point) | 1 << LANES - 1)
-        point -= self.starts[column]
-        # Counting beats a binary search here, whose branches would be mispredicted half the time.
-        stretch = row = 0
-        for earlier in range(self.stretches - 1):
-            stretch += int(sums[WORD * earlier + WORD - LANES + column] <= point)
-        for earlier in range(LANES - 1):
-            row += int(sums[WORD * stretch + LANES * earlier + column] <= point)
-        self.drawn[draw, 0] = self.message[stretch]
-        self.drawn[draw, 1] = WORD * self.word[stretch] + LANES * row + column
+    def choose_memory(self) -> int:
+        """One internal message is drawn just as an effector draws its command."""
+        pools, memory = self.pools, self.memory
+        memory.count, memory.power, memory.exploration = 0, self.output.conflict.power, self.output.conflict.exploration
+        for place in range(self.count):
+            pool = self.winners[place]
+            if pools.channel[pool] == pools.rules.tags.internal:
+                memory.enter(pool, pools.bid[pool])
+        return memory.resolve() if memory.count else NONE
+
+    def keeps(self, pool: int) -> bool:
+        """Whether an internal message that won a place stays for the next cycle."""
+        return pool == self.kept or not self.pools.rules.memory
+
+    def succeeded(self, pool: int) -> bool:
+        """Whether a winner was obeyed or kept, once the effectors have chosen. Its rules are then active."""
+        rules, channel = self.pools.rules, self.pools.channel[pool]
+        if not rules.settings.pooled:
+            return True
+        if channel == rules.tags.internal:
+            return self.keeps(pool)
+        command = self.output.commands[channel]
+        return bool(command >= 0 and pool == rules.tags.first_command[channel] + command)

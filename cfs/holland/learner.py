@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from animat.cfs.bits.strings import pack, words_for
+from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.machine import check_reward, read_message
 from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.layout import Field, Layout, Port
@@ -29,8 +30,8 @@ class Learner:
             Port(f"input {n}", "input", (Field(f"input {n}", width),)) for n, width in enumerate(widths)
         ]
         self.layout, self.commands = Layout.joining(inputs, [Port.for_commands("output", commands)]), commands
-        self.system = HollandSettings.from_document(Document(settings)).build(
-            MessageList(self.layout), Stream(seed, "learner")
+        self.system = Holland(
+            HollandSettings.from_document(Document(settings)), MessageList(self.layout), Stream(seed, "learner")
         )
         self._deciding = False
 
@@ -46,6 +47,7 @@ class Learner:
                 layout.tag(row) + read_message(payload, port.width), words_for(layout.length)
             )
         self.system.decide()
+        self.system.output.take_all()
         self._deciding = True
         return self.commands[int(self.system.output.commands[0])]
 

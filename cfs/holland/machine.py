@@ -1,22 +1,22 @@
 """Run a rule file by itself, with no world: post messages, and watch each cycle."""
 
 import re
+from typing import cast
 from collections.abc import Iterable
 
 from animat.cfs.bits.strings import pack, unpack, words_for
+from animat.cfs.holland.bucket_brigade import TextbookBrigade
 from animat.cfs.holland.cycle import Holland
-from animat.cfs.holland.messages import MAX_PLACES
 from animat.cfs.holland.notation import parse
-from animat.cfs.holland.record import HollandRecord
-from animat.cfs.holland.rules import MAX_STRENGTH
-from animat.cfs.holland.settings import HollandSettings
+from animat.cfs.holland.records.record import HollandRecord
+from animat.cfs.holland.classifiers import MAX_STRENGTH
+from animat.cfs.holland.settings import MAX_PLACES, HollandSettings
 from animat.cfs.holland.storage import KIND
 from animat.cfs.holland.tags import Tags
 from animat.cfs.layout import Layout, Port
-from animat.cfs.message_list import MessageList
+from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError
-from animat.jit.arrays import ints
 from animat.jit.random import Stream
 
 CAPACITY = 32
@@ -55,43 +55,54 @@ class Machine:
             raise InputError("holds no rules", rules.source)
         tags = Tags(rules.layout or len(parse(rules.rules[0]).action))
         self.length = tags.length
-        self._inbox = ints(MAX_POSTED, words_for(self.length))
-        self._waiting = 0
+        self._waiting: list[str] = []
         bus = MessageList(rules.layout or Layout((Port("internal", "internal"),)))
-        bus.inputs = self._inbox
+        bus.detectors = 0  # there is no world: `post` stands in for them
         settings = HollandSettings.model_validate(
-            {"preset": "textbook", "places": capacity, "max_rules": len(rules.rules)}
+            {"preset": "textbook", "places": capacity, "max_rules": len(rules.rules), "memory": False}
             | {"conditions": 1, "initial_rules": 0, "breeding": 0}
         )
-        self._system = Holland(settings, bus, tags, Stream(seed, "machine"))
+        self._system = Holland(settings, bus, Stream(seed, "machine"), tags, MAX_POSTED)
         self._system.load(rules)
         self._system.frozen, self._system.recording = frozen, True
 
     def post(self, messages: Iterable[str]) -> None:
         """Put messages on the list for the next cycle alone. Spaces and `_` in them are ignored."""
         given = [messages] if isinstance(messages, str) else list(messages)
-        if self._waiting + len(given) > MAX_POSTED:
+        if len(self._waiting) + len(given) > MAX_POSTED:
             raise InputError(f"at most {MAX_POSTED:,} messages can be posted for one cycle")
-        for bits in [read_message(message, self.length) for message in given]:
-            self._inbox[self._waiting] = pack(bits, words_for(self.length))
-            self._waiting += 1
+        self._waiting += [read_message(message, self.length) for message in given]
 
     def cycle(self) -> list[str]:
         """Match, hold the auction and pay. Gives the messages posted, in the order of their rules."""
-        self._system.bus.inputs, self._waiting = self._inbox[: self._waiting], 0
-        self._system.decide()
+        system, bus = self._system, self._system.bus
+        listed, self._waiting = self._listed(), []
+        bus.clear()
+        for bits, bid, poster in listed:
+            bus.append(pack(bits, words_for(self.length))[None], 0, bid, poster)
+        system.decide()
+        system.output.take_all()
+        system.learn(0.0, False, False)
         return [offer.message for offer in self.record().winners]
 
     def reward(self, reward: float) -> None:
         """Add to the strength of every rule that posted in the last cycle."""
-        self._system.learn(check_reward(reward), False, False)
+        check_reward(reward)
+        if not self._system.frozen:
+            self._system.journal.rewarded(reward)
+            cast(TextbookBrigade, self._system.brigade).reward(reward)
 
     @property
     def messages(self) -> list[str]:
         """The list that the next cycle will read."""
-        winners = self._system.winners
-        kept = winners.bits[: winners.count][winners.stays[: winners.count]]
-        return [unpack(bits, self.length) for bits in (*self._inbox[: self._waiting], *kept)]
+        return [bits for bits, _, _ in self._listed()]
+
+    def _listed(self) -> list[tuple[str, float, int]]:
+        """Each of those messages, with its bid and its poster."""
+        bus = self._system.bus
+        rows = zip(bus.listed(), bus.posters.tolist(), bus.gone)
+        kept = [(bits, bid, poster) for (bits, bid), poster, gone in rows if not gone]
+        return [(bits, 0.0, NO_RULE) for bits in self._waiting] + kept
 
     def rules(self) -> RuleFile:
         """The rules, with their present strengths."""

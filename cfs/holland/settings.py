@@ -1,36 +1,38 @@
-"""The settings of Holland's classifier system. The defaults are the recipe; `textbook` is a preset."""
+"""The settings of Holland's classifier system. One set of defaults serves every world."""
 
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from animat.cfs.holland.cycle import Holland
-from animat.cfs.holland.messages import MAX_PLACES
 from animat.cfs.holland.notation import MAX_CONDITIONS
-from animat.cfs.holland.tags import Tags
-from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import MAX_RULES
-from animat.files.errors import InputError
-from animat.files.settings import Settings, setting
-from animat.jit.random import Stream
+from animat.files.settings import Settings, refusal, setting
+
+MAX_PLACES = 1024
+USUAL_PLACES = 32
 
 TEXTBOOK = {
+    "economy": "textbook",
+    "max_rules": 400,
     "initial_rules": 1.0,
-    "specificity": "plain",
+    "places": 8,
     "sharpness": 1,
-    "active": "all",
-    "suppliers": "messages",
+    "exploration": 0.0,
     "discount": 1.0,
-    "patience": 0,
-    "probation": 0,
-    "bankruptcy": False,
-    "covering": "never",
     "parents": "all",
+    "breeding": 0.15,
+    "crossover": 0.5,
     "mutation": 0.01,
-    "negation": 0.1,
-    "mistakes": 0,
-    "replace": "weak",
 }
+
+# These shape the system's parts, so an event cannot change them.
+FIXED = ("economy", "max_rules", "initial_rules", "conditions", "places", "memory", "parents")
+
+_PATCHES = (
+    *("mistakes", "punishment", "detour", "margin", "probation", "patience", "caution"),
+    *("support", "bankruptcy", "covering", "replace", "inheritance", "action_mutation"),
+)
 
 
 def _share(default: float, description: str) -> Any:
@@ -40,89 +42,68 @@ def _share(default: float, description: str) -> Any:
 class HollandSettings(Settings):
     """Holland's classifier system."""
 
+    retired: ClassVar[Mapping[str, str]] = dict.fromkeys(
+        _PATCHES, "delete it, since rules that pool their bids do not need it"
+    ) | dict.fromkeys(
+        ("specificity", "active", "suppliers"), "delete it, or set `economy: textbook` for the textbook's way"
+    )
+
     preset: Literal["default", "textbook"] = setting(
         "default", "Fills in the keys that are not given. `textbook` undoes every departure from Holland."
     )
-    max_rules: int = setting(400, "Room on the rule list. A longer rule file widens it.", ge=1, le=MAX_RULES)
-    initial_rules: float = _share(0.0, "Share of the rule list that starts filled with random rules.")
+    memory: bool | None = setting(
+        None,
+        "Keep one internal message, and discover rules that post and read it."
+        " Left out: only if the rule file was learned with it.",
+    )
+    exploration_steps: int = setting(
+        3500, "How long exploration takes to fall to a quarter. Hard tasks need more.", "steps", ge=1, le=10**12
+    )
+    max_rules: int = setting(1024, "Room on the rule list. A longer rule file widens it.", ge=1, le=MAX_RULES)
     conditions: int | None = setting(
         None,
         "Conditions in a rule: by default one for each detector, and one for `memory`. A rule file sets it.",
         ge=1,
         le=MAX_CONDITIONS,
     )
-    places: int = setting(8, "Places on the message list for the rules' messages.", ge=1, le=MAX_PLACES)
-    memory: bool = setting(
-        False, "Discover rules that pass a message through to an internal one, and keep one such a cycle."
+    places: int | None = setting(
+        None,
+        f"Places on the message list for the rules' messages. Left out: {USUAL_PLACES}, or more if that"
+        " would not hold every command and every message that memory could keep.",
+        ge=1,
+        le=MAX_PLACES,
     )
 
+    economy: Literal["pooled", "textbook"] = setting(
+        "pooled",
+        "Whether rules that post the same message pool their bids and share the profit, or each winner"
+        " pays the posters of the messages that it matched.",
+    )
     bid_ratio: float = setting(0.1, "A bid is this times strength times specificity.", ge=1e-6, le=1)
-    specificity: Literal["payload", "plain"] = setting(
-        "payload", "(1 + specified bits) / (1 + bits) over payloads, or the plain share of symbols not `#`."
+    sharpness: float = setting(
+        40.0, "An option is drawn in proportion to its bid to this power. Above 1 it grows with age.", ge=0, le=1000
     )
-    sharpness: int = setting(8, "A command is drawn in proportion to its bids to this power.", ge=0, le=1000)
-    support: Literal["sum", "best"] = setting(
-        "sum", "Whether a command's bids are summed, or its best counts."
-    )
-    exploration: float = _share(0.0, "Chance of an even draw among the winners' commands, while learning.")
-    active: Literal["chosen", "all"] = setting(
-        "chosen", "Which winners pay and earn: those that asked for the chosen command, or all."
-    )
-    suppliers: Literal["previous", "messages"] = setting(
-        "previous", "Who is paid: the rules active a step earlier, or the posters of the matched messages."
-    )
-    discount: float = _share(0.9, "Share of a bid that reaches its suppliers.")
-    caution: float = setting(
-        0.0, "A rule that gets back less than its bid also pays this many times the shortfall.", ge=0, le=100
-    )
-    patience: int = setting(
-        24,
-        "After this long with no positive reward, active rules are taxed. 0 is never.",
-        "steps",
-        ge=0,
-        le=10**9,
-    )
-    probation: int = setting(
-        30,
-        "Until used this often, a rule is removed if it offers the only effector a punished command.",
-        ge=0,
-        le=10**9,
-    )
-    bankruptcy: bool = setting(True, "Remove a rule whose strength is 0 or less after the reward.")
+    exploration: float = _share(0.8, "Chance of an even draw among the options, at the first step.")
+    discount: float = _share(0.95, "Share of a bid that reaches the rules that set the stage. The rest is tax.")
+    learning_rate: float = _share(1.0, "Share of its profit or loss by which a specific rule's bid moves.")
+    fee: float = _share(0.00002, "What each partner pays for taking part, as a share of the usual income.")
+    allowance: float = _share(0.4, "What every step is paid beside its reward, as a share of the usual cost.")
 
-    covering: Literal["weak", "unmatched", "never"] = setting(
-        "weak", "Make a rule for the present messages when every bid is below the usual, or there is none."
-    )
-    wildcards: float = _share(0.9, "Chance of `#` at each payload position of a covering or random rule.")
-    negation: float = _share(0.0, "Chance that a new rule's condition, other than its first, is negated.")
-    breeding: float = _share(0.15, "Chance that the genetic algorithm breeds a rule in a step.")
+    breeding: float = _share(1.0, "Chance that the genetic algorithm breeds a rule in a step.")
     parents: Literal["matched", "all"] = setting(
-        "matched", "Tournaments on bid among the matching rules, or roulette on strength over all rules."
+        "matched", "Tournaments on bid among the rules just paid, or roulette on strength over all rules."
     )
-    crossover: float = _share(0.5, "Chance that a child is crossed with a second parent.")
-    mutation: float = _share(0.1, "Chance that each position of a child's conditions mutates.")
-    action_mutation: float = _share(0.04, "Chance that a child's action is drawn afresh.")
-    inheritance: float = _share(1.0, "A child's first bid, as a share of its parent's.")
-    mistakes: int = setting(128, "Punished situations that new rules are shaped to avoid.", ge=0, le=65536)
-    punishment: float = setting(
-        0.5, "A cost is a punishment when it is more than this times the usual positive reward.", ge=0, le=1e9
+    crossover: float = _share(0.15, "Chance that a child has two parents.")
+    mutation: float = _share(
+        0.0, "Chance that each position mutates. A child of one `matched` parent has one mutation more."
     )
-    detour: float = setting(
-        2.0,
-        "Starting a wait for reward this many times the usual is a mistake too. 0 is never.",
-        ge=0,
-        le=1e9,
-    )
-    margin: int = setting(
-        0,
-        "No rule is born this near to inputs where its command was punished; at most 1 in 7 of a message.",
-        "bits",
-        ge=0,
-        le=64,
-    )
-    replace: Literal["idle", "weak"] = setting(
-        "idle", "On a full list a new rule replaces the longest idle, or the weakest, of four."
-    )
+    initial_rules: float = _share(0.0, "Share of the rule list that starts filled with random rules.")
+    wildcards: float = _share(0.9, "Chance of `#` at each position of a random rule's conditions.")
+    negation: float = _share(0.1, "Chance that a random rule's condition, other than its first, is negated.")
+
+    @property
+    def pooled(self) -> bool:
+        return self.economy == "pooled"
 
     @model_validator(mode="before")
     @classmethod
@@ -131,7 +112,14 @@ class HollandSettings(Settings):
             return TEXTBOOK | data
         return data
 
-    def build(self, bus: MessageList, stream: Stream) -> Holland:
-        if not bus.command_counts.any():
-            raise InputError("Holland's rules choose among commands, and no effector of this robot has any")
-        return Holland(self, bus, Tags(bus.layout), stream)
+    @model_validator(mode="after")
+    def _parents_have_partners(self) -> Self:
+        if not self.pooled and self.parents == "matched":
+            cause = "the textbook's economy has no partners to breed from; set `parents: all` or `preset: textbook`"
+            raise refusal([(("economy",), cause)])
+        return self
+
+    def build(self, bus: Any, stream: Any) -> Any:
+        from animat.cfs.holland.cycle import Holland
+
+        return Holland(self, bus, stream)

@@ -1,17 +1,17 @@
 """Move rules between the rule list and a rule file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from animat.cfs.holland.notation import Classifier, Condition, parse
-from animat.cfs.holland.rules import FIRST_STRENGTH, MAX_STRENGTH, NOBODY, ORIGINS, Rules
+from animat.cfs.holland.classifiers import (BREEDING, COVERING, FIRST_STRENGTH, MAX_COUNT, MAX_STRENGTH, ORIGINS, VACANT, Classifiers)
 from animat.cfs.rulefile import Figure, Rule, RuleFile
+from animat.cfs.layout import Layout
 
 KIND = "holland"
 FIGURES = ("strength", "uses", "age", "origin", "protected")
-_MAX_COUNT = 1e15
 
 
 @dataclass(frozen=True)
@@ -45,49 +45,90 @@ def _entry(rule: Rule, length: int | None) -> Entry:
     return Entry(
         classifier,
         rule.number("strength", FIRST_STRENGTH, -MAX_STRENGTH, MAX_STRENGTH),
-        int(rule.number("uses", 0, 0, _MAX_COUNT)),
-        int(rule.number("age", 0, 0, _MAX_COUNT)),
+        int(rule.number("uses", 0, 0, MAX_COUNT)),
+        int(rule.number("age", 0, 0, MAX_COUNT)),
         rule.choice("origin", ORIGINS),
         rule.flag("protected"),
     )
 
 
-def fill(rules: Rules, entries: Sequence[Entry]) -> None:
+def read_one(rule: Rule, rules: Classifiers) -> Entry:
+    """A rule to join a list. If it has too few conditions, its first is repeated."""
+    entry = _entry(rule, rules.tags.length)
+    conditions = entry.classifier.conditions
+    if len(conditions) > rules.conditions:
+        raise rule.refuse(f"this rule has {len(conditions)} conditions, and the others have {rules.conditions}")
+    conditions += conditions[:1] * (rules.conditions - len(conditions))
+    return replace(entry, classifier=replace(entry.classifier, conditions=conditions))
+
+
+def uses_memory(file: RuleFile) -> bool:
+    """Whether the rules were learned with `memory`. A file that does not say so shows it by learned rules."""
+    if "memory" in file.options:
+        return file.options["memory"] == "yes"
+    if file.layout is None or file.format != 1 or any(rule.figures.get("origin") == "random" for rule in file.rules):
+        return False
+    learned = (rule for rule in file.rules if rule.figures.get("origin") in (ORIGINS[COVERING], ORIGINS[BREEDING]))
+    ports = (file.layout.port_of(parse(rule).action) for rule in learned)
+    return any(port and port.role == "internal" for port in ports)
+
+
+def bid_of(entry: Entry, layout: Layout, bid_ratio: float = 0.1) -> float:
+    """What a rule of a file bids in the pooled economy."""
+    payloads = ""
+    for condition in entry.classifier.conditions:
+        port = layout.port_of(condition.pattern)
+        payloads += condition.pattern[layout.tag_width :][: port.width if port else None]
+    specificity = (1 + len(payloads) - payloads.count("#")) / (1 + len(payloads))
+    return bid_ratio * max(entry.strength, 0.0) * specificity
+
+
+def fill(rules: Classifiers, entries: Sequence[Entry]) -> None:
     """Replace the whole list. Each rule's id is its position, from 1."""
-    rules.id.fill(NOBODY)
-    rules.clock, rules.last_id = 0, len(entries)
+    rules.id.fill(VACANT)
+    rules.clock, rules.last_id = max((entry.age for entry in entries), default=0), len(entries)
     for slot, entry in enumerate(entries):
-        conditions = (*entry.classifier.conditions, Condition(entry.classifier.action))
-        for row, condition in enumerate(conditions, rules.row(slot, 0)):
-            rules.patterns.write(row, condition.pattern)
-            rules.negated[row] = condition.negated
-        rules.id[slot], rules.strength[slot], rules.uses[slot] = slot + 1, entry.strength, entry.uses
-        rules.born[slot], rules.last_active[slot] = -entry.age, 0
-        rules.origin[slot], rules.protected[slot] = entry.origin, entry.protected
-    rules.restored()
+        put(rules, slot, entry, slot + 1)
+    rules.reindex()
 
 
-def text_of(rules: Rules, slot: int) -> str:
+def put(rules: Classifiers, slot: int, entry: Entry, number: int) -> None:
+    """Write a rule in a slot. The list must then be reindexed."""
+    write(rules, slot, entry.classifier)
+    rules.id[slot], rules.strength[slot], rules.uses[slot] = number, entry.strength, entry.uses
+    rules.born[slot], rules.origin[slot], rules.protected[slot] = rules.clock - entry.age, entry.origin, entry.protected
+    rules.frozen_uses[slot] = rules.decided[slot] = 0
+
+
+def write(rules: Classifiers, slot: int, classifier: Classifier) -> None:
+    for row, part in enumerate((*classifier.conditions, Condition(classifier.action)), rules.row(slot, 0)):
+        rules.patterns.write(row, part.pattern)
+        rules.negated[row] = part.negated
+
+
+def classifier_at(rules: Classifiers, slot: int) -> Classifier:
     rows = range(rules.row(slot, 0), rules.action_row(slot))
     conditions = tuple(Condition(rules.patterns.text(row), bool(rules.negated[row])) for row in rows)
-    return str(Classifier(conditions, rules.patterns.text(rules.action_row(slot))))
+    return Classifier(conditions, rules.patterns.text(rules.action_row(slot)))
 
 
-def as_file(rules: Rules, comments: Mapping[int, str]) -> RuleFile:
-    """The rules in order of birth, with their comments by id."""
-    listed = (
-        Rule(text_of(rules, slot), _figures(rules, slot), comments.get(number, ""), number)
-        for slot in np.argsort(rules.id).tolist()
-        if (number := int(rules.id[slot])) != NOBODY
-    )
-    return RuleFile(KIND, tuple(listed), rules.tags.layout)
-
-
-def _figures(rules: Rules, slot: int) -> dict[str, Figure]:
+def rule_at(rules: Classifiers, slot: int, comments: Mapping[int, str]) -> Rule:
     figures: dict[str, Figure] = {
         "strength": float(rules.strength[slot]),
         "uses": int(rules.uses[slot]),
         "age": int(rules.clock - rules.born[slot]),
         "origin": ORIGINS[rules.origin[slot]],
     }
-    return figures | {"protected": "yes"} if rules.protected[slot] else figures
+    if rules.protected[slot]:
+        figures["protected"] = "yes"
+    number = int(rules.id[slot])
+    return Rule(str(classifier_at(rules, slot)), figures, comments.get(number, ""), number)
+
+
+def as_file(rules: Classifiers, comments: Mapping[int, str]) -> RuleFile:
+    """The rules in order of birth, with their comments by id."""
+    slots = [slot for slot in np.argsort(rules.id).tolist() if rules.id[slot] != VACANT]
+    options = {"memory": "yes"} if rules.memory else {}
+    options |= {} if rules.settings.pooled else {"economy": "textbook"}
+    listed = tuple(rule_at(rules, slot, comments) for slot in slots)
+    return RuleFile(KIND, listed, rules.tags.layout, options=options)

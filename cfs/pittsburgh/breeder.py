@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from animat.cfs.holland.notation import parse
-from animat.cfs.holland.storage import KIND, read_entries
+from animat.cfs.holland.storage import KIND, read_entries, uses_memory
 from animat.cfs.layout import Layout
 from animat.cfs.pittsburgh.genes import Genome, Operators, bred
 from animat.cfs.pittsburgh.settings import PittsburghSettings
@@ -17,9 +17,10 @@ class Breeder:
     """Given rules to start from, it begins with them and their mutants. Protected ones join every list."""
 
     def __init__(
-        self, settings: PittsburghSettings, start: RuleFile, layout: Layout, memory: bool, stream: Stream
+        self, settings: PittsburghSettings, start: RuleFile, layout: Layout, memory: bool | None, stream: Stream
     ) -> None:
         self.settings, self.layout, self.stream = settings, layout, stream
+        self.memory = memory = uses_memory(start) if memory is None else memory
         entries = read_entries(start, layout.length)
         self.protected = tuple(entry for entry in entries if entry.protected)
         given = tuple(bred(entry.classifier, entry.strength) for entry in entries if not entry.protected)
@@ -52,7 +53,7 @@ class Breeder:
             )
             for gene in self.entries(number)
         )
-        return RuleFile(KIND, tuple(rules), self.layout)
+        return RuleFile(KIND, tuple(rules), self.layout, options={"memory": "yes"} if self.memory else {})
 
     def rank(self, scores: dict[int, float], progress: float) -> list[int]:
         """Lists by number, the best first. A child wins a tie with the elite.

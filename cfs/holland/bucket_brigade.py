@@ -1,0 +1,180 @@
+"""The bucket brigade: active rules pay their bids to the rules that set the stage for them."""
+
+from animat.cfs.holland.auction import Auction
+from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.partners import Partners, Round
+from animat.cfs.holland.records.observer import OUTSIDE, Observer
+from animat.cfs.message_list import NO_RULE
+from animat.jit.arrays import Floats, floats
+from animat.jit.state import State, kernel, virtual
+
+INCOME_RATE = 0.001  # of the running mean of incomes
+COST_RATE = 0.0005  # of the running mean of costs
+HEAD_START = 0.5  # of the usual income: spread over the partners' stakes, so that a newcomer gets a part
+SLOWING_STEPS = 100_000  # after this long, rules learn half as fast
+LONGEST_HORIZON = 1000.0  # steps of allowance paid for an ending, when nothing is discounted
+
+
+class Brigade(State):
+    """What the two economies share: they know who is active now, and who was a step ago."""
+
+    saved = ("rounds", "turn")
+
+    rules: Classifiers
+    auction: Auction
+    observer: Observer
+    rounds: tuple[Round, ...]  # the latest two, used in turn
+    turn: int
+
+    def __init__(self, auction: Auction, observer: Observer) -> None:
+        self.rules, self.auction, self.observer = auction.pools.rules, auction, observer
+        self.rounds = (Round(auction), Round(auction))
+
+    def enlist(self, frozen: bool) -> None:
+        """The rules behind the messages that were obeyed or kept become active."""
+        self.turn = 1 - self.turn
+        self.rounds[self.turn].enlist(self.auction, frozen)
+        if frozen:
+            self.rounds[0].unsettled = self.rounds[1].unsettled = False
+
+    @virtual
+    def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
+        """Move strength for this step. After a truncated episode, the pools show where it was cut off."""
+        raise NotImplementedError
+
+    def release(self, rule: int) -> None:
+        """Forget a rule that is leaving the rule list."""
+        for past in self.rounds:
+            for partners in past.channels:
+                partners.release(rule)
+        bus = self.auction.bus
+        for row in range(bus.detectors, bus.count):
+            if bus.posters[row] == rule:
+                bus.posters[row] = NO_RULE
+
+    def restored(self) -> None:
+        self.check("turn", 0, 1)
+
+
+class PooledBrigade(Brigade):
+    """Partners get the reward and most of what the next partners pledge, and share the profit or loss.
+
+    A pooled bid so settles at the discounted payoff that its message brings. Each channel keeps its own
+    accounts, and gets the whole reward.
+    """
+
+    saved = ("steps", "usual_income", "usual_cost")
+
+    steps: int
+    usual_income: float  # a running mean of its size
+    usual_cost: float  # a running mean of the negative rewards
+    received: Floats  # by each partner, in the latest settlement
+    changes: Floats  # of their strengths
+
+    def __init__(self, auction: Auction, observer: Observer) -> None:
+        super().__init__(auction, observer)
+        self.received, self.changes = floats(self.rules.capacity), floats(self.rules.capacity)
+
+    @kernel
+    def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
+        now, before, discount = self.rounds[self.turn], self.rounds[1 - self.turn], self.rules.settings.discount
+        self.steps += 1
+        now.reward, now.allowance = reward, self.allowance(reward, terminated)
+        before.just_settled, now.just_settled = before.unsettled, terminated or truncated
+        before.unsettled, now.unsettled = False, not now.just_settled
+        for channel in range(len(now.channels)):
+            if not before.just_settled:
+                before.channels[channel].count = 0
+            self.settle(1, channel, discount * now.channels[channel].pledged)
+            if now.just_settled:
+                self.settle(0, channel, 0.0 if terminated else discount * self.auction.pools.highest_bid(channel))
+
+    def allowance(self, reward: float, terminated: bool) -> float:
+        """Bids cannot be negative, so a task that only charges needs something to be paid for each step."""
+        settings = self.rules.settings
+        self.usual_cost += max(COST_RATE, 1 / self.steps) * (max(-reward, 0.0) - self.usual_cost)
+        # An ending is paid for all the steps that it cuts off, so that it neither gains nor loses by that.
+        steps = 1 / max(1 - settings.discount, 1 / LONGEST_HORIZON) if terminated else 1.0
+        return settings.allowance * self.usual_cost * steps
+
+    def settle(self, steps_ago: int, channel: int, passed_back: float) -> None:
+        past = self.rounds[self.turn ^ steps_ago]
+        partners = past.channels[channel]
+        if partners.count:
+            income = past.reward + past.allowance + passed_back
+            self.usual_income += max(INCOME_RATE, 1 / self.steps) * (abs(income) - self.usual_income)
+            self.share(partners, income)
+        if self.observer.listening:
+            self.report(partners)
+            self.observer.settled(steps_ago, channel, passed_back)
+
+    def share(self, partners: Partners, income: float) -> None:
+        """Split the profit or loss, and the fees, in proportion to the partners' stakes."""
+        rules, settings, count = self.rules, self.rules.settings, partners.count
+        fee, head_start = settings.fee * self.usual_income, HEAD_START * self.usual_income / count + 1e-200
+        profit = income - partners.pledged + fee * count
+        profit_per_stake = profit / (partners.pledged + head_start * count)
+        rate = settings.learning_rate / settings.bid_ratio / (1 + rules.clock / SLOWING_STEPS)
+        for partner in range(count):
+            rule, pledge = partners.slots[partner], partners.pledges[partner]
+            part = profit_per_stake * (pledge + head_start)
+            # Its bid moves by min(1, 2 x specificity) of the gain, so general rules learn slowly.
+            multiple = rate * min(2.0, 1 / rules.specificity[rule])
+            strength = max(0.0, max(0.0, rules.strength[rule]) + multiple * (part - fee))
+            self.received[partner], self.changes[partner] = pledge + part, strength - rules.strength[rule]
+            rules.set_strength(rule, strength)
+
+    def report(self, partners: Partners) -> None:
+        fee = self.rules.settings.fee * self.usual_income
+        for partner in range(partners.count):
+            rule, pledge = partners.slots[partner], partners.pledges[partner]
+            self.observer.shared(rule, pledge, fee, self.received[partner], self.changes[partner])
+
+    def restored(self) -> None:
+        super().restored()
+        self.check("steps", 0, 2**62)
+
+
+class TextbookBrigade(Brigade):
+    """Each winner pays its bid to the posters of the messages that it matched, and gets the whole reward."""
+
+    @kernel
+    def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
+        winners = self.rounds[self.turn].channels[0]
+        for winner in range(winners.count):
+            self.pay_suppliers(winners.slots[winner], winners.pledges[winner])
+        self.reward(reward)
+
+    @kernel
+    def reward(self, reward: float) -> None:
+        winners = self.rounds[self.turn].channels[0]
+        for winner in range(winners.count):
+            self.transfer(OUTSIDE, winners.slots[winner], reward)
+
+    def pay_suppliers(self, rule: int, bid: float) -> None:
+        """A bid is split equally among the messages matched. What no rule gets is tax."""
+        situation, matched, supplied = self.rounds[self.turn].situation, 0, 0
+        for message in range(situation.count):
+            matched += int(self.reads(rule, message))
+        share = self.rules.settings.discount / matched
+        for message in range(situation.count):
+            if situation.posters[message] != NO_RULE and self.reads(rule, message):
+                self.transfer(rule, situation.posters[message], share * bid)
+                supplied += 1
+        self.transfer(rule, OUTSIDE, bid * (1 - self.rules.settings.discount * supplied / matched))
+
+    def reads(self, rule: int, message: int) -> bool:
+        rules = self.rules
+        for row in range(rules.row(rule, 0), rules.action_row(rule)):
+            if rules.patterns.matches(row, self.rounds[self.turn].situation.bits, message):
+                return True
+        return False
+
+    def transfer(self, payer: int, payee: int, amount: float) -> None:
+        rules = self.rules
+        if payer != OUTSIDE:
+            rules.set_strength(payer, rules.strength[payer] - amount)
+        if payee != OUTSIDE:
+            rules.set_strength(payee, rules.strength[payee] + amount)
+        if self.observer.listening and amount:
+            self.observer.paid(payer, payee, amount)

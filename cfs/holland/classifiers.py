@@ -1,0 +1,172 @@
+"""The rule list: each classifier's conditions, action and strength, and the bid that follows from them."""
+
+import numpy as np
+
+from animat.cfs.bits.patterns import Patterns
+from animat.cfs.holland.matching import Matcher
+from animat.cfs.holland.settings import HollandSettings
+from animat.cfs.holland.tags import NONE, Tags
+from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
+from animat.jit.bits import WORD, bit, lowest_one, mix, wrapping_add
+from animat.jit.state import State, kernel
+
+ORIGINS = ("file", "random", "covering", "breeding")
+FILE, RANDOM, COVERING, BREEDING = range(4)
+VACANT = 0  # the id of an empty slot
+FIRST_STRENGTH = 10.0  # of a random rule, and of a bare one in a file
+MAX_STRENGTH = 1e100  # so that no sum of bids overflows
+MAX_COUNT = 10**15
+
+
+class Classifiers(State):
+    """A rule keeps its slot for life. New rules are drafted in two spare slots, `draft` and `mate`."""
+
+    saved = (
+        *("clock", "last_id", "patterns", "negated", "id", "strength", "uses", "born", "origin", "protected"),
+        *("frozen_uses", "decided"),
+    )
+
+    settings: HollandSettings
+    tags: Tags
+    memory: bool
+    capacity: int
+    conditions: int
+    draft: int
+    mate: int
+    clock: int  # cycles spent learning
+    last_id: int
+
+    patterns: Patterns  # for each slot its conditions, then its action
+    negated: Flags  # by row of `patterns`
+    id: Ints
+    strength: Floats
+    uses: Ints  # cycles in which it was active while learning
+    frozen_uses: Ints  # and while frozen
+    decided: Ints  # cycles in which it was the highest bidder among the active rules of its channel
+    born: Ints
+    origin: Ints
+    protected: Flags
+
+    # All that follows is worked out from the above.
+    count: int
+    specificity: Floats
+    bid: Floats
+    default: Flags  # it asks for no bit of any message, so it stands at the top of a default hierarchy
+    key: Ints  # a hash of the patterns, to find copies
+    matcher: Matcher
+    giving: Ints2D  # a bitmap for each command, of the rules that always give it; then one of all the others
+
+    def __init__(self, settings: HollandSettings, tags: Tags, capacity: int, conditions: int, memory: bool) -> None:
+        self.settings, self.tags, self.memory = settings, tags, memory
+        self.capacity, self.conditions, self.draft, self.mate = capacity, conditions, capacity, capacity + 1
+        rows = (capacity + 2) * (conditions + 1)
+        self.patterns, self.negated = Patterns(rows, tags.length), flags(rows)
+        self.id, self.born, self.origin = ints(capacity), ints(capacity), ints(capacity)
+        self.uses, self.frozen_uses, self.decided = ints(capacity), ints(capacity), ints(capacity)
+        self.strength, self.specificity = floats(capacity), floats(capacity)
+        self.protected, self.default = flags(capacity), flags(capacity)
+        self.matcher = Matcher(capacity, conditions, tags.length)
+        words = len(self.matcher.present)
+        self.bid, self.key, self.giving = floats(WORD * words), ints(WORD * words), ints(tags.commands + 1, words)
+
+    def row(self, rule: int, condition: int) -> int:
+        return rule * (self.conditions + 1) + condition
+
+    def action_row(self, rule: int) -> int:
+        return self.row(rule, self.conditions)
+
+    def set_strength(self, rule: int, strength: float) -> None:
+        self.strength[rule] = strength = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH)
+        self.bid[rule] = self.settings.bid_ratio * max(strength, 0.0) * self.specificity[rule]
+
+    def measure(self, rule: int) -> None:
+        """Specificity is (1 + specified bits) / (1 + bits) over payloads, so that a rule of all `#` can bid.
+
+        The textbook's is the share of all symbols that are not `#`.
+        """
+        pooled, specified, symbols, negates = self.settings.pooled, 0, 0, False
+        for row in range(self.row(rule, 0), self.action_row(rule)):
+            start = self.tags.width if pooled else 0
+            stop = self.tags.stop(self.patterns, row) if pooled else self.tags.length
+            specified += self.patterns.specified(row, start, stop)
+            symbols += stop - start
+            negates |= self.negated[row]
+        self.specificity[rule] = (specified + int(pooled)) / (symbols + int(pooled))
+        self.default[rule] = pooled and specified == 0 and not negates
+
+    def key_of(self, rule: int) -> int:
+        key, patterns = 1, self.patterns
+        for row in range(self.row(rule, 0), self.row(rule + 1, 0)):
+            for word in range(patterns.words):
+                key = mix(key ^ wrapping_add(mix(patterns.care[row, word]), patterns.value[row, word]))
+            key = wrapping_add(key, 1 + int(self.negated[row]))
+        return key | 1  # 0 marks an empty slot
+
+    def holds(self, key: int) -> bool:
+        copies = 0
+        for rule in range(WORD * self.matcher.words):
+            copies += int(self.key[rule] == key)
+        return copies > 0
+
+    def copy(self, rule: int, source: int) -> None:
+        for part in range(self.conditions + 1):
+            self.patterns.copy(self.row(rule, part), self.row(source, part))
+            self.negated[self.row(rule, part)] = self.negated[self.row(source, part)]
+
+    def add_draft(self, strength: float, origin: int) -> int:
+        """Put the draft in the first free slot. The list must not be full."""
+        present, word = self.matcher.present, 0
+        while present[word] == -1:
+            word += 1
+        rule = WORD * word + lowest_one(~present[word])
+        self.copy(rule, self.draft)
+        self.last_id += 1
+        self.id[rule], self.origin[rule], self.born[rule] = self.last_id, origin, self.clock
+        self.strength[rule], self.protected[rule] = strength, False
+        self.uses[rule] = self.frozen_uses[rule] = self.decided[rule] = 0
+        self.enter(rule)
+        return rule
+
+    def remove(self, rule: int) -> None:
+        self.toggle(rule)
+        self.id[rule], self.key[rule] = VACANT, 0
+        self.count -= 1
+
+    def enter(self, rule: int) -> None:
+        """Work out all that follows from a rule's patterns and strength."""
+        self.toggle(rule)
+        self.measure(rule)
+        self.set_strength(rule, self.strength[rule])
+        self.key[rule] = self.key_of(rule)
+        self.count += 1
+
+    def toggle(self, rule: int) -> None:
+        """Put a rule into the bitmaps, or take it out."""
+        self.matcher.toggle_rule(rule)
+        for condition in range(self.conditions):
+            row = self.row(rule, condition)
+            self.matcher.toggle_condition(rule, condition, self.patterns, row, self.negated[row])
+        command = self.tags.fixed_command(self.patterns, self.action_row(rule)) if self.settings.pooled else NONE
+        self.giving[self.tags.commands if command == NONE else command, rule >> 6] ^= bit(rule)
+
+    def restored(self) -> None:
+        self.check("origin", 0, len(ORIGINS) - 1)
+        self.check("strength", -MAX_STRENGTH, MAX_STRENGTH)
+        self.check("clock", 0, 2 * MAX_COUNT)
+        if len(np.unique(self.id[self.id != VACANT])) != np.count_nonzero(self.id):
+            raise ValueError("id should not name two rules alike")
+        self.reindex()
+
+    def reindex(self) -> None:
+        """Call this after writing to the rules' arrays directly."""
+        self.matcher.clear()
+        self.key.fill(0)
+        self.giving.fill(0)
+        self._enter_all()
+
+    @kernel
+    def _enter_all(self) -> None:
+        self.count = 0
+        for rule in range(self.capacity):
+            if self.id[rule] != VACANT:
+                self.enter(rule)

@@ -1,0 +1,1 @@
+"""Where new rules come from, and how old ones make way."""

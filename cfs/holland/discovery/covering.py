@@ -1,0 +1,54 @@
+"""Covering: a default rule for each thing that the system can do. All other rules descend from these."""
+
+from collections.abc import Iterator
+
+from animat.cfs.holland.notation import Classifier, Condition
+from animat.cfs.layout import Layout
+
+
+def default_rules(layout: Layout, conditions: int, memory: bool) -> Iterator[Classifier]:
+    """Rules of all `#`: one for each command and, with memory, one for each message that it could keep.
+
+    A rule's conditions read the detectors in turn, and then the internal message.
+    """
+    detectors = [layout.tag(number).ljust(layout.length, "#") for number in range(len(layout.inputs))]
+    # The memory's condition starts with no tag, so that it holds even when there is no internal message.
+    readers = detectors + ["#" * layout.length] * memory
+
+    def reading(first: int) -> list[str]:
+        return [readers[(first + condition) % len(readers)] for condition in range(conditions)]
+
+    # Rules with too few conditions to read everything start from each detector in turn.
+    for first in range(len(detectors) if conditions < len(readers) else min(1, len(detectors))):
+        for command in _commands(layout):
+            yield _rule(reading(first), command)
+    if memory:
+        internal = layout.tag(len(detectors)).ljust(layout.length, "#")
+        yield _rule([internal, *reading(len(detectors))[1:]], internal)
+        for detector in range(len(detectors)):
+            yield _rule(reading(detector), _remembering(layout, detector))
+
+
+def _rule(conditions: list[str], action: str) -> Classifier:
+    return Classifier(tuple(map(Condition, conditions)), action)
+
+
+def _commands(layout: Layout) -> list[str]:
+    return [
+        (layout.tag(number) + bits).ljust(layout.length, "0")
+        for number, port in enumerate(layout.ports)
+        if port.commands
+        for bits, _ in port.fields[0].values
+    ]
+
+
+def _remembering(layout: Layout, detector: int) -> str:
+    """An action that passes a detector's payload into an internal message.
+
+    Where there is padding to spare, a 1 in it records which detector: the last bit for the first, and so on.
+    """
+    action = [*(layout.tag(len(layout.inputs)) + "#" * layout.inputs[detector].width).ljust(layout.length, "0")]
+    narrow = [n for n, port in enumerate(layout.inputs) if layout.tag_width + port.width < layout.length]
+    if detector in narrow and (mark := layout.length - 1 - narrow.index(detector)) >= layout.tag_width + layout.inputs[detector].width:
+        action[mark] = "1"
+    return "".join(action)

@@ -1,0 +1,87 @@
+"""Births and deaths: how a new rule gets a place on the rule list, and how a rule loses one."""
+
+from animat.cfs.holland.bucket_brigade import Brigade
+from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.partners import Partners
+from animat.cfs.holland.records.observer import BANKRUPT, REPLACED, Observer
+from animat.cfs.holland.tags import NONE
+from animat.jit.random import Stream
+from animat.jit.state import State, kernel, virtual
+
+CANDIDATES, TEXTBOOK_CANDIDATES = 16, 4  # for replacement
+YOUTH = 500  # steps for which a bred rule is safe from replacement
+GRACE = 5  # uses for which a rule is safe from bankruptcy
+
+
+class Turnover(State):
+    """Protected rules and default rules are never removed."""
+
+    rules: Classifiers
+    brigade: Brigade
+    observer: Observer
+    stream: Stream
+
+    def __init__(self, brigade: Brigade, stream: Stream) -> None:
+        self.rules, self.brigade, self.observer, self.stream = brigade.rules, brigade, brigade.observer, stream
+
+    @virtual
+    @kernel
+    def admit(self, strength: float, origin: int) -> bool:
+        """Add the draft, unless it is a copy or no rule can make way for it."""
+        rules = self.rules
+        if rules.holds(rules.key_of(rules.draft)):
+            return False
+        if rules.count == rules.capacity:
+            victim = self.victim()
+            if victim == NONE:
+                return False
+            self.remove(victim, REPLACED)
+        rule = rules.add_draft(strength, origin)
+        if self.observer.listening:
+            self.observer.born(rule)
+        return True
+
+    def victim(self) -> int:
+        """The lowest bidder of a few rules that have had time to earn. In the textbook, the weakest."""
+        rules, pooled = self.rules, self.rules.settings.pooled
+        victim, least = NONE, 0.0
+        for _ in range(CANDIDATES if pooled else TEXTBOOK_CANDIDATES):
+            rule = self.stream.below(rules.capacity)
+            worth = rules.bid[rule] if pooled else rules.strength[rule]
+            young = pooled & (rules.clock - rules.born[rule] <= YOUTH)
+            better = (not young) & self.removable(rule) & ((victim == NONE) | (worth < least))
+            victim, least = rule if better else victim, worth if better else least
+        return victim
+
+    def remove_bankrupt(self, partners: Partners) -> None:
+        rules = self.rules
+        for partner in range(partners.count - 1, -1, -1):  # backwards, since the last fills a gap
+            rule = partners.slots[partner]
+            if (rules.strength[rule] == 0) & (rules.uses[rule] > GRACE) and self.removable(rule):
+                self.remove(rule, BANKRUPT)
+
+    def removable(self, rule: int) -> bool:
+        return not (self.rules.protected[rule] | self.rules.default[rule])
+
+    def remove(self, rule: int, cause: int) -> None:
+        if self.observer.listening:
+            self.observer.dying(rule, cause)
+        self.brigade.release(rule)
+        self.rules.remove(rule)
+
+
+class Discovery(State):
+    """A genetic algorithm, Michigan style: each rule is an individual, and children are bred one by one."""
+
+    rules: Classifiers
+    turnover: Turnover
+    observer: Observer
+    stream: Stream
+
+    def __init__(self, turnover: Turnover) -> None:
+        self.rules, self.turnover, self.observer, self.stream = turnover.rules, turnover, turnover.observer, turnover.stream
+
+    @virtual
+    def breed(self) -> None:
+        """Do one step's breeding."""
+        raise NotImplementedError

@@ -1,0 +1,90 @@
+"""Matching: which rules are satisfied by the messages on the list."""
+
+from animat.cfs.bits.matching import MatchIndex, bitmap_words
+from animat.cfs.bits.patterns import Patterns
+from animat.cfs.message_list import NO_RULE, MessageList
+from animat.jit.arrays import Ints, Ints2D, ints
+from animat.jit.bits import bit
+from animat.jit.lanes import LANES, Lanes, load, spread, store
+from animat.jit.state import State
+
+
+class Situation(State):
+    """The messages that were on the list when the rules read it. The list itself is then cleared."""
+
+    saved = ("count", "bits")
+
+    count: int
+    bits: Ints2D
+    posters: Ints
+
+    def __init__(self, bus: MessageList) -> None:
+        self.bits, self.posters = ints(*bus.bits.shape), ints(len(bus.bits)) + NO_RULE
+
+    def read(self, bus: MessageList) -> None:
+        self.count = 0
+        for row in range(bus.count):
+            if not bus.gone[row]:
+                self.add(bus.bits, row, bus.posters[row])
+
+    def copy(self, other: "Situation") -> None:
+        self.count = 0
+        for row in range(other.count):
+            self.add(other.bits, row, other.posters[row])
+
+    def add(self, messages: Ints2D, row: int, poster: int) -> None:
+        for word in range(self.bits.shape[1]):
+            self.bits[self.count, word] = messages[row, word]
+        self.posters[self.count] = poster
+        self.count += 1
+
+    def restored(self) -> None:
+        self.check("count", 0, len(self.bits))
+
+
+class Matcher(State):
+    """A rule is satisfied if each plain condition matches some message, and each negated one matches none.
+
+    All rules are tried at once: every set of rules here is a bitmap, and one operation covers 512 of them.
+    """
+
+    indexes: tuple[MatchIndex, ...]  # one for each condition
+    present: Ints  # the rules on the rule list
+    negating: Ints2D  # for each condition, the rules that negate it
+    satisfied: Ints
+    words: int  # of a bitmap, beyond which there has never been a rule
+
+    def __init__(self, capacity: int, conditions: int, length: int) -> None:
+        words = bitmap_words(capacity)
+        self.indexes = tuple(MatchIndex(capacity, length) for _ in range(conditions))
+        self.present, self.negating, self.satisfied = ints(words), ints(conditions, words), ints(words)
+
+    def match(self, situation: Situation) -> None:
+        for first in range(0, self.words, LANES):
+            satisfied = load(self.present, first)
+            for condition in range(len(self.indexes)):
+                negating = load(self.negating, condition * len(self.present) + first)
+                satisfied = satisfied & (self.matched(condition, first, situation) ^ negating)
+            store(self.satisfied, first, satisfied)
+
+    def matched(self, condition: int, first: int, situation: Situation) -> Lanes:
+        """Of the 512 rules from word `first` on, those for which some message matches a condition."""
+        index, matched = self.indexes[condition], spread(0)
+        for message in range(situation.count):
+            matched = matched | index.matching(first // LANES, situation.bits, message)
+        return matched
+
+    def toggle_rule(self, rule: int) -> None:
+        """Enter a rule or, called again, take it out. Its conditions are toggled one by one."""
+        self.present[rule >> 6] ^= bit(rule)
+        self.words = max(self.words, (rule >> 6) + 1)
+
+    def toggle_condition(self, rule: int, condition: int, patterns: Patterns, row: int, negated: bool) -> None:
+        self.indexes[condition].toggle(rule, patterns, row)
+        if negated:
+            self.negating[condition, rule >> 6] ^= bit(rule)
+
+    def clear(self) -> None:
+        self.words = 0
+        for bitmap in (self.present, self.negating, self.satisfied, *(index.rejects for index in self.indexes)):
+            bitmap.fill(0)

@@ -1,0 +1,205 @@
+"""The parts of Holland's system, put together, and all that Python does with them between cycles."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animat.cfs.bits.strings import pack
+from animat.cfs.controller import Controller
+from animat.cfs.holland.auction import Auction
+from animat.cfs.holland.bidding import Pools
+from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade, TextbookBrigade
+from animat.cfs.holland.classifiers import COVERING, ORIGINS, VACANT, Classifiers
+from animat.cfs.holland.discovery.covering import default_rules
+from animat.cfs.holland.discovery.genetic import NicheGenetics
+from animat.cfs.holland.discovery.textbook import BlindGenetics
+from animat.cfs.holland.discovery.turnover import Discovery, Turnover
+from animat.cfs.holland.notation import MAX_CONDITIONS
+from animat.cfs.holland.records.journal import Journal
+from animat.cfs.holland.records.observer import Observer
+from animat.cfs.holland.records.record import HollandRecord
+from animat.cfs.holland.settings import FIXED, USUAL_PLACES, HollandSettings
+from animat.cfs.holland.storage import KIND, Entry, as_file, fill, put, read_entries, read_one, rule_at, uses_memory, write
+from animat.cfs.holland.tags import Tags
+from animat.cfs.message_list import NO_RULE, MessageList
+from animat.cfs.rulefile import MAX_RULES, Rule, RuleFile
+from animat.files.errors import InputError
+from animat.jit.random import Stream
+from animat.jit.state import virtual
+
+
+class System(Controller):
+    saved = ("stream", "population", "brigade", "covered")
+
+    stream: Stream
+    population: Classifiers
+    pools: Pools
+    auction: Auction
+    brigade: Brigade
+    discovery: Discovery
+    journal: Observer
+    covered: bool  # the default rules have been made
+
+    def __init__(
+        self, settings: HollandSettings, bus: MessageList, stream: Stream, tags: Tags | None = None, spare: int = 0
+    ) -> None:
+        """A program with no world brings its own `tags`, and needs `spare` places for messages from outside."""
+        super().__init__(bus)
+        if tags is None and not bus.command_counts.any():
+            raise InputError("Holland's rules choose among commands, and no effector of this robot has any")
+        self.settings, self.tags, self.stream = settings, tags or Tags(bus.layout), stream
+        self.output.conflict.stream = stream
+        self.comments: dict[int, str] = {}  # by id
+        self.places = settings.places or max(USUAL_PLACES, self.tags.commands + bus.detectors + 1)
+        bus.resize(self.places + self.tags.internal + spare, self.tags.length)
+        memory = bool(settings.memory)
+        self._assemble(settings.max_rules, settings.conditions or max(1, bus.detectors + memory), memory)
+        if settings.initial_rules:
+            BlindGenetics(self.turnover).add_random_rules(round(settings.initial_rules * settings.max_rules))
+            self.size = self.population.count
+
+    def _assemble(self, capacity: int, conditions: int, memory: bool) -> None:
+        """Make the parts, all empty."""
+        settings = self.settings
+        self.population = Classifiers(settings, self.tags, capacity, conditions, memory)
+        self.pools = Pools(self.population, self.bus)
+        self.auction = Auction(self.pools, self.output, self.places, self.stream)
+        self.journal = self._journal = Journal(self.auction)
+        self.brigade = (PooledBrigade if settings.pooled else TextbookBrigade)(self.auction, self.journal)
+        self._journal.follow(self.brigade)
+        self.turnover = Turnover(self.brigade, self.stream)
+        self.discovery = (NicheGenetics if settings.parents == "matched" else BlindGenetics)(self.turnover)
+        self.covered = not settings.pooled
+
+    @virtual
+    def cover(self) -> None:
+        """Make the default rules that the list lacks, each with no strength."""
+        rules = self.population
+        for classifier in default_rules(self.bus.layout, rules.conditions, rules.memory):
+            write(rules, rules.draft, classifier)
+            self.turnover.admit(0.0, COVERING)
+        self.covered = True
+
+    def record(self) -> HollandRecord | None:
+        return self._journal.record()
+
+    def rules(self) -> RuleFile:
+        return as_file(self.population, self.comments)
+
+    def load(self, rules: RuleFile) -> None:
+        """Replace the rules. Learning goes on from the age of the oldest."""
+        rules.check_fits(KIND, self.tags.layout)
+        entries = read_entries(rules, self.tags.length)
+        conditions = len(entries[0].classifier.conditions) if entries else self.population.conditions
+        memory = uses_memory(rules) if self.settings.memory is None else self.settings.memory
+        self._assemble(max(self.settings.max_rules, len(entries)), conditions, memory)
+        self.fill(entries)
+        self.comments = {number: rule.comment for number, rule in enumerate(rules.rules, 1) if rule.comment}
+
+    def fill(self, entries: Sequence[Entry]) -> None:
+        """Replace the rules with checked ones, which fit the rule list as it is."""
+        fill(self.population, entries)
+        for past in self.brigade.rounds:
+            past.forget()
+        self.bus.posters.fill(NO_RULE)
+        self.size = len(entries)
+
+    def configure(self, settings: HollandSettings) -> None:
+        for name in FIXED:
+            if getattr(settings, name) != getattr(self.settings, name):
+                raise InputError(f"holland.{name} is fixed at the start of a run")
+        self.settings = self.population.settings = settings
+        self.population.reindex()  # bids follow from the settings
+
+    def figures(self) -> dict[str, NDArray[Any]]:
+        """A copy of the rules' figures by slot. An empty slot has the id -1."""
+        rules = self.population
+        return {
+            "id": np.where(rules.id == VACANT, -1, rules.id),
+            "protected": rules.protected.copy(),
+            "decided": rules.decided.copy(),
+            "fired": rules.uses + rules.frozen_uses,
+            "bid": rules.bid[: rules.capacity].copy(),
+            "strength": rules.strength.copy(),
+            "age": rules.clock - rules.born,
+            "origin": np.array(ORIGINS)[rules.origin],
+        }
+
+    def rule_at(self, slot: int) -> Rule:
+        return rule_at(self.population, slot, self.comments)
+
+    def put_rule(self, rule: Rule, replacing: int | None = None) -> int:
+        """Add a rule, or put it in the place of the one with an id. Gives its id."""
+        rules = self.population
+        entry = read_one(rule, rules)
+        if replacing is not None:
+            self.remove_rule(replacing)
+        elif rules.count == rules.capacity:
+            removable = np.flatnonzero(~rules.protected & ~rules.default)
+            if not len(removable):
+                raise InputError("the rule list is full of rules that cannot be removed; raise max_rules")
+            self.remove_rule(int(rules.id[removable[rules.bid[removable].argmin()]]))
+        slot, number = int(np.argmax(rules.id == VACANT)), replacing or rules.last_id + 1
+        put(rules, slot, entry, number)
+        rules.last_id = max(rules.last_id, number)
+        rules.reindex()
+        self.comments |= {number: rule.comment} if rule.comment else {}
+        self.size = rules.count
+        return number
+
+    def remove_rule(self, number: int) -> None:
+        """Remove the rule with an id. A default rule is made again if learning goes on."""
+        rules = self.population
+        if number == VACANT or number not in rules.id:
+            raise InputError(f"there is no rule {number}")
+        slot = int(np.argmax(rules.id == number))
+        self.brigade.release(slot)
+        self.covered &= not rules.default[slot]
+        rules.id[slot] = VACANT
+        rules.reindex()
+        self.comments.pop(number, None)
+        self.size = rules.count
+
+    def appraise(self, messages: Sequence[str]) -> list[float | None]:
+        """The pooled bid for each command of the first effector, if the list held these messages."""
+        pools, situation = self.pools, self.pools.situation
+        situation.count = min(len(messages), len(situation.bits))
+        for row in range(situation.count):
+            situation.bits[row] = pack(messages[row], situation.bits.shape[1])
+        pools.collect()
+        bids: list[float | None] = [None] * int(self.bus.command_counts[0])
+        for pool in np.flatnonzero(pools.offered[: pools.count]):
+            if 0 <= (command := self.tags.command_in(pools.message[pool, 0])) < len(bids):
+                bids[command] = (bids[command] or 0.0) + float(pools.bid[pool])
+        return bids
+
+    def fingerprint(self) -> bytes:
+        rules = self.population
+        arrays = (rules.id, rules.patterns.care, rules.patterns.value, rules.negated, rules.strength, rules.uses)
+        return b"".join(array.tobytes() for array in arrays)
+
+    def remember(self) -> Any:
+        rules = self.population
+        shape = {"capacity": rules.capacity, "conditions": rules.conditions, "memory": rules.memory}
+        return shape | {"comments": [*self.comments.items()]}
+
+    def recall(self, memo: Any) -> None:
+        rules, shape = self.population, (int(memo["capacity"]), int(memo["conditions"]), bool(memo["memory"]))
+        if not (1 <= shape[0] <= MAX_RULES and 1 <= shape[1] <= max(MAX_CONDITIONS, self.bus.detectors + 1)):
+            raise ValueError("the rule list has an impossible shape")
+        if shape != (rules.capacity, rules.conditions, rules.memory):
+            self._assemble(*shape)
+        self.comments = {int(number): str(comment) for number, comment in memo["comments"]}
+        self._journal.forget()
+
+    def restored(self) -> None:
+        self.bus.check("posters", NO_RULE, self.population.capacity - 1)
+
+    def upgrade(self, old: dict[str, Any]) -> None:
+        """Format 1 had the same rule list, and kept the internal messages apart from the message list."""
+        kept = old["winners.bits"][: old["winners.count"]][old["winners.stays"][: old["winners.count"]]]
+        for row in range(len(kept)):
+            self.bus.append(kept, row, 0.0, NO_RULE)
+        old["memo"] = old["memo"] | {"memory": old["tuning.memory"]}
