@@ -1,132 +1,133 @@
-"""The figures of docs/holland.md: `avoid`, what each part of the recipe buys, and the small worlds."""
+"""The figures of docs/holland.md: what Holland's system learns with one set of defaults, beside controls."""
 
 import argparse
 import os
-import tempfile
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from upsets import MOTION, table
 
-from animat.scenarios import Simulation, load, run
+from animat.scenarios import Simulation, load
 
-SEEDS, FEWER_SEEDS, UNSEEN = range(50), range(20), 10_000
-REWARDS = {
-    "rewards of +1 and -1": {"collision": -1, "reversal": -1},
-    "the same, but reversals are free": {"collision": -1, "reversal": 0},
-    "a collision costs only 1": {"collision": -1},
-    "rewards times 1,000": {"forward": 1000, "collision": -100_000, "reversal": -5000},
-    "rewards times 0.001": {"forward": 0.001, "collision": -0.1, "reversal": -0.005},
-    "a turn costs 0.1": {"turn": -0.1},
-}
-ABLATIONS = (
-    {"mistakes": 0},
-    {"detour": 0},
-    {"margin": 0},
-    {"probation": 0},
-    {"patience": 0},
-    {"caution": 0},
-    {"detour": 0, "margin": 0, "probation": 0, "patience": 0, "caution": 0},
-    {"breeding": 0},
-    {"parents": "all"},
-    {"covering": "unmatched"},
-    {"wildcards": 0.5},
-    {"sharpness": 1},
-    {"active": "all"},
-    {"discount": 0},
-    {"specificity": "plain"},
-    {"bankruptcy": False},
-    {"replace": "weak"},
-    {"preset": "textbook"},
-)
+MEMORY = {"controller.holland.memory": True}
+SLOW = {"controller.holland.exploration_steps": 30_000}
+ONLY = {"forward": 0, "reversal": 0, "approach": 0}
+EPUCK = {"kind": "ring", "beams": 8, "sectors": 8, "arc": 284}
 
 
-def runs(name, keys, seeds):
-    scenario = load(name, keys)
-    return [run(scenario.with_seed(seed)).agents[0] for seed in seeds]
+@dataclass(frozen=True)
+class Task:
+    scenario: str
+    steps: int
+    metrics: tuple[str, ...] = MOTION
+    keys: dict = field(default_factory=dict)
+    control: dict = field(default_factory=lambda: {"controller.kind": "random"})
+    seeds: int = 20
 
 
-def ending(agents, metrics):
-    """[seed, metric]: the mean of the last five windows."""
-    return np.array([[[w[metric] for metric in metrics] for w in a.windows[-5:]] for a in agents]).mean(
-        axis=1
-    )
+def avoiding(keys=None, scenario="avoid", steps=20_000, seeds=20):
+    return Task(scenario, steps, MOTION, keys or {}, {"controller.kind": "reflex"}, seeds)
 
 
-def motion_row(label, agents):
-    collisions, forward, cells = ending(agents, MOTION).T
-    return (
-        label,
-        f"{np.median(collisions):.1f} ({np.percentile(collisions, 90):.1f})",
-        f"{np.median(forward):.0f}",
-        f"{np.median(cells):.0f} ({np.percentile(cells, 10):.0f})",
-        f"{np.median([agent.totals['collisions'] for agent in agents]):,.0f}",
-    )
+def upset_late(scenario):
+    events = [event.model_dump(exclude_unset=True) | {"at": 300_000} for event in load(scenario).events]
+    frozen = {"events": [*events, {"at": 300_000, "do": "freeze"}]}
+    return Task(scenario, 310_000, MOTION, {"events": events}, frozen)
 
 
-def frozen_elsewhere(seed):
-    learning = Simulation(load("avoid", {"seed": seed}))
-    learning.step(learning.scenario.steps)
-    with tempfile.TemporaryDirectory() as folder:
-        learning.agents[0].controller.rules().save(path := Path(folder, "learned.rules"))
-        return runs("avoid", {"controller.rules": str(path), "controller.freeze": True}, [UNSEEN + seed])[0]
+def upset(scenario):
+    events = [event.model_dump(exclude_unset=True) for event in load(scenario).events]
+    return Task(scenario, 20_000, MOTION, {}, {"events": [*events, {"at": 10_000, "do": "freeze"}]})
 
 
-def avoiding():
-    yield motion_row("**defaults**", runs("avoid", {}, SEEDS))
-    yield motion_row("its rules, frozen in an unseen room", [frozen_elsewhere(seed) for seed in SEEDS])
-    for label, reward in REWARDS.items():
-        yield motion_row(label, runs("avoid", {"robot.reward": reward}, SEEDS))
-    for kind in ("reflex", "random"):
-        yield motion_row(f"the `{kind}` control", runs("avoid", {"controller.kind": kind}, SEEDS))
+def needing_memory(scenario, steps, metric, keys):
+    return Task(scenario, steps, (metric,), MEMORY | keys, {"controller.holland.memory": False})
 
 
-def ablations():
-    for keys in ABLATIONS:
-        label = ", ".join(f"`{key}: {str(value).lower()}`" for key, value in keys.items())
-        yield motion_row(label, runs("avoid", {"controller.holland": keys}, SEEDS))
+def tasks(data):
+    """By name. The public mazes need the folder that holds mazes/."""
+
+    def maze(name, toroidal=False):
+        return {"world.file": str(data / "mazes" / f"{name}.txt"), "world.toroidal": toroidal}
+
+    def walking(steps, keys):
+        return Task("woods", steps, ("steps_to_food",), keys)
+
+    all_round = {"kind": "ring", "beams": 72, "sectors": 24, "arc": 360}
+    found = {
+        "avoid": avoiding(seeds=50),
+        "no reversal fine": avoiding({"robot.reward.reversal": 0}),
+        "no body": avoiding({"robot.detectors": ["ring"]}),
+        "rewards of +1 and -1": avoiding({"robot.reward": {"collision": -1, "reversal": 0}}),
+        "rewards times 1,000": avoiding({"robot.reward": {"forward": 1e3, "collision": -1e5, "reversal": -5e3}}),
+        "24 sectors all round": avoiding({"robot.detectors": [all_round, "body"]}),
+        "8 single beams": avoiding({"robot.detectors": [EPUCK, "body"]}),
+        "traffic": avoiding(scenario="traffic"),
+        "broken-sensor": upset("broken-sensor"),
+        "swapped-wheels": upset("swapped-wheels"),
+        "broken-sensor at 300,000": upset_late("broken-sensor"),
+        "swapped-wheels at 300,000": upset_late("swapped-wheels"),
+        "avoid, a million steps": avoiding(steps=1_000_000),
+        "forage": Task("forage", 20_000, ("food", "collisions")),
+        "sparse-forage": Task("sparse-forage", 200_000, ("food", "collisions")),
+        "goal, paid on arrival": Task(
+            "goal", 300_000, ("goals", "collisions"), {"robot.reward": ONLY | {"goal": 100, "collision": -10}}
+        ),
+        "corridor, delay 6": needing_memory("corridor", 40_000, "accuracy", {}),
+        "corridor, delay 25": needing_memory("corridor", 40_000, "accuracy", {"world.delay": 25}),
+    }
+    for bits, steps in ((6, 20_000), (11, 40_000), (20, 120_000)):
+        found[f"{bits}-multiplexer"] = Task("holland-multiplexer", steps, ("accuracy",), {"world.bits": bits})
+    if data:
+        found |= {
+            "Woods1": walking(40_000, maze("Woods1", True)),
+            "Maze4": walking(40_000, maze("Maze4")),
+            "Maze6": walking(40_000, maze("Maze6")),
+            "Woods14": walking(100_000, maze("Woods14")),
+            "Maze4, only costs": walking(40_000, maze("Maze4") | {"robot.reward": {"food": -1, "step": -1}}),
+            "Woods7": walking(200_000, maze("Woods7", True)),
+        }
+        for name, steps in (("Woods101", 200_000), ("Maze7", 200_000), ("Woods102", 400_000), ("Maze10", 400_000)):
+            found[name] = needing_memory("woods", steps, "steps_to_food", SLOW | maze(name))
+    return found
 
 
-def small_worlds(folder):
-    forgetful = {"controller.holland.memory": False}
-    tasks = [
-        ("6-multiplexer", "holland-multiplexer", {}),
-        ("`corridor`, delay 6", "corridor", {}),
-        ("the same, `memory: false`", "corridor", forgetful),
-        ("`woods`", "woods", {}),
-        ("`aliased-maze`", "aliased-maze", {}),
-    ]
-    if folder:
-        woods1 = {"world.file": str(folder / "mazes/Woods1.txt")}
-        woods101 = {"world.file": str(folder / "mazes/Woods101.txt")}
-        # With no memory it does best by choosing at random where cells look alike.
-        chancy = {"controller.holland": {"memory": False, "sharpness": 2, "discount": 0.2}}
-        tasks += [
-            ("Woods1, genetic algorithm on", "woods", woods1),
-            ("the same, `breeding: 0`", "woods", woods1 | {"controller.holland.breeding": 0}),
-            ("Woods101", "aliased-maze", woods101),
-            ("the same, `memory: false`", "aliased-maze", woods101 | forgetful),
-            ("and `sharpness: 2`, `discount: 0.2`", "aliased-maze", woods101 | chancy),
-        ]
-    for label, name, keys in tasks:
-        agents = runs(name, keys, FEWER_SEEDS)
-        metric = "accuracy" if "accuracy" in agents[0].totals else "steps_to_food"
-        shown = "{:.1%}" if metric == "accuracy" else "{:.2f} steps"
-        figures = ending(agents, [metric])
-        worst = figures.min() if metric == "accuracy" else figures.max()
-        trials = np.median([agent.totals["trials"] for agent in agents])
-        yield label, f"{trials:,.0f}", shown.format(np.median(figures)), shown.format(worst)
+def measure(task, seeds, keys=None):
+    """[seed, metric]: the mean over the last fifth of the run, or over the last 5,000 steps of an upset."""
+    scenario = load(task.scenario, {"steps": task.steps, "expect": []} | task.keys | (keys or {}))
+    span = 5 if scenario.events else max(5, task.steps // 5000)
+    figures = []
+    for seed in seeds:
+        simulation = Simulation(scenario.with_seed(seed))
+        simulation.step(task.steps)
+        late = simulation.windows()[-span:]
+        figures.append([np.mean([window[metric] or 0 for window in late]) for metric in task.metrics])
+    return np.array(figures)
+
+
+def shown(figures):
+    return " / ".join(f"{figure:.3g}" for figure in figures)
+
+
+def row(name, task, first_seed):
+    seeds = range(first_seed, first_seed + task.seeds)
+    ours, control = measure(task, seeds), measure(task, seeds[:5], task.control)
+    spread = " to ".join(shown(np.percentile(ours, share, axis=0)) for share in (10, 90))
+    medians = shown(np.median(ours, axis=0)), shown(np.median(control, axis=0))
+    return name, f"{task.steps:,}", " / ".join(task.metrics), medians[0], spread, medians[1]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="the tasks to run; all by default")
     parser.add_argument("--data", type=Path, default=os.environ.get("ANIMAT_DATA"), help="it holds mazes/")
-    folder = parser.parse_args().data
-    header = ("Collisions (90th percentile)", "Forward", "Cells (10th percentile)", "Collisions in all")
-    table(("`avoid`", *header), avoiding())
-    table(("Change", *header), ablations())
-    table(("Task", "Trials", "Median", "Worst seed"), small_worlds(folder))
-    if not folder:
+    parser.add_argument("--first-seed", type=int, default=0, help="settings were tuned on seeds from 1000")
+    given = parser.parse_args()
+    chosen = {name: task for name, task in tasks(given.data).items() if name in given.names or not given.names}
+    header = ("Task", "Steps", "Figures", "Median", "10th to 90th percentile", "Control")
+    table(header, (row(name, task, given.first_seed) for name, task in chosen.items()))
+    if not given.data:
         print("The public mazes were left out: give --data, or set ANIMAT_DATA.")
 
 

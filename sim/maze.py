@@ -76,15 +76,6 @@ class Maze:
                     frontier.append((neighbour, steps + 1))
         return distances
 
-    def needs_memory(self) -> bool:
-        """Whether some cells look alike and share no best move."""
-        shared: dict[str, set[int]] = {}
-        for cell, steps in self.distances.items():
-            ends = enumerate(self.moves(cell))
-            best = {move for move, end in ends if self.distances.get(end, 0) < steps}
-            shared.setdefault(self.view(cell), best).intersection_update(best)
-        return not all(shared.values())
-
     def optimal_steps(self) -> float:
         """The mean steps to food of an animat that always knows where it is."""
         return fmean(self.distances.values())

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from animat.cfs.layout import Field, Port
 from animat.files.settings import setting
 from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
-from animat.interfaces.tasks.task import ACCURACY, DELAYED_REWARD, Task, TaskSettings
+from animat.interfaces.tasks.task import ACCURACY, Task, TaskSettings
 from animat.jit.state import kernel
 
 VIEWS = (("00", "the corridor"), ("01", "the junction"), ("10", "the left cue"), ("11", "the right cue"))
@@ -49,9 +49,6 @@ class CorridorSettings(TaskSettings):
     reward_kind = "answer"
     kind: Literal["corridor"] = "corridor"
     delay: int = setting(6, "Identical views between the cue and the junction.", "steps", ge=0, le=10_000)
-
-    def holland_defaults(self) -> dict[str, Any]:
-        return DELAYED_REWARD | {"memory": True, "breeding": 0, "discount": 1}
 
     def task(self, seed: int) -> Corridor:
         return Corridor(self.delay, seed)

@@ -1,6 +1,5 @@
 """The maze world: from a random empty cell, find food by the look of the eight neighbours."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,7 +10,7 @@ from animat.cfs.layout import Field, Port
 from animat.files.errors import InputError
 from animat.files.settings import ExistingFile, setting
 from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
-from animat.interfaces.tasks.task import DELAYED_REWARD, SUCCESS_RATE, Task, TaskSettings
+from animat.interfaces.tasks.task import SUCCESS_RATE, Task, TaskSettings
 from animat.interfaces.world import Unbuildable
 from animat.jit.arrays import Flags, Ints, Ints2D, flags, ints
 from animat.jit.state import kernel
@@ -99,20 +98,6 @@ class MazeSettings(TaskSettings):
             return parse_maze(self.grid, self.toroidal)
         except InputError as error:
             raise Unbuildable((("world", "grid"), str(error))) from None
-
-    def holland_defaults(self) -> dict[str, Any]:
-        values = DELAYED_REWARD | {"max_rules": 1024, "discount": 0.3, "caution": 3}
-        with suppress(InputError, Unbuildable):  # building the world reports a mistaken maze
-            if self.maze().needs_memory():
-                return values | {
-                    "memory": True,
-                    "breeding": 0,
-                    "places": 32,
-                    "sharpness": 8,
-                    "exploration": 0.005,
-                }
-        breeding = {"breeding": 0.03, "mutation": 0.01, "inheritance": 0.6}
-        return values | breeding | {"support": "best", "exploration": 0.02}
 
     def task(self, seed: int) -> MazeWorld:
         return MazeWorld(self.maze(), self.time_limit, seed)

@@ -82,9 +82,6 @@ class MultiplexerSettings(TaskSettings):
     def continuous(self) -> bool:
         return self.real
 
-    def holland_defaults(self) -> dict[str, Any]:
-        return {"places": 32, "patience": 0}
-
     def task(self, seed: int) -> Multiplexer:
         return Multiplexer(self.bits, self.real, seed)
 

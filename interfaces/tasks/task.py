@@ -19,15 +19,6 @@ from animat.jit.state import kernel
 
 TASKS = ("maze", "multiplexer", "corridor", "frog", "gymnasium")
 
-# Holland's settings where reward is rare: general rules would starve the chains, and long waits are normal.
-DELAYED_REWARD: dict[str, Any] = {
-    "wildcards": 0,
-    "sharpness": 32,
-    "mistakes": 0,
-    "probation": 0,
-    "patience": 0,
-}
-
 ACCURACY = Metric("accuracy", "Share of trials answered rightly.", "successes", over="trials")
 SUCCESS_RATE = Metric("success_rate", "Share of trials that reached the goal.", "successes", over="trials")
 
@@ -62,15 +53,11 @@ class TaskSettings(WorldSettings):
 
     def defaults(self) -> dict[str, Any]:
         modules = {"detectors": [{"kind": "observation"}], "effectors": [{"kind": "action"}]}
-        learners = {"holland": self.holland_defaults(), "xcs": self.xcs_defaults()}
+        learners = {"xcs": self.xcs_defaults()}
         return {
             "robot": modules | {"reward": {"kind": self.reward_kind}},
             "controller": learners | ({"kind": "xcs"} if self.continuous() else {}),
         }
-
-    def holland_defaults(self) -> dict[str, Any]:
-        """The `controller.holland` keys that learn this world."""
-        return {}
 
     def xcs_defaults(self) -> dict[str, Any]:
         """The `controller.xcs` keys that learn this world."""

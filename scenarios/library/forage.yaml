@@ -9,8 +9,6 @@ world:
 robot:
   detectors: [ring, body, beacon]
   reward: {approach: 200}  # 10 for a step straight at the food, and -10 for one straight away
-controller:
-  holland: {discount: 0}  # that is paid at once, so nothing need wait for it
 seeds: 0..19
 expect:
   - {metric: food, last: 10000, against: reflex, at_least: 3, over_seeds: median}

@@ -14,8 +14,6 @@ world:
 robot:
   detectors: [ring, body, beacon]
   reward: {approach: 200}
-controller:
-  holland: {discount: 0}  # the approach reward is paid at once, so nothing need wait for it
 seeds: 0..19
 expect:
   - {reaches: home, by: 5000, share_of_seeds: 0.8}

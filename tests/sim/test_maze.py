@@ -59,8 +59,3 @@ def test_other_spellings_read_as_the_clean_file(tmp_path, text):
 def test_mistakes_name_their_place(lines, message):
     with pytest.raises(InputError, match=message):
         parse_maze(lines)
-
-
-def test_memory_is_needed_only_where_cells_that_look_alike_share_no_best_move():
-    assert not parse_maze(["F....."]).needs_memory()
-    assert parse_maze(["F.........F"]).needs_memory()

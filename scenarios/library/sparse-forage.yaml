@@ -1,0 +1,10 @@
+description: Paid only for eating and fined only for collisions, a robot learns to find food among the boxes.
+extends: forage
+steps: 200000
+robot:
+  reward: {food: 100, collision: -100, forward: 0, reversal: 0, approach: 0}
+seeds: 0..9
+expect:
+  - {metric: food, last: 40000, per: 1000, above: 18, over_seeds: median}
+  - {metric: food, last: 40000, against: random, at_least: 10, over_seeds: median}
+  - {metric: collisions, last: 40000, per: 1000, below: 2, over_seeds: median}
