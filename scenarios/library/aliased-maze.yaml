@@ -10,13 +10,9 @@ controller:
   holland: {memory: true}
 seeds: 0..19
 expect:
-  - {metric: steps_to_food, last: 5000, below: 3.5, share_of_controller:
-  holland: {memory: true}
-seeds: 0.8}
+  - {metric: steps_to_food, last: 5000, below: 3.5, share_of_seeds: 0.8}
   - metric: steps_to_food
     last: 5000
     against: {controller.holland.memory: false}
     at_most: 0.75
-    over_controller:
-  holland: {memory: true}
-seeds: median
+    over_seeds: median

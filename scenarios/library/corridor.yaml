@@ -5,14 +5,10 @@ controller:
   holland: {memory: true}
 seeds: 0..19
 expect:
-  - {metric: accuracy, last: 8000, above: 0.95, share_of_controller:
-  holland: {memory: true}
-seeds: 0.9}
+  - {metric: accuracy, last: 8000, above: 0.95, share_of_seeds: 0.9}
   # With no internal messages it can only guess.
   - metric: accuracy
     last: 8000
     against: {controller.holland.memory: false}
     at_least: 1.7
-    over_controller:
-  holland: {memory: true}
-seeds: median
+    over_seeds: median
