@@ -10,7 +10,7 @@ from typing import Any
 
 from animat.app.terminal import columns
 from animat.cfs.holland.machine import Machine
-from animat.cfs.holland.records.record import HollandRecord
+from animat.cfs.holland.records.record import REWARD, TAX, HollandRecord, Party
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.learner import Learner
 from animat.cfs.xcs.notation import parse
@@ -47,11 +47,13 @@ def holland_cycles(
             machine.reward(rewards[cycle])
         record = machine.record()
         strengths = {rule.id: float(rule.figures["strength"]) for rule in machine.rules().rules}
-        data = {"posted": posted} | dataclasses.asdict(record) | {"strengths": list(strengths.values())}
-        yield Cycle(data, _holland_sections(record, strengths))
+        ledger = {"payments": [dataclasses.asdict(payment) for payment in record.payments]}
+        data = {"posted": posted} | dataclasses.asdict(record) | ledger | {"strengths": [*strengths.values()]}
+        yield Cycle(data, holland_sections(record, strengths))
 
 
-def _holland_sections(record: HollandRecord, strengths: Mapping[int, float]) -> dict[str, Any]:
+def holland_sections(record: HollandRecord, strengths: Mapping[int, float] | None = None) -> dict[str, Any]:
+    """Rows of cells by heading. `strengths`, by id, are those that the cycle left the rules with."""
     offers = {
         won: [
             (offer.message, f"by rule {offer.rule}", f"from {record.messages[offer.source].bits}")
@@ -60,12 +62,14 @@ def _holland_sections(record: HollandRecord, strengths: Mapping[int, float]) -> 
         ]
         for won in (True, False)
     }
-    paid: defaultdict[tuple[int | None, int | None], float] = defaultdict(float)
-    for payment in record.payments:
+    paid: defaultdict[tuple[Party, Party], float] = defaultdict(float)
+    for payment in record.transfers:
         paid[payment.payer, payment.payee] += payment.amount
-    moved = sorted({*record.active, *(payment.payee for payment in record.payments if payment.payee)})
+    moved = sorted({*record.active, *(payee for _, payee in paid if isinstance(payee, int))})
     always = {
-        "list": [(message.bits, f"from {_party(message.poster)}") for message in record.messages],
+        "list": [
+            (message.bits, f"from {_party(message.poster or 'outside')}") for message in record.messages
+        ],
         "matched": [
             (
                 f"rule {match.rule}",
@@ -81,15 +85,30 @@ def _holland_sections(record: HollandRecord, strengths: Mapping[int, float]) -> 
     sometimes = {
         "outbid": offers[False],
         "effectors": [(d.port, d.chosen + " (at random)" * d.at_random) for d in record.decisions],
-        "payments": [(f"{_party(a)} pays {amount:.4g} to {_party(b)}",) for (a, b), amount in paid.items()],
-        "reward": [(f"{record.reward:g} to rule {rule}",) for rule in record.active if record.reward],
-        "strengths": [(f"rule {rule}", f"{strengths[rule]:.4g}") for rule in moved],
+        "payments": [
+            (f"{_party(payer)} pays {amount:.4g} {'in tax' if payee == TAX else f'to {_party(payee)}'}",)
+            for (payer, payee), amount in paid.items()
+            if payer != REWARD
+        ],
+        "reward": [
+            (f"{amount:g} to rule {payee}",) for (payer, payee), amount in paid.items() if payer == REWARD
+        ],
+        "settled": [
+            (
+                settled.port,
+                f"{len(settled.shares)} partners",
+                f"income {settled.income:.4g}",
+                f"profit {settled.profit:.4g}",
+            )
+            for settled in record.settlements
+        ],
+        "strengths": [(f"rule {rule}", f"{strengths[rule]:.4g}") for rule in moved] if strengths else [],
     }
     return always | {heading: rows for heading, rows in sometimes.items() if rows}
 
 
-def _party(rule: int | None) -> str:
-    return f"rule {rule}" if rule else "outside"
+def _party(party: Party) -> str:
+    return f"rule {party}" if isinstance(party, int) else party
 
 
 def xcs_cycles(

@@ -60,7 +60,9 @@ def tasks(data):
         "no reversal fine": avoiding({"robot.reward.reversal": 0}),
         "no body": avoiding({"robot.detectors": ["ring"]}),
         "rewards of +1 and -1": avoiding({"robot.reward": {"collision": -1, "reversal": 0}}),
-        "rewards times 1,000": avoiding({"robot.reward": {"forward": 1e3, "collision": -1e5, "reversal": -5e3}}),
+        "rewards times 1,000": avoiding(
+            {"robot.reward": {"forward": 1e3, "collision": -1e5, "reversal": -5e3}}
+        ),
         "24 sectors all round": avoiding({"robot.detectors": [all_round, "body"]}),
         "8 single beams": avoiding({"robot.detectors": [EPUCK, "body"]}),
         "traffic": avoiding(scenario="traffic"),
@@ -88,7 +90,12 @@ def tasks(data):
             "Maze4, only costs": walking(40_000, maze("Maze4") | {"robot.reward": {"food": -1, "step": -1}}),
             "Woods7": walking(200_000, maze("Woods7", True)),
         }
-        for name, steps in (("Woods101", 200_000), ("Maze7", 200_000), ("Woods102", 400_000), ("Maze10", 400_000)):
+        for name, steps in (
+            ("Woods101", 200_000),
+            ("Maze7", 200_000),
+            ("Woods102", 400_000),
+            ("Maze10", 400_000),
+        ):
             found[name] = needing_memory("woods", steps, "steps_to_food", SLOW | maze(name))
     return found
 
@@ -124,7 +131,9 @@ def main():
     parser.add_argument("--data", type=Path, default=os.environ.get("ANIMAT_DATA"), help="it holds mazes/")
     parser.add_argument("--first-seed", type=int, default=0, help="settings were tuned on seeds from 1000")
     given = parser.parse_args()
-    chosen = {name: task for name, task in tasks(given.data).items() if name in given.names or not given.names}
+    chosen = {
+        name: task for name, task in tasks(given.data).items() if name in given.names or not given.names
+    }
     header = ("Task", "Steps", "Figures", "Median", "10th to 90th percentile", "Control")
     table(header, (row(name, task, given.first_seed) for name, task in chosen.items()))
     if not given.data:

@@ -87,7 +87,9 @@ class MessageList(State):
 
     def spell(self, effector: int, command: int) -> int:
         """The first word of an output message: the effector's tag, then the command's number in binary."""
-        return int(self.output_tags[effector]) | reverse(command, self.output_widths[effector]) << self.tag_width
+        return (
+            int(self.output_tags[effector]) | reverse(command, self.output_widths[effector]) << self.tag_width
+        )
 
     def expire(self) -> None:
         """Take all of the controller's messages off the list, as at the end of an episode."""

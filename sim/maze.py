@@ -1,7 +1,7 @@
 """Grid mazes in the notation of Wilson's woods: reading them, what is seen and where moves lead."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -55,9 +55,10 @@ class Maze:
             for row, column in around
         ]
 
-    def view(self, cell: int) -> str:
+    def view(self, cell: int, codes: Mapping[str, str] | None = None) -> str:
         """The codes of the neighbours. Beyond the edge is an obstacle."""
-        return "".join(self.codes["O" if n is None else self.cells[n]] for n in self.neighbours(cell))
+        codes = codes or self.codes
+        return "".join(codes["O" if n is None else self.cells[n]] for n in self.neighbours(cell))
 
     def moves(self, cell: int) -> list[int]:
         """Where each move ends. A blocked one ends where it began."""

@@ -25,7 +25,13 @@ class Auction(State):
     guessed: Flags  # for each effector, whether no winner gave it a command
 
     def __init__(self, pools: Pools, output: OutputInterface, places: int, stream: Stream) -> None:
-        self.pools, self.bus, self.output, self.places, self.stream = pools, output.bus, output, places, stream
+        self.pools, self.bus, self.output, self.places, self.stream = (
+            pools,
+            output.bus,
+            output,
+            places,
+            stream,
+        )
         self.memory, self.winners = Conflict(places, stream), ints(len(pools.bid))
         self.guessed = flags(pools.rules.tags.internal)
 
@@ -36,7 +42,10 @@ class Auction(State):
             offered += int(self.pools.offered[pool])
         self.offered, self.count = offered, min(offered, self.places)
         if offered > self.places:
-            winners, sure = self.winners, self.output.conflict.power == HIGHEST and self.pools.rules.settings.pooled
+            winners, sure = (
+                self.winners,
+                self.output.conflict.power == HIGHEST and self.pools.rules.settings.pooled,
+            )
             for place in range(self.places):
                 drawn = self.highest_from(place) if sure else self.draw_from(place)
                 winners[place], winners[drawn] = winners[drawn], winners[place]
@@ -83,7 +92,11 @@ class Auction(State):
     def choose_memory(self) -> int:
         """One internal message is drawn just as an effector draws its command."""
         pools, memory = self.pools, self.memory
-        memory.count, memory.power, memory.exploration = 0, self.output.conflict.power, self.output.conflict.exploration
+        memory.count, memory.power, memory.exploration = (
+            0,
+            self.output.conflict.power,
+            self.output.conflict.exploration,
+        )
         for place in range(self.count):
             pool = self.winners[place]
             if pools.channel[pool] == pools.rules.tags.internal:

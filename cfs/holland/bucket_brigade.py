@@ -77,7 +77,11 @@ class PooledBrigade(Brigade):
 
     @kernel
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
-        now, before, discount = self.rounds[self.turn], self.rounds[1 - self.turn], self.rules.settings.discount
+        now, before, discount = (
+            self.rounds[self.turn],
+            self.rounds[1 - self.turn],
+            self.rules.settings.discount,
+        )
         self.steps += 1
         now.reward, now.allowance = reward, self.allowance(reward, terminated)
         before.just_settled, now.just_settled = before.unsettled, terminated or truncated
@@ -87,7 +91,9 @@ class PooledBrigade(Brigade):
                 before.channels[channel].count = 0
             self.settle(1, channel, discount * now.channels[channel].pledged)
             if now.just_settled:
-                self.settle(0, channel, 0.0 if terminated else discount * self.auction.pools.highest_bid(channel))
+                self.settle(
+                    0, channel, 0.0 if terminated else discount * self.auction.pools.highest_bid(channel)
+                )
 
     def allowance(self, reward: float, terminated: bool) -> float:
         """Bids cannot be negative, so a task that only charges needs something to be paid for each step."""

@@ -56,7 +56,9 @@ class Classifiers(State):
     matcher: Matcher
     giving: Ints2D  # a bitmap for each command, of the rules that always give it; then one of all the others
 
-    def __init__(self, settings: HollandSettings, tags: Tags, capacity: int, conditions: int, memory: bool) -> None:
+    def __init__(
+        self, settings: HollandSettings, tags: Tags, capacity: int, conditions: int, memory: bool
+    ) -> None:
         self.settings, self.tags, self.memory = settings, tags, memory
         self.capacity, self.conditions, self.draft, self.mate = capacity, conditions, capacity, capacity + 1
         rows = (capacity + 2) * (conditions + 1)
@@ -67,7 +69,11 @@ class Classifiers(State):
         self.protected, self.default = flags(capacity), flags(capacity)
         self.matcher = Matcher(capacity, conditions, tags.length)
         words = len(self.matcher.present)
-        self.bid, self.key, self.giving = floats(WORD * words), ints(WORD * words), ints(tags.commands + 1, words)
+        self.bid, self.key, self.giving = (
+            floats(WORD * words),
+            ints(WORD * words),
+            ints(tags.commands + 1, words),
+        )
 
     def row(self, rule: int, condition: int) -> int:
         return rule * (self.conditions + 1) + condition
@@ -146,7 +152,9 @@ class Classifiers(State):
         for condition in range(self.conditions):
             row = self.row(rule, condition)
             self.matcher.toggle_condition(rule, condition, self.patterns, row, self.negated[row])
-        command = self.tags.fixed_command(self.patterns, self.action_row(rule)) if self.settings.pooled else NONE
+        command = (
+            self.tags.fixed_command(self.patterns, self.action_row(rule)) if self.settings.pooled else NONE
+        )
         self.giving[self.tags.commands if command == NONE else command, rule >> 6] ^= bit(rule)
 
     def restored(self) -> None:

@@ -25,14 +25,13 @@ class Holland(System):
         self.match_and_bid()  # steps 2 and 3
         self.auction.hold()
         self.auction.post()
+        self.awaiting_effectors = True
 
     @kernel
     def learn(self, reward: float, terminated: bool, truncated: bool) -> None:
         if not math.isfinite(reward):
             raise InputError("the reward is not a finite number")
-        self.brigade.enlist(self.frozen)  # the rules that step 4 obeyed
-        if self.journal.listening:
-            self.journal.obeyed()
+        self.enlist()
         if not self.frozen:
             self.pay(min(max(reward, -MAX_STRENGTH), MAX_STRENGTH), terminated, truncated)  # step 5
             self.breed()  # step 6
@@ -59,6 +58,22 @@ class Holland(System):
     def match_and_bid(self) -> None:
         self.pools.situation.read(self.bus)
         self.pools.collect()
+
+    @kernel
+    def obey(self) -> None:
+        """Step 4, where there is no loop to do it."""
+        self.output.take_all()
+        self.enlist()
+
+    @virtual
+    @kernel
+    def enlist(self) -> None:
+        """The rules whose messages were obeyed or kept become active, and pledge their bids."""
+        if self.awaiting_effectors:
+            self.awaiting_effectors = False
+            self.brigade.enlist(self.frozen)
+            if self.journal.listening:
+                self.journal.obeyed()
 
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
         if self.journal.listening:

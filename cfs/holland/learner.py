@@ -12,6 +12,7 @@ from animat.cfs.message_list import MessageList
 from animat.files.documents import Document
 from animat.files.errors import InputError
 from animat.jit.random import Stream
+from animat.jit.snapshot import Snapshot, restore, snapshot
 
 
 class Learner:
@@ -23,6 +24,7 @@ class Learner:
     def __init__(
         self, bits: int | Sequence[int], commands: Sequence[str], seed: int = 0, **settings: Any
     ) -> None:
+        self._arguments = bits, commands
         widths = list(bits) if isinstance(bits, Sequence) else [bits]
         if not widths or min(widths) < 1 or isinstance(commands, str) or len(commands) < 1:
             raise InputError("a learner needs at least one input bit and a list of commands")
@@ -31,7 +33,9 @@ class Learner:
         ]
         self.layout, self.commands = Layout.joining(inputs, [Port.for_commands("output", commands)]), commands
         self.system = Holland(
-            HollandSettings.from_document(Document(settings)), MessageList(self.layout), Stream(seed, "learner")
+            HollandSettings.from_document(Document(settings)),
+            MessageList(self.layout),
+            Stream(seed, "learner"),
         )
         self._deciding = False
 
@@ -47,7 +51,7 @@ class Learner:
                 layout.tag(row) + read_message(payload, port.width), words_for(layout.length)
             )
         self.system.decide()
-        self.system.output.take_all()
+        self.system.obey()
         self._deciding = True
         return self.commands[int(self.system.output.commands[0])]
 
@@ -57,3 +61,22 @@ class Learner:
             raise InputError("there is no decision to reward: call decide first")
         self.system.learn(check_reward(reward), terminated, truncated)
         self._deciding = False
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        system = self.system
+        settings = system.settings.model_dump()
+        return (
+            self._arguments,
+            settings,
+            snapshot(system.bus),
+            snapshot(system),
+            system.recording,
+            self._deciding,
+        )
+
+    def __setstate__(self, state: tuple[Any, dict[str, Any], Snapshot, Snapshot, bool, bool]) -> None:
+        arguments, settings, listed, learned, recording, deciding = state
+        Learner.__init__(self, *arguments, **settings)
+        restore(self.system.bus, listed)
+        restore(self.system, learned)
+        self.system.recording, self._deciding = recording, deciding

@@ -1,15 +1,15 @@
 """Run a rule file by itself, with no world: post messages, and watch each cycle."""
 
 import re
-from typing import cast
 from collections.abc import Iterable
+from typing import cast
 
-from animat.cfs.bits.strings import pack, unpack, words_for
+from animat.cfs.bits.strings import pack, words_for
 from animat.cfs.holland.bucket_brigade import TextbookBrigade
+from animat.cfs.holland.classifiers import MAX_STRENGTH
 from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.notation import parse
 from animat.cfs.holland.records.record import HollandRecord
-from animat.cfs.holland.classifiers import MAX_STRENGTH
 from animat.cfs.holland.settings import MAX_PLACES, HollandSettings
 from animat.cfs.holland.storage import KIND
 from animat.cfs.holland.tags import Tags
@@ -81,7 +81,7 @@ class Machine:
         for bits, bid, poster in listed:
             bus.append(pack(bits, words_for(self.length))[None], 0, bid, poster)
         system.decide()
-        system.output.take_all()
+        system.obey()
         system.learn(0.0, False, False)
         return [offer.message for offer in self.record().winners]
 

@@ -12,7 +12,7 @@ from animat.jit.state import State
 class Situation(State):
     """The messages that were on the list when the rules read it. The list itself is then cleared."""
 
-    saved = ("count", "bits")
+    saved = ("count", "bits", "posters")
 
     count: int
     bits: Ints2D
@@ -79,12 +79,19 @@ class Matcher(State):
         self.present[rule >> 6] ^= bit(rule)
         self.words = max(self.words, (rule >> 6) + 1)
 
-    def toggle_condition(self, rule: int, condition: int, patterns: Patterns, row: int, negated: bool) -> None:
+    def toggle_condition(
+        self, rule: int, condition: int, patterns: Patterns, row: int, negated: bool
+    ) -> None:
         self.indexes[condition].toggle(rule, patterns, row)
         if negated:
             self.negating[condition, rule >> 6] ^= bit(rule)
 
     def clear(self) -> None:
         self.words = 0
-        for bitmap in (self.present, self.negating, self.satisfied, *(index.rejects for index in self.indexes)):
+        for bitmap in (
+            self.present,
+            self.negating,
+            self.satisfied,
+            *(index.rejects for index in self.indexes),
+        ):
             bitmap.fill(0)

@@ -74,7 +74,9 @@ class Round(State):
     def __init__(self, auction: Auction) -> None:
         rules = auction.pools.rules
         # In the textbook's economy, a rule is active once however many channels it posts to.
-        self.channels = tuple(Partners(rules) for _ in range(rules.tags.internal + 1 if rules.settings.pooled else 1))
+        self.channels = tuple(
+            Partners(rules) for _ in range(rules.tags.internal + 1 if rules.settings.pooled else 1)
+        )
         self.situation, self.active = Situation(auction.bus), flags(len(auction.winners))
         self.bitmap = ints(len(rules.matcher.present))
 

@@ -57,7 +57,11 @@ class HollandSettings(Settings):
         " Left out: only if the rule file was learned with it.",
     )
     exploration_steps: int = setting(
-        3500, "How long exploration takes to fall to a quarter. Hard tasks need more.", "steps", ge=1, le=10**12
+        3500,
+        "How long exploration takes to fall to a quarter. Hard tasks need more.",
+        "steps",
+        ge=1,
+        le=10**12,
     )
     max_rules: int = setting(1024, "Room on the rule list. A longer rule file widens it.", ge=1, le=MAX_RULES)
     conditions: int | None = setting(
@@ -81,10 +85,15 @@ class HollandSettings(Settings):
     )
     bid_ratio: float = setting(0.1, "A bid is this times strength times specificity.", ge=1e-6, le=1)
     sharpness: float = setting(
-        40.0, "An option is drawn in proportion to its bid to this power. Above 1 it grows with age.", ge=0, le=1000
+        40.0,
+        "An option is drawn in proportion to its bid to this power. Above 1 it grows with age.",
+        ge=0,
+        le=1000,
     )
     exploration: float = _share(0.8, "Chance of an even draw among the options, at the first step.")
-    discount: float = _share(0.95, "Share of a bid that reaches the rules that set the stage. The rest is tax.")
+    discount: float = _share(
+        0.95, "Share of a bid that reaches the rules that set the stage. The rest is tax."
+    )
     learning_rate: float = _share(1.0, "Share of its profit or loss by which a specific rule's bid moves.")
     fee: float = _share(0.00002, "What each partner pays for taking part, as a share of the usual income.")
     allowance: float = _share(0.4, "What every step is paid beside its reward, as a share of the usual cost.")
@@ -118,8 +127,3 @@ class HollandSettings(Settings):
             cause = "the textbook's economy has no partners to breed from; set `parents: all` or `preset: textbook`"
             raise refusal([(("economy",), cause)])
         return self
-
-    def build(self, bus: Any, stream: Any) -> Any:
-        from animat.cfs.holland.cycle import Holland
-
-        return Holland(self, bus, stream)

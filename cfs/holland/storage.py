@@ -5,10 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from animat.cfs.holland.classifiers import (
+    BREEDING,
+    COVERING,
+    FIRST_STRENGTH,
+    MAX_COUNT,
+    MAX_STRENGTH,
+    ORIGINS,
+    VACANT,
+    Classifiers,
+)
 from animat.cfs.holland.notation import Classifier, Condition, parse
-from animat.cfs.holland.classifiers import (BREEDING, COVERING, FIRST_STRENGTH, MAX_COUNT, MAX_STRENGTH, ORIGINS, VACANT, Classifiers)
-from animat.cfs.rulefile import Figure, Rule, RuleFile
 from animat.cfs.layout import Layout
+from animat.cfs.rulefile import Figure, Rule, RuleFile
 
 KIND = "holland"
 FIGURES = ("strength", "uses", "age", "origin", "protected")
@@ -57,7 +66,9 @@ def read_one(rule: Rule, rules: Classifiers) -> Entry:
     entry = _entry(rule, rules.tags.length)
     conditions = entry.classifier.conditions
     if len(conditions) > rules.conditions:
-        raise rule.refuse(f"this rule has {len(conditions)} conditions, and the others have {rules.conditions}")
+        raise rule.refuse(
+            f"this rule has {len(conditions)} conditions, and the others have {rules.conditions}"
+        )
     conditions += conditions[:1] * (rules.conditions - len(conditions))
     return replace(entry, classifier=replace(entry.classifier, conditions=conditions))
 
@@ -66,9 +77,15 @@ def uses_memory(file: RuleFile) -> bool:
     """Whether the rules were learned with `memory`. A file that does not say so shows it by learned rules."""
     if "memory" in file.options:
         return file.options["memory"] == "yes"
-    if file.layout is None or file.format != 1 or any(rule.figures.get("origin") == "random" for rule in file.rules):
+    if (
+        file.layout is None
+        or file.format != 1
+        or any(rule.figures.get("origin") == "random" for rule in file.rules)
+    ):
         return False
-    learned = (rule for rule in file.rules if rule.figures.get("origin") in (ORIGINS[COVERING], ORIGINS[BREEDING]))
+    learned = (
+        rule for rule in file.rules if rule.figures.get("origin") in (ORIGINS[COVERING], ORIGINS[BREEDING])
+    )
     ports = (file.layout.port_of(parse(rule).action) for rule in learned)
     return any(port and port.role == "internal" for port in ports)
 
@@ -96,7 +113,11 @@ def put(rules: Classifiers, slot: int, entry: Entry, number: int) -> None:
     """Write a rule in a slot. The list must then be reindexed."""
     write(rules, slot, entry.classifier)
     rules.id[slot], rules.strength[slot], rules.uses[slot] = number, entry.strength, entry.uses
-    rules.born[slot], rules.origin[slot], rules.protected[slot] = rules.clock - entry.age, entry.origin, entry.protected
+    rules.born[slot], rules.origin[slot], rules.protected[slot] = (
+        rules.clock - entry.age,
+        entry.origin,
+        entry.protected,
+    )
     rules.frozen_uses[slot] = rules.decided[slot] = 0
 
 
@@ -112,6 +133,10 @@ def classifier_at(rules: Classifiers, slot: int) -> Classifier:
     return Classifier(conditions, rules.patterns.text(rules.action_row(slot)))
 
 
+def text_of(rules: Classifiers, slot: int) -> str:
+    return str(classifier_at(rules, slot))
+
+
 def rule_at(rules: Classifiers, slot: int, comments: Mapping[int, str]) -> Rule:
     figures: dict[str, Figure] = {
         "strength": float(rules.strength[slot]),
@@ -122,7 +147,7 @@ def rule_at(rules: Classifiers, slot: int, comments: Mapping[int, str]) -> Rule:
     if rules.protected[slot]:
         figures["protected"] = "yes"
     number = int(rules.id[slot])
-    return Rule(str(classifier_at(rules, slot)), figures, comments.get(number, ""), number)
+    return Rule(text_of(rules, slot), figures, comments.get(number, ""), number)
 
 
 def as_file(rules: Classifiers, comments: Mapping[int, str]) -> RuleFile:

@@ -21,13 +21,24 @@ from animat.cfs.holland.records.journal import Journal
 from animat.cfs.holland.records.observer import Observer
 from animat.cfs.holland.records.record import HollandRecord
 from animat.cfs.holland.settings import FIXED, USUAL_PLACES, HollandSettings
-from animat.cfs.holland.storage import KIND, Entry, as_file, fill, put, read_entries, read_one, rule_at, uses_memory, write
+from animat.cfs.holland.storage import (
+    KIND,
+    Entry,
+    as_file,
+    fill,
+    put,
+    read_entries,
+    read_one,
+    rule_at,
+    uses_memory,
+    write,
+)
 from animat.cfs.holland.tags import Tags
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import MAX_RULES, Rule, RuleFile
 from animat.files.errors import InputError
 from animat.jit.random import Stream
-from animat.jit.state import virtual
+from animat.jit.state import exclusive, virtual
 
 
 class System(Controller):
@@ -41,9 +52,15 @@ class System(Controller):
     discovery: Discovery
     journal: Observer
     covered: bool  # the default rules have been made
+    awaiting_effectors: bool  # messages have been posted, and it is not yet known which were obeyed
 
     def __init__(
-        self, settings: HollandSettings, bus: MessageList, stream: Stream, tags: Tags | None = None, spare: int = 0
+        self,
+        settings: HollandSettings,
+        bus: MessageList,
+        stream: Stream,
+        tags: Tags | None = None,
+        spare: int = 0,
     ) -> None:
         """A program with no world brings its own `tags`, and needs `spare` places for messages from outside."""
         super().__init__(bus)
@@ -71,7 +88,7 @@ class System(Controller):
         self._journal.follow(self.brigade)
         self.turnover = Turnover(self.brigade, self.stream)
         self.discovery = (NicheGenetics if settings.parents == "matched" else BlindGenetics)(self.turnover)
-        self.covered = not settings.pooled
+        self.covered, self.awaiting_effectors = not settings.pooled, False
 
     @virtual
     def cover(self) -> None:
@@ -130,6 +147,7 @@ class System(Controller):
     def rule_at(self, slot: int) -> Rule:
         return rule_at(self.population, slot, self.comments)
 
+    @exclusive
     def put_rule(self, rule: Rule, replacing: int | None = None) -> int:
         """Add a rule, or put it in the place of the one with an id. Gives its id."""
         rules = self.population
@@ -149,6 +167,7 @@ class System(Controller):
         self.size = rules.count
         return number
 
+    @exclusive
     def remove_rule(self, number: int) -> None:
         """Remove the rule with an id. A default rule is made again if learning goes on."""
         rules = self.population
@@ -162,6 +181,7 @@ class System(Controller):
         self.comments.pop(number, None)
         self.size = rules.count
 
+    @exclusive
     def appraise(self, messages: Sequence[str]) -> list[float | None]:
         """The pooled bid for each command of the first effector, if the list held these messages."""
         pools, situation = self.pools, self.pools.situation
@@ -177,7 +197,14 @@ class System(Controller):
 
     def fingerprint(self) -> bytes:
         rules = self.population
-        arrays = (rules.id, rules.patterns.care, rules.patterns.value, rules.negated, rules.strength, rules.uses)
+        arrays = (
+            rules.id,
+            rules.patterns.care,
+            rules.patterns.value,
+            rules.negated,
+            rules.strength,
+            rules.uses,
+        )
         return b"".join(array.tobytes() for array in arrays)
 
     def remember(self) -> Any:
@@ -195,7 +222,9 @@ class System(Controller):
         self._journal.forget()
 
     def restored(self) -> None:
-        self.bus.check("posters", NO_RULE, self.population.capacity - 1)
+        self.awaiting_effectors = False
+        for holder in (self.bus, *(past.situation for past in self.brigade.rounds)):
+            holder.check("posters", NO_RULE, self.population.capacity - 1)
 
     def upgrade(self, old: dict[str, Any]) -> None:
         """Format 1 had the same rule list, and kept the internal messages apart from the message list."""

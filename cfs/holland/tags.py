@@ -30,7 +30,9 @@ class Tags(State):
     def __init__(self, layout: Layout | int) -> None:
         """From a layout or, for messages with no tags, from their length alone."""
         self.layout = layout if isinstance(layout, Layout) else None
-        self.length, self.width = (layout.length, layout.tag_width) if isinstance(layout, Layout) else (layout, 0)
+        self.length, self.width = (
+            (layout.length, layout.tag_width) if isinstance(layout, Layout) else (layout, 0)
+        )
         ports, outputs = (self.layout.ports, self.layout.outputs) if self.layout else ((), ())
         self.mask, self.internal = low_bits(self.width), len(outputs)
         self.first_command = np.cumsum([0, *(len(port.commands) for port in outputs)])
@@ -60,7 +62,9 @@ class Tags(State):
         channel = self.channel_of[tag]
         if channel == self.internal:
             return NONE
-        command = self.first_command[channel] + reverse(first_word >> self.width, self.stop_of[tag] - self.width)
+        command = self.first_command[channel] + reverse(
+            first_word >> self.width, self.stop_of[tag] - self.width
+        )
         return int(command) if command < self.first_command[channel + 1] else NONE
 
     def fixed_command(self, patterns: Patterns, row: int) -> int:

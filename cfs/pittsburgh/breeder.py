@@ -17,7 +17,12 @@ class Breeder:
     """Given rules to start from, it begins with them and their mutants. Protected ones join every list."""
 
     def __init__(
-        self, settings: PittsburghSettings, start: RuleFile, layout: Layout, memory: bool | None, stream: Stream
+        self,
+        settings: PittsburghSettings,
+        start: RuleFile,
+        layout: Layout,
+        memory: bool | None,
+        stream: Stream,
     ) -> None:
         self.settings, self.layout, self.stream = settings, layout, stream
         self.memory = memory = uses_memory(start) if memory is None else memory

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from animat.cfs.bits.patterns import Patterns
 from animat.cfs.bits.strings import pack
-from animat.cfs.holland.notation import Classifier, Condition
 from animat.cfs.holland.classifiers import BREEDING
+from animat.cfs.holland.notation import Classifier, Condition
 from animat.cfs.holland.storage import Entry
 from animat.cfs.layout import Layout, Port
 from animat.jit.arrays import ints

@@ -39,8 +39,14 @@ class Corridor(Task):
 
     @kernel
     def restart(self, robot: int) -> None:
+        self.check_robot(robot)
         self.cue, self.position, self.status.x = self.stream.below(2), 0, 0.0
         self.shown[0, 0] = RIGHT_CUE if self.cue else LEFT_CUE
+
+    def restored(self) -> None:
+        super().restored()
+        self.check("cue", 0, 1)
+        self.check("position", 0, self.delay + 1)
 
 
 class CorridorSettings(TaskSettings):

@@ -27,6 +27,7 @@ class Frog(Task):
 
     @kernel
     def restart(self, robot: int) -> None:
+        self.check_robot(robot)
         self.readings[0] = self.stream.uniform()
 
 

@@ -1,5 +1,6 @@
 """The maze world: from a random empty cell, find food by the look of the eight neighbours."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,8 +13,8 @@ from animat.files.settings import ExistingFile, setting
 from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
 from animat.interfaces.tasks.task import SUCCESS_RATE, Task, TaskSettings
 from animat.interfaces.world import Unbuildable
-from animat.jit.arrays import Flags, Ints, Ints2D, flags, ints
-from animat.jit.state import kernel
+from animat.jit.arrays import Flags, Ints, Ints2D, ints
+from animat.jit.state import exclusive, kernel
 from animat.sim.maze import DIRECTIONS, FOOD, Maze, parse_maze, read_maze
 
 GARDEN = ("OOOOOOO", "O..O.FO", "O.O...O", "O...O.O", "OO....O", "OOOOOOO")
@@ -43,15 +44,53 @@ class MazeWorld(Task):
         values = tuple((code, WORDS[symbol]) for symbol, code in maze.codes.items())
         fields = tuple(Field(direction, len(maze.codes["."]), values) for direction in DIRECTIONS)
         super().__init__(seed, Port("neighbours", "input", fields), Port.for_commands("move", [*DIRECTIONS]))
-        self.maze, self.time_limit = maze, time_limit
-        self.width, self.height, size = len(maze.rows[0]), len(maze.rows), len(maze.cells)
-        self.moves, self.views, self.food = ints(size, len(DIRECTIONS)), ints(size), flags(size)
-        self.food[:] = [symbol in FOOD for symbol in maze.cells]
-        self.starts = ints(len(maze.distances))
-        self.starts[:] = sorted(maze.distances)
-        for cell in maze.distances:
-            self.moves[cell], self.views[cell] = maze.moves(cell), pack(maze.view(cell), 1)[0]
+        self.time_limit, self.width, self.height = time_limit, len(maze.rows[0]), len(maze.rows)
+        self._original = maze
+        self._lay_out(maze)
         self.restart(0)
+
+    def _lay_out(self, maze: Maze) -> None:
+        size = len(maze.cells)
+        self.maze, self.moves, self.views = maze, ints(size, len(DIRECTIONS)), ints(size)
+        self.food, self.starts = [symbol in FOOD for symbol in maze.cells], sorted(maze.distances)
+        for cell in maze.distances:
+            self.moves[cell], self.views[cell] = (
+                maze.moves(cell),
+                pack(maze.view(cell, self._original.codes), 1)[0],
+            )
+
+    @exclusive
+    def set_cell(self, row: int, column: int, symbol: str) -> None:
+        """Change one cell. The animat starts again if that leaves it with no way to food."""
+        if not (0 <= row < self.height and 0 <= column < self.width):
+            raise InputError(f"the maze has no cell in row {row}, column {column}; both count from 0")
+        rows = [*self.maze.rows]
+        rows[row] = rows[row][:column] + symbol + rows[row][column + 1 :]
+        self._lay_out(self._edited(rows))
+        if self.cell in self.maze.distances:
+            self.enter(self.cell)
+        else:
+            self.restart(0)
+
+    def _edited(self, rows: Sequence[str]) -> Maze:
+        maze, codes = parse_maze(rows, self.maze.toroidal), self._original.codes
+        if (len(maze.rows), len(maze.rows[0])) != (self.height, self.width) or not set(maze.cells) <= set(
+            codes
+        ):
+            raise InputError(f"a cell of this maze is one of {', '.join(codes)}")
+        return maze
+
+    def remember(self) -> Any:
+        return {"rows": [*self.maze.rows]}
+
+    def recall(self, memo: Any) -> None:
+        if tuple(memo["rows"]) != self.maze.rows:
+            self._lay_out(self._edited(memo["rows"]))
+
+    def restored(self) -> None:
+        super().restored()
+        if self.cell not in self.maze.distances:
+            raise ValueError("cell should be an empty one with a way to food")
 
     @kernel
     def advance(self) -> None:
@@ -65,6 +104,7 @@ class MazeWorld(Task):
 
     @kernel
     def restart(self, robot: int) -> None:
+        self.check_robot(robot)
         self.elapsed = 0
         self.enter(self.starts[self.stream.below(len(self.starts))])
 

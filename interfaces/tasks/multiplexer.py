@@ -54,6 +54,7 @@ class Multiplexer(Task):
 
     @kernel
     def restart(self, robot: int) -> None:
+        self.check_robot(robot)
         if len(self.readings):
             for position in range(self.bits):
                 self.readings[position] = self.stream.uniform()

@@ -7,6 +7,8 @@ from pydantic import model_validator
 
 from animat.cfs.bits.strings import words_for
 from animat.cfs.layout import Port
+from animat.cfs.message_list import NO_COMMAND
+from animat.files.errors import InputError
 from animat.files.settings import refusal
 from animat.interfaces.metrics import Metric
 from animat.interfaces.modules import Detector, DetectorSettings, Effector, EffectorSettings
@@ -39,6 +41,14 @@ class Task(World):
         self.observation, self.action = observation, action
         self.status, self.stream = self.statuses[0], Stream(seed, "world")
         self.shown, self.readings = ints(1, words_for(observation.width)), floats(len(observation.reals))
+
+    def check_robot(self, robot: int) -> None:
+        if robot != 0:
+            raise InputError("this world holds one robot, whose number is 0")
+
+    def restored(self) -> None:
+        super().restored()
+        self.check("command", NO_COMMAND, max(0, len(self.action.commands) - 1))
 
 
 class TaskSettings(WorldSettings):

@@ -47,8 +47,14 @@ def _remembering(layout: Layout, detector: int) -> str:
 
     Where there is padding to spare, a 1 in it records which detector: the last bit for the first, and so on.
     """
-    action = [*(layout.tag(len(layout.inputs)) + "#" * layout.inputs[detector].width).ljust(layout.length, "0")]
+    action = [
+        *(layout.tag(len(layout.inputs)) + "#" * layout.inputs[detector].width).ljust(layout.length, "0")
+    ]
     narrow = [n for n, port in enumerate(layout.inputs) if layout.tag_width + port.width < layout.length]
-    if detector in narrow and (mark := layout.length - 1 - narrow.index(detector)) >= layout.tag_width + layout.inputs[detector].width:
+    if (
+        detector in narrow
+        and (mark := layout.length - 1 - narrow.index(detector))
+        >= layout.tag_width + layout.inputs[detector].width
+    ):
         action[mark] = "1"
     return "".join(action)

@@ -74,7 +74,11 @@ class NicheGenetics(Discovery):
         cut = point // tags.length
         for condition in (0, cut):
             mine, theirs = rules.row(rules.draft, condition), rules.row(mate, condition)
-            if tags.of(patterns, mine) != tags.of(patterns, theirs) or rules.negated[mine] or rules.negated[theirs]:
+            if (
+                tags.of(patterns, mine) != tags.of(patterns, theirs)
+                or rules.negated[mine]
+                or rules.negated[theirs]
+            ):
                 return False
         rules.copy(rules.mate, mate)
         for condition in range(cut, rules.conditions):
@@ -98,7 +102,9 @@ class NicheGenetics(Discovery):
         for row in range(rules.row(rules.draft, 0), rules.action_row(rules.draft)):
             message = self.message_read(row, situation)
             if message != NONE:
-                rules.patterns.cover(row, situation.bits, message, 0, tags.stop(rules.patterns, row), 0.0, self.stream)
+                rules.patterns.cover(
+                    row, situation.bits, message, 0, tags.stop(rules.patterns, row), 0.0, self.stream
+                )
 
     def mutate(self, situation: Situation) -> None:
         rules, tags, rate = self.rules, self.rules.tags, self.rules.settings.mutation

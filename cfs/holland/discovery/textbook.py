@@ -18,7 +18,9 @@ class BlindGenetics(Discovery):
                 row, is_action = rules.row(rules.draft, part), part == rules.conditions
                 for position in range(rules.tags.length):
                     self.draw_symbol(row, position, 1 / 3 if is_action else rules.settings.wildcards)
-                rules.negated[row] = part > 0 and not is_action and self.stream.chance(rules.settings.negation)
+                rules.negated[row] = (
+                    part > 0 and not is_action and self.stream.chance(rules.settings.negation)
+                )
             self.turnover.admit(FIRST_STRENGTH, RANDOM)
 
     def draw_symbol(self, row: int, position: int, wildcards: float) -> None:

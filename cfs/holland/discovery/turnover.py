@@ -22,7 +22,12 @@ class Turnover(State):
     stream: Stream
 
     def __init__(self, brigade: Brigade, stream: Stream) -> None:
-        self.rules, self.brigade, self.observer, self.stream = brigade.rules, brigade, brigade.observer, stream
+        self.rules, self.brigade, self.observer, self.stream = (
+            brigade.rules,
+            brigade,
+            brigade.observer,
+            stream,
+        )
 
     @virtual
     @kernel
@@ -79,7 +84,12 @@ class Discovery(State):
     stream: Stream
 
     def __init__(self, turnover: Turnover) -> None:
-        self.rules, self.turnover, self.observer, self.stream = turnover.rules, turnover, turnover.observer, turnover.stream
+        self.rules, self.turnover, self.observer, self.stream = (
+            turnover.rules,
+            turnover,
+            turnover.observer,
+            turnover.stream,
+        )
 
     @virtual
     def breed(self) -> None:

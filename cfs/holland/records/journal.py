@@ -12,9 +12,21 @@ from animat.cfs.holland.bucket_brigade import Brigade
 from animat.cfs.holland.classifiers import BREEDING, ORIGINS
 from animat.cfs.holland.records.observer import CAUSES, OUTSIDE, Observer
 from animat.cfs.holland.records.record import (
-    REWARD, TAX, Birth, Death, Decision, HollandRecord, Match, Message, Offer, Payment, Pool, Settlement, Share,
+    REWARD,
+    TAX,
+    Birth,
+    Death,
+    Decision,
+    HollandRecord,
+    Match,
+    Message,
+    Offer,
+    Payment,
+    Pool,
+    Settlement,
+    Share,
 )
-from animat.cfs.holland.storage import classifier_at
+from animat.cfs.holland.storage import classifier_at, text_of
 from animat.cfs.holland.tags import NONE
 from animat.cfs.message_list import NO_RULE
 from animat.jit.arrays import Ints
@@ -60,7 +72,9 @@ class Journal(Observer):
         matches = {slot: self._match(slot) for slot in _members(self.rules.matcher.satisfied)}
         won = set(auction.winners[: auction.count].tolist())
         active = {pool for pool in won if auction.succeeded(pool)}
-        texts = {pool: self._bits(pools.message[pool]) for pool in auction.winners[: auction.offered].tolist()}
+        texts = {
+            pool: self._bits(pools.message[pool]) for pool in auction.winners[: auction.offered].tolist()
+        }
         offers, partners = [], defaultdict[int, dict[int, float]](dict)
         for slot, source, pool in sorted(self._offers()):
             match = matches[slot]
@@ -68,14 +82,24 @@ class Journal(Observer):
             partners[pool][match.rule] = match.bid
         leaders = {pool: sorted(bids, key=bids.__getitem__, reverse=True) for pool, bids in partners.items()}
         pooled = [
-            Pool(self._ports[pools.channel[pool]], texts[pool], self._meaning(pool), float(pools.bid[pool]), tuple(leaders[pool]), pool in won, pool in active)
+            Pool(
+                self._ports[pools.channel[pool]],
+                texts[pool],
+                self._meaning(pool),
+                float(pools.bid[pool]),
+                tuple(leaders[pool]),
+                pool in won,
+                pool in active,
+            )
             for pool in sorted(texts)
         ]
         rows = range(situation.count)
         read = [Message(self._bits(situation.bits[row]), self._id(situation.posters[row])) for row in rows]
         leading = {texts[pool]: leaders[pool][0] for pool in won}
         posted = [
-            Message(bits, leading.get(bits) if self.rules.settings.pooled else self._id(bus.posters[row]), bid)
+            Message(
+                bits, leading.get(bits) if self.rules.settings.pooled else self._id(bus.posters[row]), bid
+            )
             for row, (bits, bid) in enumerate(bus.listed())
             if row >= bus.detectors
         ]
@@ -85,7 +109,7 @@ class Journal(Observer):
             offers=tuple(offers),
             pools=tuple(pooled),
             auctioned=auction.offered > auction.count,
-            posted=tuple(posted),
+            listed=tuple(posted),
             decisions=tuple(self._decisions()),
         )
 
@@ -97,20 +121,27 @@ class Journal(Observer):
         for command in range(rules.tags.commands):
             slots = np.array(_members(rules.matcher.satisfied & rules.giving[command]), int)
             first = slots[:, None] * (rules.conditions + 1)
-            differing = situation.bits[: situation.count] & rules.patterns.care[first] ^ rules.patterns.value[first]
+            differing = (
+                situation.bits[: situation.count] & rules.patterns.care[first] ^ rules.patterns.value[first]
+            )
             sources = differing.any(axis=2).argmin(axis=1)
             yield from ((slot, source, command) for slot, source in zip(slots.tolist(), sources.tolist()))
 
     def _decisions(self) -> Iterator[Decision]:
         auction, tags, output = self.auction, self.rules.tags, self.auction.output
-        winners = [(self.pools.channel[pool], self._meaning(pool), float(self.pools.bid[pool])) for pool in sorted(auction.winners[: auction.count])]
+        winners = [
+            (self.pools.channel[pool], self._meaning(pool), float(self.pools.bid[pool]))
+            for pool in sorted(auction.winners[: auction.count])
+        ]
         for channel, port in enumerate(self._ports):
             sums: dict[str, float] = {}
             for _, meaning, bid in (winner for winner in winners if winner[0] == channel):
                 if channel == tags.internal or meaning in self._commands:
                     sums[meaning] = sums.get(meaning, 0.0) + bid
             if channel == tags.internal and auction.kept != NONE:
-                yield Decision(port, tuple(sums.items()), self._meaning(auction.kept), False, auction.memory.explored)
+                yield Decision(
+                    port, tuple(sums.items()), self._meaning(auction.kept), False, auction.memory.explored
+                )
             elif channel < tags.internal and output.commands[channel] >= 0:
                 chosen = self._commands[tags.first_command[channel] + output.commands[channel]]
                 yield Decision(port, tuple(sums.items()), chosen, not sums, bool(output.explored[channel]))
@@ -141,7 +172,10 @@ class Journal(Observer):
 
     def paid(self, payer: int, payee: int, amount: float) -> None:
         ids = self.rules.id
-        source, target = REWARD if payer == OUTSIDE else int(ids[payer]), TAX if payee == OUTSIDE else int(ids[payee])
+        source, target = (
+            REWARD if payer == OUTSIDE else int(ids[payer]),
+            TAX if payee == OUTSIDE else int(ids[payee]),
+        )
         self._transfers.append(Payment(source, target, float(amount)))
 
     def conceived(self, parent: int, mate: int, point: int) -> None:
@@ -152,10 +186,16 @@ class Journal(Observer):
 
     def born(self, rule: int) -> None:
         rules = self.rules
-        birth = Birth(int(rules.id[rule]), self._text(rule), ORIGINS[rules.origin[rule]], float(rules.strength[rule]))
+        birth = Birth(
+            int(rules.id[rule]), self._text(rule), ORIGINS[rules.origin[rule]], float(rules.strength[rule])
+        )
         if rules.origin[rule] == BREEDING:
-            mutated = tuple(n for n, (old, new) in enumerate(zip(self._inherited, self._symbols(rule))) if old != new)
-            birth = dataclasses.replace(birth, parents=self._parents, crossover=self._crossover, mutated=mutated)
+            mutated = tuple(
+                n for n, (old, new) in enumerate(zip(self._inherited, self._symbols(rule))) if old != new
+            )
+            birth = dataclasses.replace(
+                birth, parents=self._parents, crossover=self._crossover, mutated=mutated
+            )
         self._births.append(birth)
 
     def dying(self, rule: int, cause: int) -> None:
@@ -180,7 +220,7 @@ class Journal(Observer):
         if len(self._texts) > 2 * self.rules.capacity:
             self._texts.clear()
         key = int(self.rules.key[slot])
-        return self._texts.get(key) or self._texts.setdefault(key, str(classifier_at(self.rules, slot)))
+        return self._texts.get(key) or self._texts.setdefault(key, text_of(self.rules, slot))
 
     def _symbols(self, slot: int) -> str:
         classifier = classifier_at(self.rules, slot)
@@ -188,5 +228,7 @@ class Journal(Observer):
 
 
 def _members(bitmap: Ints) -> list[int]:
-    slots: list[int] = np.flatnonzero(np.unpackbits(bitmap.astype("<i8").view(np.uint8), bitorder="little")).tolist()
+    slots: list[int] = np.flatnonzero(
+        np.unpackbits(bitmap.astype("<i8").view(np.uint8), bitorder="little")
+    ).tolist()
     return slots

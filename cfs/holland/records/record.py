@@ -116,7 +116,9 @@ class Settlement:
         payees = [(party, -amount) for party, amount in flows if amount < 0]
         total = sum(amount for _, amount in payees)
         return tuple(
-            Payment(payer, payee, given * (taken / total)) for payer, given in payers for payee, taken in payees
+            Payment(payer, payee, given * (taken / total))
+            for payer, given in payers
+            for payee, taken in payees
         )
 
 
@@ -147,11 +149,13 @@ class HollandRecord:
     offers: tuple[Offer, ...]
     pools: tuple[Pool, ...]
     auctioned: bool  # there were more messages on offer than places
-    posted: tuple[Message, ...]  # the list after the auction: output messages and internal ones
+    listed: tuple[Message, ...]  # the list after the auction: output messages and internal ones
     decisions: tuple[Decision, ...]
     reward: float = 0.0  # of this step; 0 if the system is frozen
     settlements: tuple[Settlement, ...] = ()  # in the pooled economy
-    transfers: tuple[Payment, ...] = ()  # bids that had no partners to go to, and all of the textbook's payments
+    transfers: tuple[
+        Payment, ...
+    ] = ()  # bids that had no partners to go to, and all of the textbook's payments
     births: tuple[Birth, ...] = ()
     deaths: tuple[Death, ...] = ()
 

@@ -1,0 +1,1 @@
+from animat.cfs.holland.records.record import HollandRecord, Match  # noqa: F401

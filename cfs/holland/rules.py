@@ -1,0 +1,3 @@
+from animat.cfs.holland.classifiers import ORIGINS  # noqa: F401
+
+NOBODY = 0
