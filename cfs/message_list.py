@@ -14,7 +14,7 @@ NO_RULE = -1
 class MessageList(State):
     """Each detector has a place of its own at the top. The controller's messages share the rest.
 
-    A message that is taken off the list is marked as `gone`. Nothing reads it again, but it can still be shown.
+    A message taken off the list is marked as `gone`. Nothing reads it again, but it can still be shown.
     """
 
     saved = ("bits", "count", "bids", "posters", "gone", "readings")

@@ -4,6 +4,7 @@ from typing import Any
 
 from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.settings import HollandSettings
+from animat.cfs.holland.words.table import HollandNotation
 from animat.cfs.kinds import ControllerKind, register_kind
 
 
@@ -12,4 +13,4 @@ def upgrade(old: dict[str, Any]) -> dict[str, Any]:
     return {key: old[key] for key in ("preset", "memory", "conditions", "bid_ratio") if key in old}
 
 
-register_kind(ControllerKind("holland", Holland, HollandSettings, upgrade=upgrade))
+register_kind(ControllerKind("holland", Holland, HollandSettings, HollandNotation(), upgrade=upgrade))

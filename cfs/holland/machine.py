@@ -1,5 +1,6 @@
 """Run a rule file by itself, with no world: post messages, and watch each cycle."""
 
+import dataclasses
 import re
 from collections.abc import Iterable
 from typing import cast
@@ -48,7 +49,7 @@ class Machine:
     def __init__(
         self, rules: RuleFile, capacity: int = CAPACITY, seed: int = 0, frozen: bool = False
     ) -> None:
-        rules.check_fits(KIND, None)
+        rules = dataclasses.replace(rules, strict=False).for_robot(KIND, None)  # any message may be posted
         if not 1 <= capacity <= MAX_PLACES:
             raise InputError(f"the capacity should be from 1 up to {MAX_PLACES:,}, not {capacity}")
         if not rules.rules:

@@ -124,6 +124,6 @@ class HollandSettings(Settings):
     @model_validator(mode="after")
     def _parents_have_partners(self) -> Self:
         if not self.pooled and self.parents == "matched":
-            cause = "the textbook's economy has no partners to breed from; set `parents: all` or `preset: textbook`"
+            cause = "the textbook has no partners to breed from; set `parents: all` or `preset: textbook`"
             raise refusal([(("economy",), cause)])
         return self

@@ -18,9 +18,11 @@ from animat.cfs.holland.classifiers import (
 from animat.cfs.holland.notation import Classifier, Condition, parse
 from animat.cfs.layout import Layout
 from animat.cfs.rulefile import Figure, Rule, RuleFile
+from animat.files.errors import InputError, nearest
 
 KIND = "holland"
 FIGURES = ("strength", "uses", "age", "origin", "protected")
+OPTIONS = {"memory": ("yes", "no"), "economy": ("pooled", "textbook")}
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,16 @@ def read_one(rule: Rule, rules: Classifiers) -> Entry:
         )
     conditions += conditions[:1] * (rules.conditions - len(conditions))
     return replace(entry, classifier=replace(entry.classifier, conditions=conditions))
+
+
+def check_options(file: RuleFile) -> None:
+    for name, value in file.options.items():
+        if name not in OPTIONS:
+            raise InputError(f"unknown @option '{name}'; {nearest(name, OPTIONS)}", file.source)
+        if value not in OPTIONS[name]:
+            raise InputError(
+                f"@option {name} cannot be '{value}'; {nearest(value, OPTIONS[name])}", file.source
+            )
 
 
 def uses_memory(file: RuleFile) -> bool:

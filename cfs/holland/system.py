@@ -25,6 +25,7 @@ from animat.cfs.holland.storage import (
     KIND,
     Entry,
     as_file,
+    check_options,
     fill,
     put,
     read_entries,
@@ -62,7 +63,7 @@ class System(Controller):
         tags: Tags | None = None,
         spare: int = 0,
     ) -> None:
-        """A program with no world brings its own `tags`, and needs `spare` places for messages from outside."""
+        """A program with no world brings its own `tags`, and needs `spare` places for outside messages."""
         super().__init__(bus)
         if tags is None and not bus.command_counts.any():
             raise InputError("Holland's rules choose among commands, and no effector of this robot has any")
@@ -107,9 +108,10 @@ class System(Controller):
 
     def load(self, rules: RuleFile) -> None:
         """Replace the rules. Learning goes on from the age of the oldest."""
-        rules.check_fits(KIND, self.tags.layout)
+        rules = rules.for_robot(KIND, self.tags.layout)
         entries = read_entries(rules, self.tags.length)
         conditions = len(entries[0].classifier.conditions) if entries else self.population.conditions
+        check_options(rules)
         memory = uses_memory(rules) if self.settings.memory is None else self.settings.memory
         self._assemble(max(self.settings.max_rules, len(entries)), conditions, memory)
         self.fill(entries)
@@ -151,6 +153,7 @@ class System(Controller):
     def put_rule(self, rule: Rule, replacing: int | None = None) -> int:
         """Add a rule, or put it in the place of the one with an id. Gives its id."""
         rules = self.population
+        (rule,) = RuleFile(KIND, (rule,)).for_robot(KIND, self.tags.layout).rules
         entry = read_one(rule, rules)
         if replacing is not None:
             self.remove_rule(replacing)

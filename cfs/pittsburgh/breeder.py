@@ -25,6 +25,7 @@ class Breeder:
         stream: Stream,
     ) -> None:
         self.settings, self.layout, self.stream = settings, layout, stream
+        start = start.for_robot(KIND, layout)
         self.memory = memory = uses_memory(start) if memory is None else memory
         entries = read_entries(start, layout.length)
         self.protected = tuple(entry for entry in entries if entry.protected)

@@ -38,7 +38,7 @@ class Observer(State):
 
     @virtual
     def conceived(self, parent: int, mate: int, point: int) -> None:
-        """The draft is the child of a parent, and from `point` on of a mate (or NONE). Mutation comes next."""
+        """The draft is a parent's child, and from `point` on a mate's (or NONE). Mutation comes next."""
 
     @virtual
     def born(self, rule: int) -> None:
