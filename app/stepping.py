@@ -13,7 +13,7 @@ from animat.cfs.holland.machine import Machine
 from animat.cfs.holland.records.record import REWARD, TAX, HollandRecord, Party
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.learner import Learner
-from animat.cfs.xcs.notation import parse
+from animat.cfs.xcs.text.notation import parse
 from animat.files.errors import InputError
 
 

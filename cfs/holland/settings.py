@@ -42,6 +42,7 @@ def _share(default: float, description: str) -> Any:
 class HollandSettings(Settings):
     """Holland's classifier system."""
 
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"default": {}, "textbook": TEXTBOOK}
     retired: ClassVar[Mapping[str, str]] = dict.fromkeys(
         _PATCHES, "delete it, since rules that pool their bids do not need it"
     ) | dict.fromkeys(

@@ -1,15 +1,36 @@
 """The settings of Pittsburgh evolution."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from animat.files.settings import Settings, refusal, setting
 
+PRESETS: dict[str, dict[str, Any]] = {
+    "standard": {},
+    # With nothing to seek, evolution would settle for a safe loop unless new ground counted.
+    "explore": {"bonus": {"cells": 20}},
+    # Steps in Python are slow, so evolution gets fewer. CartPole pays 1 for any step, hence `score`.
+    "gymnasium": {
+        "generations": 16,
+        "population": 32,
+        "rounds": 2,
+        "steps": 500,
+        "final_worlds": 4,
+        "score": "episode",
+    },
+}
+
 
 class PittsburghSettings(Settings):
     """Evolution of whole rule lists before the run. They run as `holland` says, but frozen."""
 
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = PRESETS
+
+    preset: Literal["standard", "explore", "gymnasium"] = setting(
+        "standard", "Values for the keys that are not given. Each world names one; see `animat presets`."
+    )
     generations: int = setting(84, "Generations to breed.", ge=1, le=10**6)
     population: int = setting(128, "Rule lists in a generation.", ge=2, le=10_000)
     max_rules: int = setting(16, "The longest a list may be.", "rules", ge=1, le=1000)
@@ -30,6 +51,11 @@ class PittsburghSettings(Settings):
         {}, "What a unit of each named count, such as `cells`, adds to a list's reward when it is scored."
     )
     score: Literal["step", "episode"] = setting("step", "A list scores its mean reward for each of these.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_from_preset(cls, data: Any) -> Any:
+        return PRESETS.get(str(data.get("preset")).lower(), {}) | data if isinstance(data, dict) else data
 
     @model_validator(mode="after")
     def _room_for_children(self) -> Self:

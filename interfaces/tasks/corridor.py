@@ -1,6 +1,6 @@
 """The corridor: a cue, some identical views, then a junction where the turn must equal the cue."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from animat.cfs.layout import Field, Port
 from animat.files.settings import setting
@@ -61,6 +61,3 @@ class CorridorSettings(TaskSettings):
 
     def metrics(self) -> tuple[Metric, ...]:
         return (ACCURACY, *EPISODE_METRICS, TOTAL_REWARD)
-
-    def xcs_defaults(self) -> dict[str, Any]:
-        return {}

@@ -1,6 +1,6 @@
 """Wilson's frog: a real input, and a real action that should be one minus it."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from animat.cfs.layout import Port, Real
 from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
@@ -46,19 +46,5 @@ class FrogSettings(TaskSettings):
     def metrics(self) -> tuple[Metric, ...]:
         return (ACTION_ERROR, *EPISODE_METRICS, TOTAL_REWARD)
 
-    def xcs_defaults(self) -> dict[str, Any]:
-        # The payoff slopes everywhere, so only small rules are accurate, and it takes many to tile it.
-        return {
-            "population": 10_000,
-            "probes": 64,
-            "cover_spread": 0.1,
-            "learning_rate": 0.5,
-            "error_threshold": 0.002,
-            "accuracy_falloff": 1,
-            "accuracy_power": 20,
-            "ga_threshold": 12,
-            "selection": "roulette",
-            "mutation_rate": 0.2,
-            "deletion_threshold": 10,
-            "update_on_exploit": False,
-        }
+    def xcs_preset(self) -> str:
+        return "frog"

@@ -145,16 +145,5 @@ class MazeSettings(TaskSettings):
     def metrics(self) -> tuple[Metric, ...]:
         return (STEPS_TO_FOOD, SUCCESS_RATE, *EPISODE_METRICS, TOTAL_REWARD)
 
-    def xcs_defaults(self) -> dict[str, Any]:
-        # Far from food, payoffs are small and close together, so generalising must be slow and strict.
-        return {
-            "population": 3000,
-            "discount": 0.8,
-            "gradient": True,
-            "error_threshold": 0.001,
-            "wildcards": 0.1,
-            "ga_threshold": 100,
-            "mutation_rate": 0.01,
-            "subsumption_threshold": 100,
-            "random_actions": 0.3,
-        }
+    def xcs_preset(self) -> str:
+        return "maze"

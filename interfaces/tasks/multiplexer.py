@@ -1,6 +1,6 @@
 """The multiplexer: the leading bits of a random input address the data bit that is the answer."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import field_validator
 
@@ -14,18 +14,6 @@ from animat.jit.state import kernel
 from animat.sim.functions import ADDRESS_BITS, multiplex
 
 BIT_VALUES = (("0", "0"), ("1", "1"))
-
-# XCS's population, wildcards and mutation rate. Longer inputs need more rules, and more general ones.
-XCS_BY_BITS = {
-    3: (200, 0.33, 0.1),
-    6: (400, 0.33, 0.1),
-    11: (800, 0.33, 0.04),
-    20: (2000, 0.5, 0.04),
-    37: (5000, 0.65, 0.04),
-    70: (20_000, 0.85, 0.01),
-    135: (100_000, 0.92, 0.005),
-    264: (200_000, 0.96, 0.002),
-}
 
 
 class Multiplexer(Task):
@@ -89,17 +77,5 @@ class MultiplexerSettings(TaskSettings):
     def metrics(self) -> tuple[Metric, ...]:
         return (ACCURACY, *EPISODE_METRICS, TOTAL_REWARD)
 
-    def xcs_defaults(self) -> dict[str, Any]:
-        population, wildcards, mutation_rate = XCS_BY_BITS[self.bits]
-        common = {"population": population, "wildcards": wildcards, "update_on_exploit": False}
-        if self.real:  # a bound is never exactly right, so accuracy must rank rules that are all a little off
-            ranking = {"accuracy_falloff": 1, "accuracy_power": 10, "deletion_threshold": 50}
-            breeding = {"selection": "roulette", "ga_threshold": 12, "mutation_rate": 0.1}
-            reals = {"population": min(5 * population, 200_000), "cover_spread": self.bits / 8}
-            return common | ranking | breeding | reals | {"subsumption_threshold": 200}
-        binary = common | {"mutation_rate": mutation_rate, "action_set_subsumption": True}
-        if self.bits > 20:
-            return binary
-        # These leave the fewest rivals to the optimal rules, which condensation needs.
-        tidy = {"selection": "roulette", "subsumption_threshold": 50}
-        return binary | tidy | ({"ga_threshold": 12, "learning_rate": 0.3} if self.bits <= 6 else {})
+    def xcs_preset(self) -> str:
+        return f"{'real-' * self.real}multiplexer-{self.bits}"

@@ -63,15 +63,15 @@ class TaskSettings(WorldSettings):
 
     def defaults(self) -> dict[str, Any]:
         modules = {"detectors": [{"kind": "observation"}], "effectors": [{"kind": "action"}]}
-        learners = {"xcs": self.xcs_defaults()}
+        learners = {"xcs": {"preset": self.xcs_preset()}}
         return {
             "robot": modules | {"reward": {"kind": self.reward_kind}},
             "controller": learners | ({"kind": "xcs"} if self.continuous() else {}),
         }
 
-    def xcs_defaults(self) -> dict[str, Any]:
-        """The `controller.xcs` keys that learn this world."""
-        return {}
+    def xcs_preset(self) -> str:
+        """The name of the XCS preset that learns this world."""
+        return "standard"
 
     def continuous(self) -> bool:
         """Whether it shows only reals, which XCS reads and Holland's rules do not."""

@@ -147,14 +147,14 @@ def test_strength_is_conserved(program):
     lines, messages = program
     made = machine("\n".join(lines), messages, capacity=6)
     for _ in range(3):
-        expected = dict(enumerate(strengths(made), 1)) | {None: 0.0}  # None is the detectors
+        expected = dict(enumerate(strengths(made), 1)) | {"tax": 0.0}
         made.cycle()
         record, paid = made.record(), Counter()
         for payment in record.payments:
             expected[payment.payer] -= payment.amount
             expected[payment.payee] += payment.amount
             paid[payment.payer] += payment.amount
-        assert [*strengths(made), expected[None]] == pytest.approx(list(expected.values()))
+        assert [*strengths(made), expected["tax"]] == pytest.approx(list(expected.values()))
         assert paid == pytest.approx({o.rule: o.bid for o in record.winners if o.bid})
 
 

@@ -34,7 +34,7 @@ class BlindGenetics(Discovery):
     def breed(self) -> None:
         """Two parents are drawn in proportion to strength, and the child starts with their mean."""
         rules, total = self.rules, 0.0
-        if not self.stream.chance(rules.settings.breeding):
+        if not (rules.settings.breeding and self.stream.chance(rules.settings.breeding)):
             return
         for rule in range(rules.capacity):
             total += self.fitness(rule)
