@@ -4,20 +4,30 @@ Drawing belongs to the top layer, which nothing here may import. It offers itsel
 """
 
 import functools
+import reprlib
 from typing import Any
 
 
 class Displayable:
-    """Jupyter shows it as a picture or a short table."""
+    """Jupyter shows it as a picture or a short table. A dataclass with `repr=False` gets a short repr too."""
 
     def _repr_html_(self) -> str:
         return str(_presenter().to_html(self))
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={_brief(getattr(self, name))}" for name in getattr(self, "__match_args__", ()))
+        return f"{type(self).__name__}({', '.join(fields)})"
 
 
 class Tabular(Displayable):
     def to_frame(self) -> Any:
         """A tidy pandas DataFrame. It needs the extra `notebook`."""
         return _presenter().to_frame(self)
+
+
+def _brief(value: Any) -> str:
+    many = isinstance(value, list | tuple) and (len(value) > 6 or len(repr(value)) > 60)
+    return f"<{len(value):,} items>" if many else reprlib.repr(value)
 
 
 @functools.cache

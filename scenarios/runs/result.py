@@ -1,6 +1,8 @@
 """What a run gives: the same data as `animat run --json`."""
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+from animat.files.display import Tabular
 
 Figures = dict[str, int | float | None]  # by metric; None is a mean of nothing
 
@@ -15,7 +17,7 @@ class AgentResult(_Model):
     pose: list[float]  # x, y and heading in degrees
     rules: int
     totals: Figures
-    windows: list[Figures]  # one for each whole 1,000 steps
+    windows: list[Figures] = Field(repr=False)  # one for each whole 1,000 steps
 
 
 class Firing(_Model):
@@ -24,7 +26,7 @@ class Firing(_Model):
     event: int  # its place in the scenario's `events`
 
 
-class Result(_Model):
+class Result(_Model, Tabular):
     scenario: str
     seed: int
     steps: int
@@ -34,6 +36,12 @@ class Result(_Model):
     events: list[Firing]
     stopped: bool  # by an event
     training_steps: int  # simulated by Pittsburgh evolution before the run
+
+    def __repr_args__(self) -> list[tuple[str, object]]:
+        """Short, however many steps, robots and events there were."""
+        shown = [(name, getattr(self, name)) for name in ("scenario", "seed", "steps", "digest")]
+        robots = len(self.agents)
+        return [*shown, ("totals", self.agents[0].totals) if robots == 1 else ("robots", robots)]
 
 
 def figure(value: float | None) -> str:

@@ -21,7 +21,7 @@ ALL_PAIRS = 4  # up to this many variants, every pair is compared
 Column = tuple[str, str]  # a span and a metric
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Series:
     """One robot of one variant, over the seeds that finished."""
 
@@ -32,6 +32,9 @@ class Series:
     windows: int = 0  # in its longest run
     seeds: "array[int]" = field(default_factory=lambda: array("q"))
     columns: "dict[Column, array[float]]" = field(default_factory=lambda: defaultdict(lambda: array("d")))
+
+    def __repr__(self) -> str:
+        return f"Series({self.label!r}, {len(self.seeds):,} seeds)"
 
     def add(self, record: Record, steps: int) -> None:
         self.windows = max(self.windows, steps // WINDOW)
