@@ -71,16 +71,11 @@ class GymSettings(TaskSettings):
 
     def defaults(self) -> dict[str, Any]:
         defaults = super().defaults()
-        # Steps in Python are slow, so evolution gets fewer. CartPole pays 1 for any step, hence `score`.
-        budget = {"generations": 16, "population": 32, "rounds": 2, "steps": 500, "final_worlds": 4}
-        defaults["controller"]["pittsburgh"] = budget | {"score": "episode"}
+        defaults["controller"]["pittsburgh"] = {"preset": "gymnasium"}
         return defaults
 
     def continuous(self) -> bool:
         return self.real
-
-    def holland_defaults(self) -> dict[str, Any]:
-        return {}
 
     def task(self, seed: int) -> GymWorld:
         with ExitStack() as on_error:
@@ -93,23 +88,8 @@ class GymSettings(TaskSettings):
     def metrics(self) -> tuple[Metric, ...]:
         return (RETURN, SUCCESS_RATE, *EPISODE_METRICS, TOTAL_REWARD)
 
-    def xcs_defaults(self) -> dict[str, Any]:
-        # Nothing is known of the task, so rules start specific and breed seldom.
-        common = {"population": 8000, "gradient": True, "wildcards": 0, "ga_subsumption": False}
-        if not self.real:
-            return common | {"discount": 0.9, "ga_threshold": 400, "mutation_rate": 0.01}
-        # Control from reals has long horizons and noisy payoffs.
-        return common | {
-            "learning_rate": 0.1,
-            "discount": 0.99,
-            "error_threshold": 20,
-            "accuracy_power": 1,
-            "cover_spread": 0.15,
-            "optimism": 1,
-            "ga_threshold": 2000,
-            "random_actions": 0.5,
-            "update_on_exploit": False,
-        }
+    def xcs_preset(self) -> str:
+        return "real-gymnasium" if self.real else "gymnasium"
 
     def open(self) -> Any:
         try:
