@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +53,8 @@ def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
-    header: dict[str, Any]
-    arrays: Arrays
+    header: dict[str, Any] = field(repr=False)
+    arrays: Arrays = field(repr=False)
 
     @classmethod
     def read(cls, path: Path | str) -> "Checkpoint":

@@ -12,6 +12,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from animat.cfs.kinds import LEARNERS
+from animat.files.display import Displayable
 from animat.files.documents import Document
 from animat.files.errors import InputError, Place, nearest
 from animat.files.settings import report, violations_in
@@ -34,7 +35,7 @@ from animat.scenarios.spec.schema import Scenario
 Observer = Callable[[int, int], None]
 
 
-class Simulation:
+class Simulation(Displayable):
     """Step it, read it, and change it between steps. The course does not depend on how steps are grouped."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -61,6 +62,9 @@ class Simulation:
         check_events(scenario, self)
         self.loop.run(0)  # compiles now, so that `seconds` leaves it out
         self.attend()
+
+    def __repr__(self) -> str:
+        return f"Simulation({self.scenario.name!r}, seed={self.scenario.seed}, steps={self.steps})"
 
     @property
     def steps(self) -> int:
