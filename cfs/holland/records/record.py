@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from animat.files.display import Displayable
+
 # Who pays or is paid: a rule's id, or one of these.
 Party = int | str
 REWARD, ALLOWANCE, TAX = "reward", "allowance", "tax"
@@ -142,8 +144,8 @@ class Death:
     cause: str  # bankrupt or replaced
 
 
-@dataclass(frozen=True)
-class HollandRecord:
+@dataclass(frozen=True, repr=False)
+class HollandRecord(Displayable):
     messages: tuple[Message, ...]  # the list that the rules were matched against
     matches: tuple[Match, ...]
     offers: tuple[Offer, ...]
