@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from animat.app.commands import check, library, rules, run, step, sweep, test, watch
+from animat.app.commands import check, library, presets, rules, run, step, sweep, test, watch
 from animat.files.errors import InputError
 from animat.scenarios.interrupts import stop_signals_interrupt
 
@@ -45,6 +45,7 @@ app.command()(sweep.sweep)
 app.command()(rules.rules)
 app.command()(step.step)
 app.command()(rules.layout)
+app.command()(presets.presets)
 app.command("list")(library.list_scenarios)
 app.command()(library.new)
 app.command()(library.schema)

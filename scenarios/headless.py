@@ -21,11 +21,12 @@ def run(
     checkpoint: File = None,
     resume: File = None,
     trace: File = None,
+    trace_messages: bool = False,
 ) -> Result:
     """Run headless. On Ctrl-C or SIGTERM it writes the files asked for, then raises KeyboardInterrupt."""
     simulation = Checkpoint.read(resume).resume(scenario) if resume else Simulation(scenario)
     rules, saved, traced, resumed = (Path(f) if f else None for f in (save_rules, checkpoint, trace, resume))
-    if not finish(simulation, Outputs(rules, saved, traced, resumed=resumed)):
+    if not finish(simulation, Outputs(rules, saved, traced, resumed=resumed, trace_messages=trace_messages)):
         raise KeyboardInterrupt
     return simulation.result()
 

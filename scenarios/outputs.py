@@ -4,10 +4,11 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from animat.cfs.rulefile import RuleFile, read_rules
 from animat.files.errors import InputError, notice
 from animat.files.writing import check_destinations, identity
 from animat.interfaces.controller_kinds import LEARNERS
@@ -85,7 +86,15 @@ def rule_paths(simulation: Simulation, path: Path) -> dict[int, Path]:
 def save_rules(simulation: Simulation, path: Path) -> None:
     for robot, target in rule_paths(simulation, path).items():
         if rules := simulation.agents[robot].controller.rules():
-            rules.save(target)
+            _with_comments(rules, simulation, robot).save(target)
+
+
+def _with_comments(rules: RuleFile, simulation: Simulation, robot: int) -> RuleFile:
+    """Keep what a person wrote in the robot's rule file. It is read now, as it may have been edited since."""
+    file = [*simulation.scenario.members.values()][robot].controller.rules
+    with suppress(InputError):  # the learned rules are saved even if it has gone
+        return rules.with_comments_of(read_rules(file)) if file else rules
+    return rules
 
 
 @dataclass
@@ -95,6 +104,7 @@ class Outputs:
     trace: Path | None = None
     others: tuple[Path, ...] = ()  # written by the caller, and checked with the rest
     resumed: Path | None = None  # the checkpoint that the run began from
+    trace_messages: bool = False
 
     def paths(self, simulation: Simulation) -> list[Path]:
         rules = rule_paths(simulation, self.rules).values() if self.rules else ()
@@ -103,6 +113,8 @@ class Outputs:
     def check(self, simulation: Simulation) -> None:
         """Only two outputs may replace an input: rules their rule file, and a checkpoint the one resumed."""
         scenario, rules = simulation.scenario, rule_paths(simulation, self.rules) if self.rules else {}
+        if self.trace_messages and not self.trace:
+            raise InputError("needs --trace FILE", "--trace-messages")
         check_destinations(self.paths(simulation))
         check_outputs([self.trace, *self.others], scenario, self.resumed)
         check_outputs([self.checkpoint], scenario)
@@ -120,7 +132,7 @@ class Outputs:
         """Trace while the block runs. Even if it fails, save all that can be saved before saying so."""
         self.check(simulation)
         self._saved, failures = time.monotonic(), Failures()
-        with failures.held(), tracing(simulation, self.trace), failures.held():
+        with failures.held(), tracing(simulation, self.trace, self.trace_messages), failures.held():
             yield
         if self.checkpoint:
             with failures.held():

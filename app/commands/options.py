@@ -29,6 +29,9 @@ CheckpointFile = Annotated[
 ]
 Resume = Annotated[Path | None, Option(metavar="FILE", help="Go on from a checkpoint.")]
 TraceFile = Annotated[Path | None, Option(metavar="FILE.csv", help="Write every step.")]
+TraceMessages = Annotated[
+    bool, Option("--trace-messages", help="Add the message list and the active rules to the trace.")
+]
 Report = Annotated[Path | None, Option(metavar="FILE.html", help="Write a report.")]
 Record = Annotated[Path | None, Option(metavar="FILE", help="Record the run as a .gif, .mp4 or .png.")]
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes. Left out: one for each core.")]

@@ -29,6 +29,7 @@ def run(
     checkpoint: options.CheckpointFile = None,
     resume: options.Resume = None,
     trace: options.TraceFile = None,
+    trace_messages: options.TraceMessages = False,
     report: options.Report = None,
     record: options.Record = None,
     as_json: options.AsJson = False,
@@ -40,7 +41,9 @@ def run(
         simulation = options.start(
             scenario, options.overrides_from(assignments, seed, steps, rules, freeze), resume
         )
-        outputs = Outputs(save_rules, checkpoint, trace, tuple(filter(None, (report, record))), resume)
+        outputs = Outputs(
+            save_rules, checkpoint, trace, tuple(filter(None, (report, record))), resume, trace_messages
+        )
         completed = run_headless(simulation, outputs, record, report)
     conclude(simulation, outputs, completed, as_json)
 

@@ -1,16 +1,13 @@
 """The report's close look at one run of each variant: its trails and its leading rules."""
 
-import dataclasses
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 from animat.app.report.markup import Content, css, note, swatch, table, tag
 from animat.app.report.study import Study
 from animat.app.report.trails import pictures
-from animat.app.rule_table import rule_table
+from animat.app.rule_table import leaders_by_action
 from animat.app.viewer.theme import robot_colour
-from animat.cfs.rulefile import Rule, RuleFile, parse_rules
+from animat.cfs.rulefile import parse_rules
 from animat.scenarios.sweeps.grid import Variant
 from animat.scenarios.sweeps.portrait import MAX_TRAILS, Portrait
 
@@ -60,23 +57,8 @@ def _trails(variant: Variant, portrait: Portrait) -> Iterator[Content]:
 def _rules(variant: Variant, portrait: Portrait) -> Iterator[Content]:
     for name, text in portrait.rules.items():
         file = parse_rules(text)
-        leading = rule_table(dataclasses.replace(file, rules=_leaders(file)))
+        leading = leaders_by_action(file, LEADING_RULES)
         whose = f" of {name}" if variant.scenario.robots else ""
         heading = f"Leading rules{whose}: {len(leading.rows)} of {len(file.rules):,}"
         rows = ([[row.sentence, tag("code", row.cells[0])], *row.cells[1:]] for row in leading.rows)
         yield table([heading, *leading.columns[1:]], rows, "rules")
-
-
-def _leaders(file: RuleFile) -> tuple[Rule, ...]:
-    """The most used of Holland's rules, or the most numerous of XCS's, taking each action in turn.
-
-    Strength would favour untried general rules, and one action would crowd out the rest.
-    """
-    figure = "numerosity" if file.kind == "xcs" else "uses"
-    taken: Counter[str] = Counter()
-    turns = []
-    for rule in sorted(file.rules, key=lambda rule: -rule.number(figure, 0)):
-        action = re.split("[/:]", rule.text)[-1]
-        taken[action] += 1
-        turns.append((taken[action], rule))
-    return tuple(rule for _, rule in sorted(turns, key=lambda turn: turn[0])[:LEADING_RULES])

@@ -63,8 +63,6 @@ def _beneath(given: Typed, defaults: dict[str, Any]) -> Typed:
         keys = Typed(given.at(*outer, name).mapping, given.place).document().data
         if (beneath := settings.beneath(keys, holder.get(name, {}))) or name in holder:
             holder[name] = beneath
-    if str(given.at("controller", "holland", "preset").value).lower() == "textbook":
-        defaults["controller"].pop("holland", None)
     return Typed.of(Document(defaults, {(): given.place}), Path())
 
 

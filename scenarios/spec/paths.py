@@ -6,6 +6,7 @@ from pathlib import Path
 
 from animat.files.documents import Key
 from animat.files.errors import InputError, Place
+from animat.files.reading import is_file
 
 # They match the end of a dotted key, since a robot's entry and a control hold the same keys further down.
 _FILE = re.compile(r"(^|\.)(world\.(map|map\.file|file)|controller\.rules|courses\.\d+)$")
@@ -29,7 +30,7 @@ def locate(path: str | Path, folder: Path) -> Path:
 def matching(pattern: str | Path, folder: Path, place: Place) -> list[Path]:
     """The files that a pattern such as `courses/*.yaml` matches, with 2 before 10. A plain path is itself."""
     literal = locate(pattern, folder)
-    if not re.search(r"[*?[]", str(pattern)) or literal.exists():
+    if not re.search(r"[*?[]", str(pattern)) or is_file(literal):
         return [literal]
     found = glob.glob(str(_portable(pattern)), root_dir=folder, recursive=True)  # noqa: PTH207 (may be absolute)
     if not found:

@@ -67,6 +67,9 @@ class Scenario(Settings):
             raise refusal((("robots", name), cause) for name in bad)
         return self
 
+    def __repr_args__(self) -> list[tuple[str, object]]:
+        return [("name", self.name), ("seed", self.seed), ("steps", self.steps), ("world", self.world.kind)]
+
     @property
     def members(self) -> dict[str, Member]:
         """Every robot by name, whether or not there are several."""

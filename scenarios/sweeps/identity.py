@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from animat.files.differences import differences
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.grid import Variant
 from animat.scenarios.workers.plugins import code_hash, plugin_classes
@@ -54,19 +55,9 @@ def difference(kept: Mapping[str, Any], asked: Mapping[str, Any]) -> str | None:
         return f"it has --evaluate {kept['evaluate']}, not {asked['evaluate']}"
     if kept["variants"] != asked["variants"]:
         return f"its variants are {'; '.join(kept['variants']):.200}"
-    for change in _changes(kept["scenario"], asked["scenario"], ()):
-        return change
+    for change in differences(kept["scenario"], asked["scenario"]):
+        return f"its {change}"
     for (name, old), (new_name, new) in zip(kept["contents"], asked["contents"]):
         if old != new and name == new_name:
             return f"the contents of {name} have changed"
     return "its settings or files differ"
-
-
-def _changes(kept: Any, asked: Any, key: tuple[Any, ...]) -> Iterator[str]:
-    if isinstance(kept, list) and isinstance(asked, list) and len(kept) == len(asked):
-        kept, asked = dict(enumerate(kept)), dict(enumerate(asked))
-    if isinstance(kept, dict) and isinstance(asked, dict):
-        for name in kept | asked:
-            yield from _changes(kept.get(name), asked.get(name), (*key, name))
-    elif kept != asked:
-        yield f"its {'.'.join(map(str, key))} is {json.dumps(kept):.60}, not {json.dumps(asked):.60}"

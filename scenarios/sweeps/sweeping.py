@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from animat.files.display import Tabular
 from animat.files.errors import InputError
 from animat.files.reading import pinned, read_bytes
 from animat.scenarios.interrupts import stop_signals_interrupt
@@ -57,7 +58,7 @@ def sweep(
     return planned
 
 
-class Sweep:
+class Sweep(Tabular):
     """Iterate over it for its runs, by variant and then by seed. `findings` sums them up."""
 
     def __init__(
@@ -84,6 +85,9 @@ class Sweep:
         files = dict.fromkeys(path for variant in self.variants for path in files_of(variant.scenario))
         self.contents = {path: read_bytes(path, MAX_BYTES) for path in files}
         self.folder = Folder(self.out or self._scratch(), identity_of(self.variants, evaluate, self.contents))
+
+    def __repr__(self) -> str:
+        return f"Sweep({self.scenario.name!r}, variants={len(self.variants)}, seeds={len(self.seeds)})"
 
     def _scratch(self) -> Path:
         path = tempfile.mkdtemp(prefix="animat-sweep-")
