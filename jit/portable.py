@@ -14,6 +14,7 @@ _ROOT_HALF = float_to_word(math.sqrt(0.5))
 _SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in reversed(range(8)))
 _COSINE = tuple((-1) ** n / math.factorial(2 * n) for n in reversed(range(9)))
 _ATANH = tuple(1 / (2 * n + 1) for n in reversed(range(10)))
+_ARCTANGENT = tuple((-1) ** n / (2 * n + 1) for n in reversed(range(12)))
 _EXPONENTIAL = tuple(1 / math.factorial(n) for n in reversed(range(14)))
 
 
@@ -35,6 +36,21 @@ def cos_sin(radians: float) -> tuple[float, float]:
     if quarter & 1:
         cos, sin = -sin, cos
     return (-cos, -sin) if quarter & 2 else (cos, sin)
+
+
+@jitable
+def atan2(y: float, x: float) -> float:
+    """The angle of a vector, from -pi to pi."""
+    longer = max(abs(x), abs(y))
+    slope = min(abs(x), abs(y)) / longer if longer else 0.0
+    for _ in range(2):  # halve the angle, so that the series is short
+        slope /= 1 + math.sqrt(1 + slope * slope)
+    angle = 4 * slope * _polynomial(_ARCTANGENT, slope * slope)
+    if abs(y) > abs(x):
+        angle = _HALF_PI - angle
+    if x < 0:
+        angle = math.pi - angle
+    return -angle if y < 0 else angle
 
 
 @jitable

@@ -6,7 +6,9 @@ from animat.cfs.layout import Field, Port
 from animat.files.settings import setting
 from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.tracker import Tracker
+from animat.interfaces.arena.wheels import wheels_of
 from animat.interfaces.modules import Detector, DetectorSettings
+from animat.jit.bits import bit, shift_left
 from animat.jit.random import Stream
 from animat.jit.state import kernel
 from animat.sim.bodies.robot import ACTIONS, FIRST_COMPASS_MOVE, Robot
@@ -14,7 +16,7 @@ from animat.sim.geometry.shapes import Length
 
 
 class BodySettings(DetectorSettings):
-    """What the robot was last told to do, one bit for each action, and whether it bumped."""
+    """What the robot was last told to do, one bit for each command, and whether it bumped."""
 
     worlds = ("arena",)
 
@@ -28,11 +30,14 @@ class Body(Detector):
     tracker: Tracker
     first_action: int
     actions: int
+    wheeled: bool
 
     def __init__(self, tracker: Tracker) -> None:
         kinds = {effector.kind for effector in tracker.settings.effectors}
         first = FIRST_COMPASS_MOVE if kinds == {"compass"} else 0
         actions = ACTIONS[first : None if "compass" in kinds else FIRST_COMPASS_MOVE]
+        if wheels := wheels_of(tracker.settings):
+            actions, self.wheeled = tuple(wheels.speeds(tracker.settings)), True
         super().__init__(
             Port("body", "input", (Field.one_hot("last action", actions, "nothing"), Field("bumped")))
         )
@@ -40,9 +45,10 @@ class Body(Detector):
 
     @kernel
     def sense(self) -> None:
-        place = self.tracker.action - self.first_action
-        action = 1 << place if place >= 0 else 0
-        self.bus.post(self.row, 0, self.actions + 1, action | self.tracker.status.bumped << self.actions)
+        tracker = self.tracker
+        place = tracker.robot.command if self.wheeled else tracker.action - self.first_action
+        action = bit(place) if 0 <= place < self.actions else 0
+        self.bus.post(self.row, 0, self.actions + 1, action | shift_left(tracker.status.bumped, self.actions))
 
 
 class CompassDetectorSettings(DetectorSettings):
@@ -64,7 +70,7 @@ class CompassDetector(Detector):
     def __init__(self, robot: Robot, reach: float) -> None:
         values = (("0", "clear"), ("1", "blocked"))
         fields = tuple(Field(way, 1, values) for way in ("left", "right", "above", "below"))
-        super().__init__(Port("compass", "input", fields))
+        super().__init__(Port("compass", "input", fields, meaning={"range": reach}))
         self.robot, self.reach = robot, reach
         robot.nearby.widen(robot.radius + reach)
 

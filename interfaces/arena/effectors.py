@@ -1,7 +1,7 @@
 """The arena's `drive`, `steer` and `compass` effectors."""
 
 import math
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,6 +17,13 @@ from animat.jit.state import kernel
 from animat.sim.bodies.robot import ACTIONS, FIRST_COMPASS_MOVE, FORWARD, IDLE, TURN_LEFT, Robot
 
 _COMPASS_HEADINGS = (math.pi, 0.0, math.pi / 2, -math.pi / 2)
+
+
+def _described(robot: Robot, turn: float, moves: list[tuple[float, float]]) -> dict[str, Any]:
+    """A port's meaning and details, given the metres and degrees that each command moves in a step."""
+    rate = robot.crowd.steps_a_second
+    speeds = [(metres * rate, degrees * rate) for metres, degrees in moves]
+    return {"meaning": {"turn": turn}, "details": {"speeds": speeds, "dt": 1 / rate}}
 
 
 class DriveSettings(EffectorSettings):
@@ -36,7 +43,8 @@ class Drive(Effector):
     angle: float
 
     def __init__(self, robot: Robot, degrees: float) -> None:
-        super().__init__(Port.for_commands("drive", ACTIONS[:FIRST_COMPASS_MOVE]))
+        described = _described(robot, degrees, [(robot.stride, 0.0), (0.0, degrees), (0.0, -degrees)])
+        super().__init__(Port.for_commands("drive", ACTIONS[:FIRST_COMPASS_MOVE], **described))
         self.robot, self.angle = robot, math.radians(degrees)
 
     @kernel
@@ -74,9 +82,10 @@ class Steer(Effector):
         sizes = [settings.turn * choice / settings.choices for choice in range(1, settings.choices + 1)]
         commands = ["forward", *(f"{side} {size:.4g}" for size in sizes for side in ("left", "right"))]
         real = Real("turn", -settings.turn, settings.turn, "degrees")
-        super().__init__(Port.for_commands("steer", commands, [real]))
         self.robot, self.straight = robot, settings.straight
         self.angles = np.array([0.0, *(sign * size for size in sizes for sign in (1, -1))])
+        described = _described(robot, settings.turn, [(robot.stride, angle) for angle in self.angles])
+        super().__init__(Port.for_commands("steer", commands, [real], **described))
 
     @kernel
     def act(self, command: int) -> None:

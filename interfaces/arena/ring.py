@@ -1,28 +1,34 @@
-"""The `ring` detector: range-finding beams, grouped into sectors from left to right."""
+"""The `ring` detector: range-finding beams, grouped into sectors."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Annotated, Literal, Self
+from itertools import groupby, pairwise
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pydantic
 
-from animat.cfs.layout import Field, Port, Real
+from animat.cfs.layout import Layout
 from animat.files.errors import InputError, nearest
 from animat.files.settings import Violation, refusal, setting
 from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.bearings import angle_of, names_for
-from animat.interfaces.modules import Detector, DetectorSettings
+from animat.interfaces.arena.bearings import angle_of, middle_of, names_for
+from animat.interfaces.arena.range_finder import MAX_DIRECTIONS, Angles, RangeFinder, Thresholds, range_port
+from animat.interfaces.modules import DetectorSettings
+from animat.interfaces.robot import RobotSettings
 from animat.jit.arrays import Floats, Ints, floats
-from animat.jit.bits import shift_left
-from animat.jit.lanes import LANES, load, padded, true_lanes
+from animat.jit.lanes import LANES, load, padded, store
 from animat.jit.random import Stream
 from animat.jit.state import kernel
-from animat.sim.bodies.beams import Beams
+from animat.sim.bodies.beams import Beams, Fan
+from animat.sim.bodies.lidar import Lidar, suits_lidar
 from animat.sim.bodies.robot import Robot
 from animat.sim.geometry.shapes import Length
 
 _WORKING = -1.0
+_SECTORS = 7
+
+_Shift = Annotated[float, pydantic.Field(ge=-100, le=100)]
+_Offset = tuple[_Shift, _Shift]
 
 
 class RingSettings(DetectorSettings):
@@ -31,14 +37,23 @@ class RingSettings(DetectorSettings):
     worlds = ("arena",)
 
     kind: Literal["ring"] = "ring"
-    beams: int = setting(21, "Beams, evenly spaced from left to right.", ge=1, le=1440)
-    sectors: int | None = setting(None, "Groups of beams. Left out: 7, or one a beam if fewer.", ge=1, le=360)
+    beams: int = setting(21, "Beams, evenly spaced from left to right.", ge=1, le=MAX_DIRECTIONS)
     arc: float = setting(
         200.0, "Angle from the first beam to the last; 360 is all round.", "degrees", ge=1, le=360
     )
-    thresholds: Annotated[tuple[Length, ...], pydantic.Field(min_length=1, max_length=8)] = setting(
-        (0.35, 0.12), "Distances from the rim.", "m"
+    angles: Angles | None = setting(
+        None, "Each beam's angle, positive to the left, in place of `beams` and `arc`.", "degrees"
     )
+    sectors: int | None = setting(
+        None,
+        "Groups of neighbouring beams. Left out: one for each of `angles`; or 7, or one a beam if fewer; "
+        "or, all round, the least from 7 to 16 that shares the beams equally.",
+        ge=1,
+        le=MAX_DIRECTIONS,
+    )
+    offset: _Offset = setting((0.0, 0.0), "Moves the whole ring: ahead, and to the left.", "m")
+    offsets: tuple[_Offset, ...] = setting((), "Moves each beam of `angles` further, by itself.", "m")
+    thresholds: Thresholds = setting((0.35, 0.12), "Distances from the rim.", "m")
     range: Length | None = setting(
         None, "How far it sees from the rim. Left out: as far as the thresholds need, or 1 if raw.", "m"
     )
@@ -48,97 +63,138 @@ class RingSettings(DetectorSettings):
 
     @pydantic.model_validator(mode="after")
     def _check_together(self) -> Self:
-        violations: list[Violation] = []
-        if self.sectors and self.sectors > self.beams:
-            violations.append((("sectors",), f"should be at most the number of beams, {self.beams}"))
+        violations: list[Violation] = [
+            ((key,), "give either angles, or beams and an arc")
+            for key in ("beams", "arc")
+            if self.angles and getattr(self, key) != RingSettings.model_fields[key].default
+        ]
+        if self.sectors and self.sectors > self.count:
+            violations.append((("sectors",), f"should be at most the number of beams, {self.count}"))
+        if self.offsets and len(self.offsets) != len(self.angles or ()):
+            violations.append((("offsets",), "should have one item for each of `angles`"))
         if not self.raw and self.range and self.range < max(self.thresholds):
             violations.append(
                 (("range",), f"should be at least the largest threshold, {max(self.thresholds):g}")
             )
-        if len(set(self.thresholds)) < len(self.thresholds):
-            violations.append((("thresholds",), "should all differ"))
         if violations:
             raise refusal(violations)
         return self
 
     @property
+    def count(self) -> int:
+        return len(self.angles) if self.angles else self.beams
+
+    @property
     def reach(self) -> float:
         return self.range or (1.0 if self.raw else max(self.thresholds) + 4 * self.noise)
 
+    def _default_sectors(self) -> int:
+        if self.angles:
+            return len(self.angles)
+        equal = [count for count in range(_SECTORS, 17) if self.arc == 360 and self.beams % count == 0]
+        return min(equal, default=min(_SECTORS, self.beams))
+
     def aim(self) -> tuple[list[float], list[int]]:
         """Each beam's angle, and the first beam of each sector followed by the number of beams."""
-        sectors = self.sectors or min(7, self.beams)
-        firsts = [(2 * sector * self.beams + sectors) // (2 * sectors) for sector in range(sectors + 1)]
+        sectors = self.sectors or self._default_sectors()
+        firsts = [(2 * sector * self.count + sectors) // (2 * sectors) for sector in range(sectors + 1)]
+        if self.angles:
+            return list(self.angles), firsts
         if self.arc == 360:
             spacing, ahead = 360 / self.beams, (firsts[sectors // 2] + firsts[sectors // 2 + 1] - 1) / 2
         else:
             spacing, ahead = self.arc / max(self.beams - 1, 1), (self.beams - 1) / 2
         return [(ahead - beam) * spacing for beam in range(self.beams)], firsts
 
-    def port(self, names: Sequence[str]) -> Port:
-        if self.raw:
-            return Port("ring", "input", reals=tuple(Real(name, 0.0, self.reach, "m") for name in names))
-        limits = sorted(self.thresholds, reverse=True)
-        words = ["near", "very near"] if len(limits) <= 2 else [f"within {limit:g} m" for limit in limits]
-        levels = zip(range(len(limits) + 1), ["clear", *words])
-        values = tuple((("1" * level).ljust(len(limits), "0"), word) for level, word in levels)
-        return Port("ring", "input", tuple(Field(name, len(limits), values) for name in names))
+    def mounts(self) -> list[tuple[float, float]]:
+        """Where each beam begins: ahead of the robot's centre, and to its left."""
+        ahead, left = self.offset
+        return [(ahead + x, left + y) for x, y in self.offsets] or [self.offset] * self.count
 
     def build(self, world: Arena, robot: int, stream: Stream) -> "Ring":
         return Ring(self, world.trackers[robot].robot, stream)
 
 
-class Ring(Detector):
+def fitted_to(robot: RobotSettings, layout: Layout) -> RobotSettings:
+    """The robot, with 7 sectors in each all-round ring that leaves them out and has 7 in the layout.
+
+    That was the default when rule files of format 1 were written.
+    """
+    detectors: list[Any] = list(robot.detectors)
+    for number, (ring, port) in enumerate(zip(detectors, layout.inputs)):
+        by_default = isinstance(ring, RingSettings) and ring.arc == 360 and not ring.sectors
+        if by_default and port.name == "ring" and len(port.fields or port.reals) == _SECTORS < ring.beams:
+            detectors[number] = ring.model_copy(update={"sectors": _SECTORS})
+    return robot.model_copy(update={"detectors": tuple(detectors)})
+
+
+class Ring(RangeFinder):
     saved = ("faulty", "stream", "stuck")
 
-    beams: Beams
+    fans: tuple[Fan, ...]  # one for each run of beams that begin at the same place
+    lengths: Floats  # each beam's range
     firsts: Ints
-    thresholds: Floats  # the furthest first
+    reach: float
     noise: float
     dropout: float
-    raw: bool
-    spaced: Ints  # each byte, with its bits spread out to one for each sector
     faulty: bool
     stream: Stream
     stuck: Floats  # what each broken sector reads
-    readings: Floats
 
     def __init__(self, settings: RingSettings, robot: Robot, stream: Stream) -> None:
-        self._angles, firsts = settings.aim()
-        centres = [(self._angles[a] + self._angles[b - 1]) / 2 for a, b in pairwise(firsts)]
-        self.sectors = names_for(centres)
-        super().__init__(settings.port(self.sectors))
-        self.beams, self.firsts = Beams(robot, self._angles, settings.reach), np.array(firsts)
-        self.thresholds = np.array(sorted(settings.thresholds, reverse=True))
-        self.noise, self.dropout, self.raw, self.stream = (
-            settings.noise,
-            settings.dropout,
-            settings.raw,
-            stream,
+        (self._angles, firsts), self.mounts, self.reach = settings.aim(), settings.mounts(), settings.reach
+        self.directions = [middle_of(self._angles[first:stop]) for first, stop in pairwise(firsts)]
+        limits = sorted(settings.thresholds, reverse=True)
+        meaning = {
+            "directions": self.directions,
+            "offset": self.mounts if settings.offsets else settings.offset,
+        }
+        details = {"angles": self._angles, "firsts": firsts, "range": self.reach, "radius": robot.radius}
+        names = names_for(self.directions)
+        super().__init__(
+            range_port("ring", names, () if settings.raw else limits, self.reach, "m", meaning, details),
+            limits,
         )
-        self.stuck, self.readings = floats(len(centres)) + _WORKING, floats(padded(len(centres)))
-        self.faulty = bool(self.noise or self.dropout)
-        lanes = np.arange(LANES)
-        self.spaced = ((np.arange(256)[:, None] >> lanes & 1) << lanes * len(self.thresholds)).sum(axis=1)
+        self.firsts, self.lengths = np.array(firsts), floats(settings.count + LANES) + self.reach
+        self.fans = tuple(self._make_fans(robot))
+        self.beams = self.fans[0]
+        self.noise, self.dropout, self.stream = settings.noise, settings.dropout, stream
+        self.stuck, self.faulty = floats(self.count) + _WORKING, bool(self.noise or self.dropout)
+
+    def _make_fans(self, robot: Robot) -> list[Fan]:
+        """They all write into `lengths`, in order, so each writes over the spare lanes of the one before."""
+        fans: list[Fan] = []
+        first = 0
+        for mount, run in groupby(self.mounts):
+            angles = self._angles[first : first + len(list(run))]
+            fans.append((Lidar if suits_lidar(angles) else Beams)(robot, angles, self.reach, mount))
+            fans[-1].ranges = self.lengths[first : first + padded(len(angles))]
+            first += len(angles)
+        return fans
+
+    def restored(self) -> None:
+        self.check("stuck", _WORKING, self.reach)
 
     @kernel
     def sense(self) -> None:
-        self.beams.cast()
-        readings, ranges, firsts = self.readings, self.beams.ranges, self.firsts
-        for sector in range(len(self.stuck)):
-            readings[sector] = ranges[firsts[sector]]
-            for beam in range(firsts[sector] + 1, firsts[sector + 1]):
-                readings[sector] = min(readings[sector], ranges[beam])
+        for fan in self.fans:
+            fan.cast()
+        readings, lengths, firsts = self.readings, self.lengths, self.firsts
+        if firsts[self.count] == self.count:
+            for first in range(0, self.count, LANES):
+                store(readings, first, load(lengths, first))
+        else:
+            for sector in range(self.count):
+                least = lengths[firsts[sector]]
+                for beam in range(firsts[sector] + 1, firsts[sector + 1]):
+                    least = min(least, lengths[beam])
+                readings[sector] = least
         if self.faulty:
             self._spoil()
-        if self.raw:
-            for sector in range(len(self.stuck)):
-                self.bus.readings[self.first_real + sector] = readings[sector]
-        else:
-            self._post_bits()
+        self.post_readings()
 
     def _spoil(self) -> None:
-        reach = self.beams.reach
+        reach = self.reach
         for sector, stuck in enumerate(self.stuck):
             reading = self.readings[sector]
             if self.noise and reading < reach:
@@ -147,18 +203,9 @@ class Ring(Detector):
                 reading = reach
             self.readings[sector] = reading if stuck == _WORKING else stuck
 
-    def _post_bits(self) -> None:
-        """Eight sectors at a time."""
-        sectors, width = len(self.stuck), len(self.thresholds)
-        for first in range(0, sectors, LANES):
-            readings, bits = load(self.readings, first), 0
-            for place, threshold in enumerate(self.thresholds):
-                bits |= shift_left(self.spaced[true_lanes(readings < threshold)], place)
-            self.bus.post(self.row, first * width, min(sectors - first, LANES) * width, bits)
-
     def fail(self, sectors: str | Sequence[str] = "all", reads: str = "clear") -> None:
         """Make sectors, named or by side ("left", "right", "all"), read "clear", "near" or "truly"."""
-        values = {"clear": self.beams.reach, "near": 0.0, "truly": _WORKING}
+        values = {"clear": self.reach, "near": 0.0, "truly": _WORKING}
         if reads not in values:
             raise InputError(f"a sector cannot read '{reads}'; {nearest(reads, values)}")
         angles = np.array([angle_of(name) for name in self.sectors], float) % 360
@@ -179,7 +226,7 @@ class Ring(Detector):
     @property
     def ranges(self) -> Floats:
         """Each beam's true range from the rim when it last sensed."""
-        return self.beams.ranges[: self.beams.count].copy()
+        return self.lengths[: len(self._angles)].copy()
 
     @property
     def broken(self) -> list[bool]:

@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 
 from animat.jit.arrays import Floats2D
+from animat.jit.bits import lowest_one, without_lowest
+from animat.jit.compiler import jitable
+from animat.jit.lanes import LANES
 from animat.jit.state import kernel, virtual
 from animat.sim.bodies.crowd import Body, Crowd
 from animat.sim.bodies.robot import Robot
-from animat.sim.geometry.capsules import FAR, SKIN, Capsule, capsule_at, offset, travel
+from animat.sim.geometry.capsules import FAR, SKIN, Capsule, capsule_at, clearance, offset, travel, within
 from animat.sim.geometry.scenery import Scenery
 from animat.sim.geometry.shapes import Point, ShapeSettings
 
@@ -21,9 +24,12 @@ Contact = tuple[float, float, float]  # how far ahead it is, and its normal
 
 
 class Mover(Body):
-    """It goes in straight legs. Turning back retraces them, so a robot can delay it but not divert it."""
+    """It goes in straight legs. Turning back retraces them, so a robot can delay it but not divert it.
 
-    saved = ("dx", "dy", "leg", "waited")
+    Far from robots and turns it *coasts*: the crowd's arrays move it, and its own place and leg fall behind.
+    """
+
+    saved = ("dx", "dy", "leg", "waited", "coasting")
 
     scenery: Scenery
     crowd: Crowd
@@ -34,21 +40,48 @@ class Mover(Body):
     dy: float
     leg: float  # how much further it goes that way
     waited: int
+    horizon: float  # the length of a leg that meets nothing
+    straight: float  # within this distance, a new leg is sure to meet nothing
+    coasting: bool
+    start_x: float
+    start_y: float
+    start_dx: float
+    start_dy: float
 
     def __init__(
         self, shape: ShapeSettings, scenery: Scenery, crowd: Crowd, robots: tuple[Robot, ...], dt: float
     ) -> None:
-        self.x, self.y = shape.centre
+        self.x, self.y = self.start_x, self.start_y = shape.centre
         super().__init__(np.array(shape.outline().shifted(-self.x, -self.y).segments()))
         self.shape, self.scenery, self.crowd, self.robots = shape, scenery, crowd, robots
         vx, vy = shape.velocity or (shape.speed, 0.0)
         self.speed = max(math.sqrt(vx * vx + vy * vy), 1 / FAR)
-        self.dx, self.dy = vx / self.speed, vy / self.speed
+        self.dx, self.dy = self.start_dx, self.start_dy = vx / self.speed, vy / self.speed
         self.stride, self.patience = self.speed * dt, math.ceil(min(PATIENCE / dt, 1e9))
+        self.horizon = max(self.stride, 2 * self.extent)
 
     def now(self) -> ShapeSettings:
         """Settings that would start it where it is, going as it goes."""
         raise NotImplementedError
+
+    def remember(self) -> None:
+        self.stop_coasting()
+
+    def restored(self) -> None:
+        super().restored()
+        self.check("leg", 0, FAR)
+        self.check("waited", 0, self.patience)
+        if not math.isclose(math.hypot(self.dx, self.dy), 1, rel_tol=1e-6) or self.coasting:
+            raise ValueError("dx and dy should be a unit direction, and coasting should be false")
+        self.straight = 0.0
+        if self.crowd.holds(self):
+            self.crowd.coasting.ranges[self.number] = 0.0
+            self.crowd.put(self, self.x, self.y)
+            self.crowd.set_velocity(self, self.vx, self.vy)
+
+    def clearance(self, x: float, y: float) -> float:
+        self.stop_coasting()
+        return clearance(self.capsules, 0, len(self.capsules), x - self.x, y - self.y, 0.0)
 
     @virtual
     def begin_leg(self) -> None:
@@ -60,8 +93,27 @@ class Mover(Body):
         raise NotImplementedError
 
     @virtual
+    def restart(self) -> None:
+        """Go back to where and how it began."""
+        raise NotImplementedError
+
+    def _go_to_start(self) -> None:
+        self.stop_coasting()
+        self.crowd.put(self, self.start_x, self.start_y)
+        self.dx, self.dy, self.waited = self.start_dx, self.start_dy, 0
+        self.leg = self.straight = self.vx = self.vy = 0.0
+
+    @virtual
     @kernel
     def advance(self) -> None:
+        self.stop_coasting()
+        self._follow_legs()
+        stride = 0.0 if self.waited else self.stride
+        self.crowd.set_velocity(self, stride * self.dx, stride * self.dy)
+        if not self.waited:
+            self._coast()
+
+    def _follow_legs(self) -> None:
         remaining = self.stride
         for _ in range(_LEGS):
             if self.leg <= 0:
@@ -69,7 +121,7 @@ class Mover(Body):
             wanted = min(remaining, self.leg)
             free = self._headway(wanted)
             self.crowd.put(self, self.x + free * self.dx, self.y + free * self.dy)
-            self.leg, remaining = self.leg - free, remaining - free
+            self.leg, self.straight, remaining = self.leg - free, self.straight - free, remaining - free
             if free < wanted:
                 self.waited += 1
                 if self.waited < self.patience:
@@ -81,17 +133,57 @@ class Mover(Body):
 
     def _headway(self, wanted: float) -> float:
         """How far the robots let it go. Reaching one is that robot's collision; waiting beside it is not."""
-        crowd, free, struck = self.crowd, wanted, -1
+        crowd, first = self.crowd, (wanted, -1)
         for index in range(crowd.find(self.x, self.y, self.extent + wanted, crowd.robots, -1)):
             robot = self.robots[crowd.found[index]]
-            distance = self.stops(robot.x, robot.y, -self.dx, -self.dy, robot.radius - SKIN)
-            if distance < free:
-                free, struck = distance, robot.number
-        if struck < 0:
+            contact = (self.stops(robot.x, robot.y, -self.dx, -self.dy, robot.radius - SKIN), robot.number)
+            if contact < first:
+                first = contact
+        free, number = first
+        if number < 0:
             return wanted
         if not self.waited:
-            self.robots[struck].step.bumped = True
+            self._strike(self.robots[number], free)
         return max(free - SKIN / 2, 0.0)
+
+    def _strike(self, robot: Robot, distance: float) -> None:
+        """Count a collision with a robot that it meets after a distance."""
+        step, x, y = robot.step, robot.x - distance * self.dx, robot.y - distance * self.dy
+        if not step.bumped:
+            # Would a little more of the robot's own motion have brought the two nearer?
+            step.struck = self.clearance(x + step.dx / 1000, y + step.dy / 1000) >= self.clearance(x, y)
+        step.bumped = True
+
+    def _coast(self) -> None:
+        table, number, self.coasting = self.crowd.coasting, self.number, True
+        table.dxs[number], table.dys[number], table.strides[number] = self.dx, self.dy, self.stride
+        table.legs[number], table.horizons[number] = self.leg, self.horizon
+        table.ranges[number] = max(self.leg, self.straight)
+        self.straight -= table.ranges[number]  # `stop_coasting` adds back what is left
+
+    def stop_coasting(self) -> None:
+        if self.coasting:
+            crowd, table, number = self.crowd, self.crowd.coasting, self.number
+            self.x, self.y, self.leg = crowd.xs[number], crowd.ys[number], table.legs[number]
+            self.straight += table.ranges[number]
+            self.coasting, table.ranges[number] = False, 0.0
+
+
+@jitable
+def advance_all(crowd: Crowd, movers: tuple[Mover, ...]) -> None:
+    """One step of a crowd's movers."""
+    robots, stop = crowd.robots, len(crowd.bodies)
+    if robots == stop:
+        return
+    for robot in range(robots):
+        reach = crowd.extents[robot] + crowd.fastest + _GAP
+        for index in range(crowd.scan(crowd.xs[robot], crowd.ys[robot], reach, robots, stop, -1, 0)):
+            movers[crowd.found[index] - robots].stop_coasting()
+    for first in range(robots, stop, LANES):
+        others = crowd.coasting.advance(crowd.xs, crowd.ys, first)
+        while others and first + lowest_one(others) < stop:
+            movers[first + lowest_one(others) - robots].advance()
+            others = without_lowest(others)
 
 
 class Patrol(Mover):
@@ -107,12 +199,22 @@ class Patrol(Mover):
         super().__init__(shape, *others)
         self.route = np.array([shape.centre, *shape.waypoints])
 
+    def restored(self) -> None:
+        super().restored()
+        self.check("target", 0, len(self.route) - 1)
+
     def now(self) -> ShapeSettings:
+        self.stop_coasting()
         route: list[Point] = [(x, y) for x, y in self.route.tolist()]
         way = -1 if self.backwards else 1
         ahead = [route[(self.target + way * stop) % len(route)] for stop in range(len(route))]
         waypoints = tuple(ahead[1:] if ahead[0] == (self.x, self.y) else ahead)
         return self.shape.placed((self.x, self.y)).model_copy(update={"waypoints": waypoints})
+
+    @kernel
+    def restart(self) -> None:
+        self._go_to_start()
+        self.target, self.backwards = 0, False
 
     @kernel
     def begin_leg(self) -> None:
@@ -127,7 +229,7 @@ class Patrol(Mover):
     def _aim_at_next(self) -> None:
         self.target = (self.target + (-1 if self.backwards else 1)) % len(self.route)
         dx, dy = self.route[self.target, 0] - self.x, self.route[self.target, 1] - self.y
-        self.leg = math.sqrt(dx * dx + dy * dy)
+        self.leg, self.straight = math.sqrt(dx * dx + dy * dy), 0.0
         if self.leg:
             self.dx, self.dy = dx / self.leg, dy / self.leg
 
@@ -140,12 +242,26 @@ class Bouncer(Mover):
     normal_x: float  # of the contact that ends this leg, or zero
     normal_y: float
 
+    def restored(self) -> None:
+        super().restored()
+        size = math.hypot(self.normal_x, self.normal_y)
+        if size and not math.isclose(size, 1, rel_tol=1e-6):
+            raise ValueError("normal_x and normal_y should be a unit direction, or zero")
+
     def now(self) -> ShapeSettings:
+        self.stop_coasting()
         velocity = self.dx * self.speed, self.dy * self.speed
         return self.shape.placed((self.x, self.y)).model_copy(update={"velocity": velocity})
 
     def look_again(self) -> None:
-        self.leg = self.normal_x = self.normal_y = 0.0
+        """Forget what it saw ahead, since the scenery or its direction has changed."""
+        self.stop_coasting()
+        self.leg = self.straight = self.normal_x = self.normal_y = 0.0
+
+    @kernel
+    def restart(self) -> None:
+        self._go_to_start()
+        self.look_again()
 
     @kernel
     def turn_back(self) -> None:
@@ -156,17 +272,28 @@ class Bouncer(Mover):
     def begin_leg(self) -> None:
         inward = 2 * (self.dx * self.normal_x + self.dy * self.normal_y)
         self.dx, self.dy = self.dx - inward * self.normal_x, self.dy - inward * self.normal_y
-        scenery, first = self.scenery, (max(self.stride, 2 * self.extent), 0.0, 0.0)
-        for index in range(scenery.find(self.x, self.y, self.extent + first[0] + _GAP)):
+        first = (self.horizon, 0.0, 0.0)
+        if self.straight <= _GAP or inward:
+            contact = self._look_ahead(self.horizon + 2 * self.scenery.cell)
+            self.straight = contact[0] - self.horizon - _GAP
+            if contact < first:
+                first = contact
+        self.leg, self.normal_x, self.normal_y = first
+
+    def _look_ahead(self, distance: float) -> Contact:
+        """Its first contact with the scenery, up to a distance."""
+        scenery, first, reach = self.scenery, (distance, 0.0, 0.0), self.extent + distance / 2 + 2 * _GAP
+        middle_x, middle_y = self.x + distance / 2 * self.dx, self.y + distance / 2 * self.dy
+        for index in range(scenery.find(middle_x, middle_y, reach)):
             fixed = capsule_at(scenery.capsules, scenery.found[index])
-            for row in range(len(self.capsules)):
+            for row in range(len(self.capsules) if within(fixed, middle_x, middle_y, reach) else 0):
                 x, y, ux, uy, length, radius = capsule_at(self.capsules, row)
                 own = (x + self.x, y + self.y, ux, uy, length, radius)
                 # Two sliding segments first meet at an end of one or the other.
                 for contact in (self._contact(own, fixed, 1.0), self._contact(fixed, own, -1.0)):
                     if contact < first:
                         first = contact
-        self.leg, self.normal_x, self.normal_y = first
+        return first
 
     def _contact(self, moving: Capsule, other: Capsule, way: float) -> Contact:
         """Where the ends of one capsule first meet another, going the mover's way or the opposite."""

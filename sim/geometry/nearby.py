@@ -2,14 +2,15 @@
 
 import math
 
-from animat.jit.arrays import Floats2D, floats
+from animat.jit.arrays import Floats, Ints, floats, ints
+from animat.jit.bits import lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, true_lanes
 from animat.jit.state import State
-from animat.sim.geometry.capsules import FAR, RADIUS, Capsule, X, capsule_at, within
+from animat.sim.geometry.capsules import FAR, RADIUS, Capsule, capsule_at, within
 from animat.sim.geometry.scenery import Scenery
 
 _CAPACITY = 256
-_WORTHWHILE = 40  # with more capsules than this in reach, beams do better to walk the grid
+_COLUMNS = RADIUS + 1
 
 
 class Nearby(State):
@@ -20,15 +21,16 @@ class Nearby(State):
     y: float
     version: int
     count: int
-    columns: Floats2D  # a table of capsules, transposed
+    rows: Ints  # each capsule's row in the scenery
+    groups: Floats  # the capsules in groups of eight: their eight x's, then their eight y's, and so on
 
     def __init__(self, scenery: Scenery, reach: float, slack: float) -> None:
         self.scenery, self.reach, self.slack, self.x = scenery, reach, slack, FAR
-        self.columns = floats(RADIUS + 1, _CAPACITY + LANES)
+        self.rows, self.groups = ints(_CAPACITY + 1), floats(_COLUMNS * (_CAPACITY + LANES))
 
-    def widen(self, reach: float) -> None:
-        """Serve a longer reach too, if the scenery is sparse enough for that to pay."""
-        if self.scenery.used * min(1, math.pi * reach * reach / self.scenery.area) <= _WORTHWHILE:
+    def widen(self, reach: float, worthwhile: int = 40) -> None:
+        """Serve a longer reach too, unless more than a `worthwhile` number of capsules would be within it."""
+        if self.scenery.used * min(1, math.pi * reach * reach / self.scenery.area) <= worthwhile:
             self.reach, self.x = max(self.reach, reach), FAR
 
     def covers(self, x: float, y: float, reach: float) -> bool:
@@ -40,31 +42,39 @@ class Nearby(State):
             self._gather(x, y)
         return self.count < _CAPACITY
 
+    def find(self, x: float, y: float, reach: float) -> int:
+        """As the scenery's `find`, and into the scenery's `found`, but from the copy where it can."""
+        if not self.covers(x, y, reach):
+            return self.scenery.find(x, y, reach)
+        found, count = self.scenery.found, 0
+        for first in range(0, self.count, LANES):
+            near = true_lanes(within(self._eight(first), x, y, reach))
+            while near:
+                found[count], near = self.rows[first + lowest_one(near)], without_lowest(near)
+                count += 1
+        return count
+
     def _gather(self, x: float, y: float) -> None:
         scenery, reach, count = self.scenery, self.reach + self.slack, 0
         for index in range(scenery.find(x, y, reach)):
-            row = scenery.found[index]
-            for column in range(RADIUS + 1):
-                self.columns[column, count] = scenery.capsules[row, column]
+            row = self.rows[count] = scenery.found[index]
             count = min(count + within(capsule_at(scenery.capsules, row), x, y, reach), _CAPACITY)
-        for lane in range(LANES):
-            self.columns[X, count + lane] = FAR
+        for first in range(0, count, LANES):
+            for lane in range(LANES):
+                row, place = self.rows[min(first + lane, count - 1)], first * _COLUMNS + lane
+                for column in range(_COLUMNS):
+                    self.groups[place + column * LANES] = scenery.capsules[row, column]
+                if first + lane >= count:
+                    self.groups[place] = FAR
         self.x, self.y, self.version, self.count = x, y, scenery.version, count
 
-    def touching(self, first: int, x: float, y: float, reach: float) -> int:
-        """Which of eight capsules are within reach of a point, as bits."""
-        table, size = self.columns, _CAPACITY + LANES
-        eight = (
-            load(table, first),
-            load(table, first + size),
-            load(table, first + 2 * size),
-            load(table, first + 3 * size),
-            load(table, first + 4 * size),
-            load(table, first + 5 * size),
+    def _eight(self, first: int) -> Capsule:
+        groups, start = self.groups, first * _COLUMNS
+        return (
+            load(groups, start),
+            load(groups, start + LANES),
+            load(groups, start + 2 * LANES),
+            load(groups, start + 3 * LANES),
+            load(groups, start + 4 * LANES),
+            load(groups, start + 5 * LANES),
         )
-        return true_lanes(within(eight, x, y, reach))
-
-    def capsule(self, number: int) -> Capsule:
-        table = self.columns
-        x, y, ux, uy = table[0, number], table[1, number], table[2, number], table[3, number]
-        return x, y, ux, uy, table[4, number], table[5, number]

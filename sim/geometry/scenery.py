@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from animat.jit.arrays import Floats2D, Ints, floats, ints
-from animat.jit.state import State, kernel
+from animat.jit.state import State, kernel, virtual
 from animat.sim.geometry.capsules import (
     COLUMNS,
     FAR,
@@ -22,8 +22,8 @@ from animat.sim.geometry.capsules import (
 
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top
 
-_END = -1
-_COUNT, _FILE, _UNFILE = range(3)
+END = -1  # of a linked list
+_UNUSED = (0.0, 0.0, 0.0, 0.0, -1.0, 0.0)
 
 
 class Scenery(State):
@@ -41,7 +41,6 @@ class Scenery(State):
     links: Ints  # each entry's next
     items: Ints  # each entry's capsule
     spare: int  # the first of the entries not in use
-    spares: int
     found: Ints  # what `find` found
     stamps: Ints  # for each capsule, the last search that found it
     searches: int
@@ -58,8 +57,8 @@ class Scenery(State):
         self.left, self.bottom = left - self.cell / 64, bottom - self.cell / 64
         self.columns = int((right - self.left) / self.cell + 1 / 64) + 1
         self.rows = int((top - self.bottom) / self.cell + 1 / 64) + 1
-        self.heads, self.links, self.items = ints(self.columns * self.rows) + _END, ints(0), ints(0)
-        self.spare, self.capsules = _END, floats(0, COLUMNS)
+        self.heads, self.links, self.items = ints(self.columns * self.rows) + END, ints(0), ints(0)
+        self.spare, self.capsules = END, floats(0, COLUMNS)
         self._vacant: dict[int, list[int]] = defaultdict(list)  # first rows of unused runs, by length
         self.signature = 0  # it comes back to an earlier value when the capsules do
         self.add(segments)
@@ -72,65 +71,59 @@ class Scenery(State):
             first, self.used = self.used, self.used + len(segments)
             if self.used > len(self.capsules):
                 self._grow_table(self.used + self.used // 4 + 64)
-        while shortage := self._insert(segments, first):
-            self._grow_entries(shortage + len(self.links) // 4 + 256)
+        self.rewrite(first, segments)
         self.signature += self._hash(first, len(segments))
         return first
 
     def remove(self, first: int, count: int) -> None:
         self.signature -= self._hash(first, count)
-        self._delete(first, count)
+        self.rewrite(first, np.tile(_UNUSED, (count, 1)))
         self._vacant[count].append(first)
 
     def _hash(self, first: int, count: int) -> int:
         return hash(self.capsules[first : first + count].tobytes()) if first else 0
 
-    def _grow_table(self, size: int) -> None:
-        self.capsules = np.concatenate([self.capsules, floats(size - len(self.capsules), COLUMNS)])
-        self.found, self.stamps = ints(size + 1), ints(size)
-
-    def _grow_entries(self, more: int) -> None:
-        size = len(self.links)
-        self.links = np.concatenate([self.links, np.arange(size + 1, size + more), [self.spare]])
-        self.items = np.concatenate([self.items, ints(more)])
-        self.spare, self.spares = size, self.spares + more
-
     @kernel
-    def _insert(self, segments: Floats2D, first: int) -> int:
-        """File nothing, and say how many entries are lacking, unless there are enough."""
-        needed = 0
+    def rewrite(self, first: int, segments: Floats2D) -> None:
+        """Put segments in place of some consecutive rows. A negative radius leaves a row unused."""
         for number in range(len(segments)):
+            self._file(first + number, False)
             write_capsule(self.capsules, first + number, segments, number)
-            needed += self._visit_cells(first + number, _COUNT)
-        if needed > self.spares:
-            return needed - self.spares
-        for row in range(first, first + len(segments)):
-            self.spares -= self._visit_cells(row, _FILE)
-        self.version += 1
-        return 0
-
-    @kernel
-    def _delete(self, first: int, count: int) -> None:
-        for row in range(first, first + count):
-            self.spares += self._visit_cells(row, _UNFILE)
-            self.capsules[row, RADIUS] = -1.0
+            self._file(first + number, True)
         self.version += 1
 
-    def _visit_cells(self, item: int, job: int) -> int:
-        capsule, count = capsule_at(self.capsules, item), 0
+    def _file(self, item: int, adding: bool) -> None:
+        """Add a row to the lists of the cells that it touches, or take it off them."""
+        capsule = capsule_at(self.capsules, item)
+        if capsule[RADIUS] < 0:
+            return
         left, bottom, right, top = extent_of(capsule, 2 * SKIN)
-        for row in range(self._row(bottom), self._row(top) + 1):
-            for column in range(self._column(left), self._column(right) + 1):
+        for row in range(self.row(bottom), self.row(top) + 1):
+            for column in range(self.column(left), self.column(right) + 1):
                 x, y = self.left + (column + 0.5) * self.cell, self.bottom + (row + 0.5) * self.cell
                 if within(capsule, x, y, 0.71 * self.cell):
-                    count += 1
-                    if job == _FILE:
+                    if adding:
                         self._link(row * self.columns + column, item)
-                    elif job == _UNFILE:
+                    else:
                         self._unlink(row * self.columns + column, item)
-        return count
+
+    def _grow_table(self, size: int) -> None:
+        more = floats(size - len(self.capsules), COLUMNS)
+        more[:, RADIUS] = -1.0
+        self.capsules = np.concatenate([self.capsules, more])
+        self.found, self.stamps = ints(size + 1), ints(size)
+
+    @virtual
+    def _grow_entries(self) -> None:
+        """It allocates, so it runs as Python."""
+        size = len(self.links)
+        more = max(size // 2, 3 * self.used, 256)
+        self.links = np.concatenate([self.links, np.arange(size + 1, size + more), [END]])
+        self.items, self.spare = np.concatenate([self.items, ints(more)]), size
 
     def _link(self, cell: int, item: int) -> None:
+        if self.spare == END:
+            self._grow_entries()
         entry, self.spare = self.spare, self.links[self.spare]
         self.items[entry], self.links[entry], self.heads[cell] = item, self.heads[cell], entry
 
@@ -142,20 +135,20 @@ class Scenery(State):
         self.items[entry], self.heads[cell] = self.items[first], self.links[first]
         self.links[first], self.spare = self.spare, first
 
-    def _column(self, x: float) -> int:
+    def column(self, x: float) -> int:
         return int(min(max((x - self.left) / self.cell, 0.0), self.columns - 1.0))
 
-    def _row(self, y: float) -> int:
+    def row(self, y: float) -> int:
         return int(min(max((y - self.bottom) / self.cell, 0.0), self.rows - 1.0))
 
     def find(self, x: float, y: float, reach: float) -> int:
         """List in `found` every capsule within reach of a point, and perhaps others. Gives their number."""
         self.searches += 1
-        count, first, last = 0, self._column(x - reach), self._column(x + reach)
-        for row in range(self._row(y - reach), self._row(y + reach) + 1):
+        count, first, last = 0, self.column(x - reach), self.column(x + reach)
+        for row in range(self.row(y - reach), self.row(y + reach) + 1):
             for cell in range(row * self.columns + first, row * self.columns + last + 1):
                 entry = self.heads[cell]
-                while entry != _END:
+                while entry != END:
                     item = self.items[entry]
                     self.found[count] = item
                     count += self.stamps[item] != self.searches
@@ -164,14 +157,14 @@ class Scenery(State):
 
     def cast(self, x: float, y: float, dx: float, dy: float, reach: float) -> float:
         """How far a beam goes, up to its reach, walking the cells in order (Amanatides and Woo, 1987)."""
-        column, row = self._column(x), self._row(y)
+        column, row = self.column(x), self.row(y)
         step_x, step_y = 1 if dx > 0 else -1, 1 if dy > 0 else -1
         exit_x = (self.left + (column + (dx > 0)) * self.cell - x) / dx if dx else FAR
         exit_y = (self.bottom + (row + (dy > 0)) * self.cell - y) / dy if dy else FAR
         span_x, span_y = self.cell / max(abs(dx), 1 / FAR), self.cell / max(abs(dy), 1 / FAR)
         while 0 <= column < self.columns and 0 <= row < self.rows:
             entry = self.heads[row * self.columns + column]
-            while entry != _END:
+            while entry != END:
                 capsule = capsule_at(self.capsules, self.items[entry])
                 reach, entry = min(reach, travel(capsule, x, y, dx, dy, SKIN)), self.links[entry]
             if reach <= min(exit_x, exit_y):

@@ -1,0 +1,108 @@
+"""Many closely spaced beams. Each eight make a wedge, and meet only what lies in that wedge."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from animat.jit.arrays import Floats, Floats2D, floats
+from animat.jit.bits import lowest_one, without_lowest
+from animat.jit.lanes import LANES, load, maximum, minimum, padded, store, true_lanes
+from animat.jit.state import kernel
+from animat.sim.bodies.beams import Fan
+from animat.sim.bodies.robot import Robot
+from animat.sim.geometry.capsules import SKIN, WINDING, capsule_at, offset, travel
+from animat.sim.geometry.scenery import END
+from animat.sim.geometry.shapes import Point
+
+_FEWEST = 48  # beams
+_WIDEST = 6.0  # degrees between beams, which keeps a wedge under 45
+_WORTHWHILE = 100  # with more capsules than this in reach, wedges do better to walk the grid
+
+
+def suits_lidar(degrees: Sequence[float]) -> bool:
+    return len(degrees) >= _FEWEST and all(0 <= left - right <= _WIDEST for left, right in pairwise(degrees))
+
+
+class Lidar(Fan):
+    wedges: int
+    left_x: Floats  # the direction of each wedge's first beam
+    left_y: Floats
+    right_x: Floats  # and of its last
+    right_y: Floats
+    in_the_open: bool  # the origin is within the robot, so it is never inside a solid
+
+    def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, offset: Point) -> None:
+        super().__init__(robot, degrees, reach, offset)
+        self.wedges, self.in_the_open = len(self.ranges) // LANES, math.hypot(*offset) < robot.radius
+        self.left_x, self.left_y, self.right_x, self.right_y = floats(4, padded(self.wedges))
+        robot.nearby.widen(self.spread, _WORTHWHILE)
+
+    @kernel
+    def cast(self) -> None:
+        robot, scenery, crowd = self.robot, self.robot.scenery, self.robot.crowd
+        x, y = self.origin()
+        self.aim(robot.radius + self.reach)
+        for wedge in range(self.wedges):
+            first, last = wedge * LANES, wedge * LANES + LANES - 1
+            self.left_x[wedge], self.left_y[wedge] = self.dx[first], self.dy[first]
+            self.right_x[wedge], self.right_y[wedge] = self.dx[last], self.dy[last]
+        if robot.nearby.covers(robot.x, robot.y, self.spread):
+            for index in range(robot.nearby.find(robot.x, robot.y, self.spread)):
+                self._meet_in_wedges(scenery.capsules, scenery.found[index], x, y)
+        else:
+            for wedge in range(self.wedges):
+                self._walk_grid(wedge, x, y)
+        for index in range(robot.neighbours(self.spread)):
+            body = crowd.bodies[crowd.found[index]]
+            for row in range(len(body.capsules)):
+                self._meet_in_wedges(body.capsules, row, x - body.x, y - body.y)
+        self.measure_from_rim()
+
+    def _meet_in_wedges(self, table: Floats2D, row: int, x: float, y: float) -> None:
+        """Find the wedges that a capsule may touch, eight at a time, and cut their beams short at it."""
+        capsule = start_x, start_y, ux, uy, length, radius = capsule_at(table, row)
+        ax, ay = start_x - x, start_y - y
+        if table[row, WINDING] and self.in_the_open and ax * uy - ay * ux > SKIN:
+            return  # the far side of a filled shape
+        bx, by, pad = ax + length * ux, ay + length * uy, radius + 2 * SKIN
+        away_x, away_y = offset(capsule, x, y)
+        for group in range(0, self.wedges, LANES):
+            lx, ly = load(self.left_x, group), load(self.left_y, group)
+            rx, ry = load(self.right_x, group), load(self.right_y, group)
+            past_left = minimum(lx * ay - ly * ax, lx * by - ly * bx) > pad
+            past_right = maximum(rx * ay - ry * ax, rx * by - ry * bx) < -pad
+            facing = minimum(lx * away_x + ly * away_y, rx * away_x + ry * away_y) < 0.0
+            touched = true_lanes(facing & ~past_left & ~past_right)
+            while touched:
+                first, touched = (group + lowest_one(touched)) * LANES, without_lowest(touched)
+                length = travel(capsule, x, y, load(self.dx, first), load(self.dy, first), SKIN)
+                store(self.ranges, first, minimum(length, load(self.ranges, first)))
+
+    def _walk_grid(self, wedge: int, x: float, y: float) -> None:
+        """Cross the scenery's grid in strips, columns or rows, until every beam of a wedge has ended."""
+        scenery, first = self.robot.scenery, wedge * LANES
+        dx, dy, ranges = load(self.dx, first), load(self.dy, first), load(self.ranges, first)
+        lx, ly, rx, ry = self.left_x[wedge], self.left_y[wedge], self.right_x[wedge], self.right_y[wedge]
+        # In cells: u is the axis that the wedge mostly goes along, and v the other.
+        u, v = (x - scenery.left) / scenery.cell, (y - scenery.bottom) / scenery.cell
+        if abs(lx + rx) >= abs(ly + ry):
+            along, way, slopes = dx, 1 if lx > 0 else -1, (ly / abs(lx), ry / abs(rx))
+            strips, breadth, u_step, v_step = scenery.columns, scenery.rows, 1, scenery.columns
+        else:
+            along, way, slopes, u, v = dy, 1 if ly > 0 else -1, (lx / abs(ly), rx / abs(ry)), v, u
+            strips, breadth, u_step, v_step = scenery.rows, scenery.columns, scenery.columns, 1
+        low, high, along = min(slopes), max(slopes), along * (way / scenery.cell)
+        strip, near = int(min(max(u, 0.0), strips - 1.0)), 0.0
+        while 0 <= strip < strips:
+            far = (strip + (way > 0) - u) * way
+            lowest = int(max(v + min(low * near, low * far), 0.0))
+            highest = int(min(v + max(high * near, high * far), breadth - 1.0))
+            for line in range(lowest, highest + 1):
+                entry = scenery.heads[strip * u_step + line * v_step]
+                while entry != END:
+                    capsule, entry = capsule_at(scenery.capsules, scenery.items[entry]), scenery.links[entry]
+                    ranges = minimum(travel(capsule, x, y, dx, dy, SKIN), ranges)
+            if not true_lanes(ranges * along > far):
+                break
+            strip, near = strip + way, far
+        store(self.ranges, first, ranges)
