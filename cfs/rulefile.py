@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Self
 
 from pydantic import TypeAdapter, ValidationError
 
+from animat.cfs.kinds import LEARNERS
 from animat.cfs.language.notation import BUILT_IN, Notation, notation_for
 from animat.cfs.language.rule import Figure, Rule, parse_rule, read_pattern
 from animat.cfs.layout import Layout, Port
@@ -48,7 +49,7 @@ class RuleFile:
 
     @property
     def notation(self) -> Notation:
-        return notation_for(self.kind) or Notation()
+        return notation_for(self.kind)
 
     def check_fits(self, kind: str, layout: Layout | None) -> None:
         """Refuse rules that are for another kind of learner, or for another robot."""
@@ -211,7 +212,9 @@ class _Header:
                 raise InputError(f"has format '{value}', and this version reads up to {FORMAT}{newer}", place)
             self.format = int(value)
         elif name == "@controller":
-            if value not in (known := sorted({*BUILT_IN, *Notation.kinds})):
+            if value not in (
+                known := sorted({*BUILT_IN, *(k.name for k in LEARNERS.values() if not k.evolves)})
+            ):
                 raise InputError(f"unknown controller '{value}'; {nearest(value, known)}", place)
             self.kind = value
         elif name == "@option":

@@ -19,14 +19,14 @@ RuleSource = Annotated[
 ]
 
 
-def open_rules(source: Path) -> "RuleFile":
+def open_rules(source: Path, strict: bool = True) -> "RuleFile":
     """A file if there is one of that name, or else a program from the library."""
     from animat.cfs.rulefile import read_rules
     from animat.files.reading import is_file
     from animat.scenarios.spec.sources import LIBRARY
 
     programs = {path.stem: path for path in (LIBRARY / "programs").glob("*.rules")}
-    return read_rules(source if is_file(source) else programs.get(str(source).lower(), source))
+    return read_rules(source if is_file(source) else programs.get(str(source).lower(), source), strict=strict)
 
 
 def rules(

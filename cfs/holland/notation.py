@@ -76,6 +76,15 @@ def _pattern(rule: Rule, start: int, stop: int, role: str, length: int | None, l
     return pattern.ljust(length, "#" if role == "condition" else "0")
 
 
+def specificity_of(classifier: Classifier, layout: Layout) -> float:
+    """(1 + specified bits) / (1 + bits) over its conditions' payloads. A bid is in proportion to this."""
+    payloads = ""
+    for condition in classifier.conditions:
+        port = layout.port_of(condition.pattern)
+        payloads += condition.pattern[layout.tag_width :][: port.width if port else None]
+    return (1 + len(payloads) - payloads.count("#")) / (1 + len(payloads))
+
+
 def sentence(rule: Rule | str, layout: Layout | None = None) -> str:
     """A rule in words, such as "IF front is clear AND not bumped THEN forward"."""
     return halves(rule, layout).text

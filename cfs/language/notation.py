@@ -3,13 +3,13 @@
 import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from animat.cfs.kinds import LEARNERS
 from animat.cfs.language.rule import Rule
 from animat.cfs.layout import Clause, Layout
 
-# Imported on first use, so that reading a rule file does not load the learners.
-BUILT_IN = {"holland": "animat.cfs.holland.words.table", "xcs": "animat.cfs.xcs.text.table"}
+BUILT_IN = ("holland", "xcs")
 NEEDS_A_ROBOT = (
     "a sentence gets its bits from a robot, and this file has no header to say which; "
     "load it in a scenario, or list it with `animat rules FILE --scenario NAME`"
@@ -33,15 +33,10 @@ class Sentence:
 
 
 class Notation:
-    """A subclass registers itself under its `kind`. The defaults show each rule as it is written."""
+    """The defaults show each rule as it is written."""
 
-    kinds: ClassVar[dict[str, "Notation"]] = {}
-
-    kind: ClassVar[str]
     columns: ClassVar[tuple[str, ...]] = ("rule",)
-
-    def __init_subclass__(cls) -> None:
-        Notation.kinds[cls.kind] = cls()
+    condenser: ClassVar[Any] = None  # a subclass of `Condenser`, if these rules can be condensed
 
     def expand(self, rules: Sequence[Rule], layout: Layout | None) -> list[Rule]:
         """The rules in full patterns, as the learner itself would write them."""
@@ -63,7 +58,7 @@ class Notation:
         return ()
 
 
-def notation_for(kind: str) -> Notation | None:
-    if kind in BUILT_IN:
-        importlib.import_module(BUILT_IN[kind])
-    return Notation.kinds.get(kind)
+def notation_for(kind: str) -> Notation:
+    if kind in BUILT_IN:  # registered on first use, so that reading a rule file does not load the compiler
+        importlib.import_module(f"animat.cfs.{kind}.kind")
+    return (LEARNERS[kind].notation if kind in LEARNERS else None) or Notation()

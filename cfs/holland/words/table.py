@@ -3,8 +3,9 @@
 import dataclasses
 from collections.abc import Sequence
 
-from animat.cfs.holland.notation import Classifier, Condition, halves, parse
+from animat.cfs.holland.notation import Classifier, Condition, halves, parse, specificity_of
 from animat.cfs.holland.storage import KIND, read_entries
+from animat.cfs.holland.words.condenser import HollandCondenser
 from animat.cfs.holland.words.flaws import flaw_in
 from animat.cfs.holland.words.sentences import read_sentence
 from animat.cfs.language.notation import NEEDS_A_ROBOT, Notation, Sentence
@@ -14,7 +15,7 @@ from animat.cfs.rulefile import RuleFile
 
 
 class HollandNotation(Notation):
-    kind = KIND
+    condenser = HollandCondenser
     columns = ("rule", "strength", "uses", "age", "origin")
 
     def expand(self, rules: Sequence[Rule], layout: Layout | None) -> list[Rule]:
@@ -50,8 +51,5 @@ class HollandNotation(Notation):
     def influence(self, rule: Rule, layout: Layout | None) -> tuple[float, ...]:
         """All that it has staked on the messages that were obeyed; then, among the unused, its strength."""
         strength, uses = rule.number("strength", 10), rule.number("uses", 0)
-        conditions = parse(rule).conditions
-        specified = sum(
-            len(c.pattern[layout.tag_width if layout else 0 :].replace("#", "")) for c in conditions
-        )
-        return uses * max(strength, 0) * (1 + specified), uses, strength
+        bid = max(strength, 0) * (specificity_of(parse(rule), layout) if layout else 1)
+        return uses * bid, uses, strength

@@ -10,12 +10,13 @@ from animat.cfs.language.rule import Rule
 from animat.cfs.language.vocabulary import impossible_value
 from animat.cfs.layout import Layout
 from animat.cfs.xcs.population.figures import Figures
+from animat.cfs.xcs.text.condenser import XcsCondenser
 from animat.cfs.xcs.text.notation import Parts, check_fits, parse, payloads
 from animat.cfs.xcs.text.sentences import halves, read_sentence
 
 
 class XcsNotation(Notation):
-    kind = "xcs"
+    condenser = XcsCondenser
     columns = ("RULE", "PRED", "ERR", "FITN", "NUM", "GEN", "ASIZ", "EXPER", "TST", "USES")
 
     def expand(self, rules: Sequence[Rule], layout: Layout | None) -> list[Rule]:

@@ -1,0 +1,140 @@
+"""Condense a rule list: watch it drive, fit a short list to its choices, and test that on new seeds.
+
+The short list then drives, and is corrected in the situations that it gets into. This is DAgger
+(Ross, Gordon and Bagnell, 2011).
+"""
+
+import dataclasses
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animat.cfs.condensing.comparison import Comparison, Steps
+from animat.cfs.condensing.condenser import Condenser
+from animat.cfs.condensing.fitter import Fitter
+from animat.cfs.controller import Controller
+from animat.cfs.kinds import LEARNERS
+from animat.cfs.message_list import MessageList
+from animat.cfs.rulefile import RuleFile
+from animat.files.errors import InputError
+from animat.jit.random import Stream
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.loading import revise
+from animat.scenarios.spec.schema import Scenario
+
+AGREEMENT = 0.995
+MAX_RULES = 64  # for each effector
+STEPS = 2500  # of one drive
+FIRST_SEED = 1_000_000  # far from the seeds that people learn and test on
+
+
+@dataclass(frozen=True)
+class Condensed:
+    """The short rules, and how they did on seeds that they were not fitted to."""
+
+    rules: RuleFile
+    agreement: float  # the share of steps with the same commands, while each list drove for half of them
+    steps: int
+    original_figures: dict[str, float]  # the scenario's metrics, as means over drives of `STEPS` steps
+    figures: dict[str, float]
+
+
+def condense(
+    rules: RuleFile,
+    scenario: Scenario,
+    robot: int = 0,
+    *,
+    agreement: float = AGREEMENT,
+    max_rules: int = MAX_RULES,
+    quick: bool = False,
+) -> Condensed:
+    """A default with its exceptions that chooses as these rules do in the scenario, without its events.
+
+    It stops adding rules at the given agreement, or at `max_rules` for an effector. `quick` drives less.
+    """
+    if not 0 < agreement <= 1 or max_rules < 1:
+        raise InputError("the agreement should be over 0 and at most 1, and max_rules at least 1")
+    track = _Track(scenario, robot, rules.kind)
+    rules = rules.for_robot(rules.kind, track.layout)
+    if not rules.rules or rules.notation.condenser is None:
+        raise InputError("holds no rules that can be condensed", rules.source)
+    drives, corrections = (8, 0) if quick else (40, 3)
+    original, stand_in = track.controller(rules), track.controller(rules)
+    drive = track.drive(original, stand_in, drives)
+    if drive.most_remembered > 1:
+        raise InputError("cannot be condensed: it keeps several internal messages at once", rules.source)
+    condenser = rules.notation.condenser(rules, track.layout, track.settings, drive.driver)
+    fitter = Fitter(condenser, agreement, max_rules)
+    short = fitter.fit(drive.driver, np.ones(len(drive.driver)))
+    for _ in range(corrections):
+        drive = track.drive(track.controller(short), original, drives)
+        # A wrong choice that was punished counts for as many steps as it takes to earn that much.
+        costs = np.maximum(-drive.rewards, 0) / (np.median(np.abs(drive.rewards)) or np.inf)
+        short = fitter.fit(drive.passenger, 1 + np.minimum(costs, 1000).round() * ~drive.agreed(condenser))
+    condensed, seeds = track.controller(short), track.next_seed
+    before = track.drive(original, condensed, drives)
+    track.next_seed = seeds
+    after = track.drive(condensed, original, drives)
+    agreed = np.concatenate([before.agreed(condenser), after.agreed(condenser)])
+    heading = (
+        f"; Condensed from {len(rules.rules):,} rules. On new seeds of {scenario.name}, it made the same choice "
+        f"on {agreed.mean():.2%} of {len(agreed):,} steps.",
+        "; The first rule that matches decides. The figures only keep that order.",
+    )
+    first = dataclasses.replace(short.rules[0], above=(*heading, *short.rules[0].above))
+    short = dataclasses.replace(short, rules=(first, *short.rules[1:]))
+    return Condensed(short, float(agreed.mean()), len(agreed), before.figures, after.figures)
+
+
+@dataclass(frozen=True)
+class _Drive:
+    driver: Steps
+    passenger: Steps
+    rewards: NDArray[np.float64]
+    figures: dict[str, float]
+    most_remembered: int
+
+    def agreed(self, condenser: Condenser) -> NDArray[np.bool_]:
+        return np.asarray((condenser.actions(self.driver) == condenser.actions(self.passenger)).all(axis=1))
+
+
+class _Track:
+    """The scenario with one robot's controller taken out. Each drive is on a new seed."""
+
+    def __init__(self, scenario: Scenario, robot: int, kind: str) -> None:
+        name = list(scenario.members)[robot]
+        key = ".".join(map(str, scenario.key_of(name, "controller")))
+        self.robot, self.kind, self.next_seed = robot, kind, FIRST_SEED + scenario.seed
+        self.settings = getattr(scenario.members[name].controller, kind)
+        self.scenario = revise(
+            scenario, {f"{key}.kind": "random", f"{key}.rules": None, "events": [], "expect": []}
+        )
+        self.layout = Simulation(self.scenario).agents[robot].bus.layout
+
+    def controller(self, rules: RuleFile) -> Controller:
+        made: Controller = LEARNERS[self.kind].build(
+            self.settings, MessageList(self.layout), Stream(0, "condense")
+        )
+        made.load(rules)
+        made.frozen = True
+        return made
+
+    def drive(self, driver: Controller, passenger: Controller, drives: int) -> _Drive:
+        runs, totals = [], []
+        for seed in range(self.next_seed, self.next_seed + drives):
+            simulation = Simulation(self.scenario.with_seed(seed))
+            agent = simulation.agents[self.robot]
+            agent.controller = run = Comparison(agent.bus, driver, passenger, STEPS)
+            simulation.step(STEPS)
+            runs.append(run)
+            totals.append(simulation.totals(self.robot))
+        self.next_seed += drives
+        figures = {name: [t[name] for t in totals if t[name] is not None] for name in totals[0]}
+        return _Drive(
+            Steps.joined([run.driver.steps() for run in runs]),
+            Steps.joined([run.passenger.steps() for run in runs]),
+            np.concatenate([run.rewards for run in runs]),
+            {name: float(np.mean(values)) for name, values in figures.items() if values},
+            max(run.driver.most_remembered for run in runs),
+        )
