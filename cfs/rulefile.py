@@ -18,6 +18,7 @@ from animat.cfs.kinds import LEARNERS
 from animat.cfs.language.notation import BUILT_IN, Notation, notation_for
 from animat.cfs.language.rule import Figure, Rule, parse_rule, read_pattern
 from animat.cfs.layout import Layout, Port
+from animat.files.display import Displayable
 from animat.files.errors import InputError, Place, nearest
 from animat.files.reading import MEGABYTE, read_text
 from animat.files.writing import write_text
@@ -37,7 +38,7 @@ _TO_ACCEPT = "To load them as they are, set controller.accept_differences=true"
 
 
 @dataclass(frozen=True, repr=False)
-class RuleFile:
+class RuleFile(Displayable):
     kind: str
     rules: tuple[Rule, ...]
     layout: Layout | None = None

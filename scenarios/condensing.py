@@ -78,8 +78,8 @@ def condense(
     after = track.drive(condensed, original, drives)
     agreed = np.concatenate([before.agreed(condenser), after.agreed(condenser)])
     heading = (
-        f"; Condensed from {len(rules.rules):,} rules. On new seeds of {scenario.name}, it made the same choice "
-        f"on {agreed.mean():.2%} of {len(agreed):,} steps.",
+        f"; Condensed from {len(rules.rules):,} rules. On new seeds of {scenario.name}, it made the same "
+        f"choice on {agreed.mean():.2%} of {len(agreed):,} steps.",
         "; The first rule that matches decides. The figures only keep that order.",
     )
     first = dataclasses.replace(short.rules[0], above=(*heading, *short.rules[0].above))

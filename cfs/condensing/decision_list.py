@@ -124,7 +124,7 @@ class _Search:
 def _best_conjunction(
     passes: Table, gains: NDArray[np.float64], known: tuple[int, ...] = ()
 ) -> tuple[float, tuple[int, ...]]:
-    """The tests whose examples gain most in all, by beam search from no tests and from near a known answer."""
+    """The tests whose examples gain most in all, by beam search from none and from near a known answer."""
     if not (gains > 0).any():
         return 0.0, known
     passes, gains = passes[gains != 0], gains[gains != 0]

@@ -100,11 +100,6 @@ class XcsSettings(Settings):
     def _fill_from_preset(cls, data: Any) -> Any:
         return PRESETS.get(str(data.get("preset")).lower(), {}) | data if isinstance(data, dict) else data
 
-    def build(self, bus: Any, stream: Any) -> Any:
-        from animat.cfs.xcs.controller import Xcs
-
-        return Xcs(self, bus, stream)
-
     # Compiled code reads only numbers, so each choice is also a flag.
 
     @property

@@ -108,11 +108,11 @@ class HollandCondenser(Condenser):
         else:
             source, action = self.ways[entry.choice]
         tests = [self.tests[test] for test in entry.tests]
+        needs_memory = source == self.internal or SOME_MEMORY in tests
         if NO_MEMORY in tests:
             conditions[-1] = Condition(conditions[-1].pattern, negated=True)
-        elif self.ways and source != self.internal and SOME_MEMORY not in tests:
-            if not self.payload(self.internal, entry.tests).strip("#"):
-                conditions[-1] = Condition("#" * layout.length)
+        elif self.ways and not needs_memory and not self.payload(self.internal, entry.tests).strip("#"):
+            conditions[-1] = Condition("#" * layout.length)
         conditions.insert(0, conditions.pop(source))
         return Classifier(tuple(conditions), action)
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from animat.files.display import Displayable
+
 
 @dataclass(frozen=True)
 class Birth:
@@ -22,8 +24,8 @@ class Death:
     cause: str  # deleted or subsumed
 
 
-@dataclass(frozen=True)
-class XcsRecord:
+@dataclass(frozen=True, repr=False)
+class XcsRecord(Displayable):
     """Rules are named by their permanent ids."""
 
     situation: str  # the bits that were matched
@@ -39,3 +41,8 @@ class XcsRecord:
     deaths: tuple[int, ...] = ()
     born: tuple[Birth, ...] = ()  # the same births and deaths, in full
     died: tuple[Death, ...] = ()
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        """The rules that acted, under the name that every learner's record gives them."""
+        return self.action_set

@@ -35,7 +35,7 @@ class XcsCondenser(Condenser):
         self.options, self.choices = original.options, Actions(layout, settings.probes)
         self.readings = sample.readings.shape[1]
         for reading, values in enumerate(sample.readings.T):
-            # Quantiles of the different values, so that one common value, such as "nothing seen", counts once.
+            # Quantiles of the different values, so that a common one, such as "nothing seen", counts once.
             quantiles = np.quantile(np.unique(values), np.linspace(0, 1, BOUNDS + 1)[1:-1])
             for bound in sorted({float(f"{quantile:.3g}") for quantile in quantiles}):
                 self.tests += [Within(reading, -math.inf, bound), Within(reading, bound, math.inf)]
