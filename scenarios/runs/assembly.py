@@ -1,13 +1,17 @@
 """Build a scenario's world, robots and loop, and catch the mistakes that show only then."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import cast
 
 from animat.cfs.controller import Controller
 from animat.cfs.message_list import MessageList
+from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError, Speller
 from animat.files.settings import Violation
 from animat.interfaces.agent import Agent
+from animat.interfaces.arena.ring import fitted_to
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.loop import Loop
 from animat.interfaces.world import Unbuildable, World
@@ -20,14 +24,11 @@ def assemble(scenario: Scenario) -> Loop:
     world = _world(scenario)
     agents = []
     for robot, (name, member) in enumerate(scenario.members.items()):
-        try:
-            agents.append(
-                Agent(name, member.robot, world, robot, scenario.seed, partial(_controller, scenario, name))
-            )
-        except InputError as error:
-            if not error.placed:
-                scenario.refuse([(scenario.key_of(name, "robot"), str(error))])
-            raise
+        rules = member.controller.starting_rules()
+        settings = fitted_to(member.robot, rules.layout) if rules and rules.layout else member.robot
+        with _placed(scenario, name, "robot"):
+            controller = partial(_controller, scenario, name, rules)
+            agents.append(Agent(name, settings, world, robot, scenario.seed, controller))
     return Loop(world, agents)
 
 
@@ -43,12 +44,20 @@ def _world(scenario: Scenario) -> World:
         raise
 
 
-def _controller(scenario: Scenario, name: str, bus: MessageList) -> Controller:
+def _controller(scenario: Scenario, name: str, rules: RuleFile | None, bus: MessageList) -> Controller:
+    settings = scenario.members[name].controller
+    with _placed(scenario, name, "controller"):
+        return settings.build(bus, Stream(scenario.seed, f"{name}/controller"), rules)
+
+
+@contextmanager
+def _placed(scenario: Scenario, robot: str, section: str) -> Iterator[None]:
+    """Give an error that names no place the place of a robot's section."""
     try:
-        return scenario.members[name].controller.build(bus, Stream(scenario.seed, f"{name}/controller"))
+        yield
     except InputError as error:
         if not error.placed:
-            scenario.refuse([(scenario.key_of(name, "controller"), str(error))])
+            scenario.refuse([(scenario.key_of(robot, section), str(error))])
         raise
 
 

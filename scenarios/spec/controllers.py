@@ -85,13 +85,13 @@ class ControllerSettings(Settings):
     def starting_rules(self) -> RuleFile | None:
         return read_rules(self.rules, strict=not self.accept_differences) if self.rules else None
 
-    def build(self, bus: MessageList, stream: Stream) -> Controller:
+    def build(self, bus: MessageList, stream: Stream, rules: RuleFile | None = None) -> Controller:
         controller: Controller
         if self.kind in KINDS:
             controller = KINDS[self.kind].build(self.learning or self, bus, stream)
         else:
             controller = ControllerOptions.choose(self.options | {"kind": self.kind}).build(bus, stream)
-        if rules := self.starting_rules():
+        if rules:
             controller.load(rules)
         controller.frozen = self.freeze or self.evolving
         return controller
