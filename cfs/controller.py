@@ -1,10 +1,12 @@
 """What the loop asks of whatever steers a robot."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from animat.cfs.message_list import MessageList
 from animat.cfs.output_interface import OutputInterface
-from animat.cfs.rulefile import RuleFile
+from animat.cfs.rulefile import Rule, RuleFile
+from animat.files.errors import InputError
 from animat.jit.snapshot import array_bytes
 from animat.jit.state import State, exclusive, virtual
 
@@ -48,6 +50,17 @@ class Controller(State):
     def load(self, rules: RuleFile) -> None:
         """Replace its rules."""
         raise NotImplementedError
+
+    def put_rule(self, rule: Rule, replacing: int | None = None) -> int:
+        """Add a rule, or put it in the place of the one with an id. Gives its id."""
+        raise InputError("this learner's rules cannot be changed one by one; load a rule file")
+
+    def remove_rule(self, number: int) -> None:
+        raise InputError("this learner's rules cannot be changed one by one; load a rule file")
+
+    def appraise(self, messages: Sequence[str]) -> list[float | None]:
+        """What it would bid for each of the first effector's commands, given these detector messages."""
+        return []
 
     def configure(self, settings: Any) -> None:
         """Take new learning settings during a run. Raises InputError for one that is fixed at the start."""

@@ -70,11 +70,14 @@ def check_events(scenario: Scenario, simulation: Run) -> None:
         names = {str(o.name) for o in (*cast(ArenaWorld, simulation.world).obstacles(), *added) if o.name}
         later = {obstacle.name for obstacle in added}
         names |= {name.partition("/")[0] for name in names}  # a whole scatter
+        unnamed = {obstacle.kind for obstacle in added if not obstacle.name}  # they become `box-12`, say
         speller = Speller(sorted(names))
         violations += [
             (("events", number, "name"), f"unknown obstacle '{name}'; {speller.hint(name)}")
             for number, name in named
-            if name not in names and name.partition("/")[0] not in later
+            if name not in names
+            and name.partition("/")[0] not in later
+            and name.partition("-")[0] not in unnamed
         ]
     for number, event in enumerate(scenario.events):
         try:

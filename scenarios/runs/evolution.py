@@ -43,13 +43,15 @@ class Lineage:
         frozen = controller.model_copy(update={"holland": holland, "rules": None})
         self.trial = scenario.model_copy(update={"robot": member.robot, "controller": frozen, "robots": {}})
         self.scores: list[float] = []  # of each generation's champion
+        # For each generation, the mean score and the length of each list, the best first.
+        self.history: list[Sequence[tuple[float, int]]] = []
         self.steps, self.interrupt = 0, Event()
 
     def advance(self, jobs: int) -> None:
         """One run is mostly luck, so after each round the better half goes on to more worlds."""
         breeder, elite = self.breeder, self.settings.elite
         progress = (len(self.scores) + 1) / self.settings.generations
-        totals, met = np.zeros(self.settings.population), 0
+        totals, means, met = np.zeros(self.settings.population), np.zeros(self.settings.population), 0
         ranking, racing = list(range(len(totals))), len(totals)
         for worlds in self.rounds(progress):
             if met:
@@ -57,8 +59,10 @@ class Lineage:
                 racing = max(racing // 2, min(racing, 2 * elite))
             runners, met = ranking[:racing], met + worlds
             totals[runners] += self.score(runners, worlds, jobs)
-            ranking[:racing] = breeder.rank({runner: totals[runner] / met for runner in runners}, progress)
-        self.scores.append(float(totals[ranking[0]] / met))
+            means[runners] = totals[runners] / met
+            ranking[:racing] = breeder.rank({runner: means[runner] for runner in runners}, progress)
+        self.scores.append(float(means[ranking[0]]))
+        self.history.append([(float(means[number]), len(breeder.entries(number))) for number in ranking])
         self.agent.controller.load(breeder.rules(ranking[0]))
         breeder.breed(ranking)
 
@@ -149,7 +153,12 @@ class Evolution:
 
     def remember(self) -> Any:
         lineages = [
-            {"steps": lineage.steps, "scores": [*lineage.scores], "breeder": lineage.breeder.remember()}
+            {
+                "steps": lineage.steps,
+                "scores": [*lineage.scores],
+                "history": [*lineage.history],
+                "breeder": lineage.breeder.remember(),
+            }
             for lineage in self.lineages
         ]
         return {"generation": self.generation, "lineages": lineages}
@@ -157,6 +166,7 @@ class Evolution:
     def recall(self, memo: Any) -> None:
         for lineage, saved in zip(self.lineages, memo["lineages"], strict=True):
             lineage.steps, lineage.scores = int(saved["steps"]), list(saved["scores"])
+            lineage.history = list(saved.get("history", ()))
             lineage.breeder.recall(saved["breeder"])
         self.generation, self.steps = int(memo["generation"]), sum(line.steps for line in self.lineages)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Protocol, Self, cast
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from animat.cfs.kinds import LEARNERS
+from animat.cfs.message_list import MessageList
 from animat.files.documents import Document
 from animat.files.errors import InputError
 from animat.files.settings import Kind, OneOf, Settings, refusal, setting
@@ -232,7 +233,8 @@ class Set(RobotEvent):
             member = simulation.members[robot]
             learning = revised(member, self.values).controller.learning
             if learning != member.controller.learning:
-                member.controller.build(simulation.agents[robot].bus, Stream(0, "trial")).configure(learning)
+                spare = MessageList(simulation.agents[robot].bus.layout)
+                member.controller.build(spare, Stream(0, "trial")).configure(learning)
 
 
 class Freeze(RobotEvent):
