@@ -23,8 +23,10 @@ from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import revise
 from animat.scenarios.spec.schema import Scenario
 
-AGREEMENT = 0.995
+AGREEMENT = 0.999
 MAX_RULES = 64  # for each effector
+CORRECTIONS = 16  # rounds of driving and fitting again, at most
+PROOF = 5  # rounds in a row that need no correction
 STEPS = 2500  # of one drive
 FIRST_SEED = 1_000_000  # far from the seeds that people learn and test on
 
@@ -59,23 +61,19 @@ def condense(
     rules = rules.for_robot(rules.kind, track.layout)
     if not rules.rules or rules.notation.condenser is None:
         raise InputError("holds no rules that can be condensed", rules.source)
-    drives, corrections = (8, 0) if quick else (40, 3)
+    drives, trials = (8, 4) if quick else (40, 100)
     original, stand_in = track.controller(rules), track.controller(rules)
     drive = track.drive(original, stand_in, drives)
     if drive.most_remembered > 1:
         raise InputError("cannot be condensed: it keeps several internal messages at once", rules.source)
     condenser = rules.notation.condenser(rules, track.layout, track.settings, drive.driver)
     fitter = Fitter(condenser, agreement, max_rules)
-    short = fitter.fit(drive.driver, np.ones(len(drive.driver)))
-    for _ in range(corrections):
-        drive = track.drive(track.controller(short), original, drives)
-        # A wrong choice that was punished counts for as many steps as it takes to earn that much.
-        costs = np.maximum(-drive.rewards, 0) / (np.median(np.abs(drive.rewards)) or np.inf)
-        short = fitter.fit(drive.passenger, 1 + np.minimum(costs, 1000).round() * ~drive.agreed(condenser))
+    fitter.add(drive.driver, np.ones(len(drive.driver)))
+    short = fitter.fit() if quick else _corrected(fitter, track, original, drives)
     condensed, seeds = track.controller(short), track.next_seed
-    before = track.drive(original, condensed, drives)
+    before = track.drive(original, condensed, trials)
     track.next_seed = seeds
-    after = track.drive(condensed, original, drives)
+    after = track.drive(condensed, original, trials)
     agreed = np.concatenate([before.agreed(condenser), after.agreed(condenser)])
     heading = (
         f"; Condensed from {len(rules.rules):,} rules. On new seeds of {scenario.name}, it made the same "
@@ -85,6 +83,23 @@ def condense(
     first = dataclasses.replace(short.rules[0], above=(*heading, *short.rules[0].above))
     short = dataclasses.replace(short, rules=(first, *short.rules[1:]))
     return Condensed(short, float(agreed.mean()), len(agreed), before.figures, after.figures)
+
+
+def _corrected(fitter: Fitter, track: "_Track", original: Controller, drives: int) -> RuleFile:
+    """Let the short list drive, and fit it again wherever it goes wrong."""
+    short, sound = fitter.fit(), 0
+    for _ in range(CORRECTIONS):
+        drive = track.drive(track.controller(short), original, drives)
+        wrong = ~drive.agreed(fitter.condenser)
+        # A wrong choice that was punished counts for as many steps as it takes to earn that much.
+        costs = np.maximum(-drive.rewards, 0) / (np.median(np.abs(drive.rewards)) or np.inf)
+        weights = 1 + np.minimum(costs, 1000).round() * wrong
+        fitter.add(drive.passenger, weights)
+        if weights @ wrong > 1.5 * max(1 - fitter.agreement, fitter.disagreement) * len(wrong):
+            short, sound = fitter.fit(), 0
+        elif (sound := sound + 1) == PROOF:
+            break
+    return short
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ def condense(
     out: Annotated[Path | None, Option(metavar="FILE", help="Save the short rules.")] = None,
     agreement: Annotated[
         float, Option(min=0.01, max=1, help="Add rules until this share of the choices is the same.")
-    ] = 0.995,
+    ] = 0.999,
     max_rules: Annotated[int, Option(min=1, max=256, help="The most rules for one effector.")] = 64,
     robot: Annotated[str | None, Option(help="Whose rules they are. Left out: the first robot's.")] = None,
     seed: options.Seed = None,

@@ -14,6 +14,8 @@ Table = NDArray[np.bool_]
 
 BEAM = 4  # conjunctions kept at each length, by each of three measures
 MAX_TESTS = 24
+SHORT = 32  # entries; a list grows past this only while it errs LENIENCE times as often as was asked
+LENIENCE = 6
 
 
 class Entry(NamedTuple):
@@ -32,18 +34,20 @@ class Problem:
         reached: Table = self.passes[:, entry.tests].all(axis=1) & self.possible[:, entry.choice]
         return reached
 
-    def deciders(self, entries: list[Entry]) -> NDArray[np.intp]:
-        """For each example, the place of the entry that decides it."""
-        return np.argmax([self.reach(entry) for entry in entries], axis=0)
+    def errors(self, entries: list[Entry]) -> float:
+        """The weight of the examples that a list gets wrong."""
+        return _Search(self, entries).errors()
 
 
 def fit(problem: Problem, agreement: float, limit: int, start: list[Entry] | None = None) -> list[Entry]:
     """The shortest list found that is right for this share of the weight, or else the best within `limit`."""
     always = np.flatnonzero(problem.possible.all(axis=0))
     default = Entry((), int(always[np.argmax(problem.weights @ problem.right[:, always])]))
-    search, wanted = _Search(problem, start or [default]), agreement * problem.weights.sum()
+    search, allowed = _Search(problem, start or [default]), (1 - agreement) * problem.weights.sum()
     search.refine()
-    while search.score() < wanted and len(search.entries) < limit and search.grow():
+    while len(search.entries) < limit and search.errors() > allowed * _lenience(len(search.entries)):
+        if not search.grow():
+            break
         if len(search.entries) % 4 == 0:
             search.refine()
     search.refine()
@@ -51,10 +55,14 @@ def fit(problem: Problem, agreement: float, limit: int, start: list[Entry] | Non
         shorter = _Search(problem, search.entries)
         shorter.drop_weakest()
         shorter.refine()
-        if shorter.score() < min(wanted, search.score()):
+        if shorter.errors() > max(allowed * _lenience(len(shorter.entries)), search.errors()):
             break
         search = shorter
     return search.entries
+
+
+def _lenience(entries: int) -> int:
+    return LENIENCE if entries >= SHORT else 1
 
 
 class _Search:
@@ -71,8 +79,8 @@ class _Search:
             right = reached & self.problem.right[:, entry.choice] | ~reached & right
         return right
 
-    def score(self) -> float:
-        return float(self.problem.weights @ self.right_from(0))
+    def errors(self) -> float:
+        return float(self.problem.weights @ ~self.right_from(0))
 
     def gains(self, place: int, choice: int) -> NDArray[np.float64]:
         """What each example would gain if a new entry at this place reached it."""

@@ -18,20 +18,29 @@ class Fitter:
 
     def __init__(self, condenser: Condenser, agreement: float, limit: int) -> None:
         self.condenser, self.agreement, self.limit = condenser, agreement, limit
-        self.steps: list[Steps] = []
-        self.weights: list[NDArray[np.float64]] = []
+        self.steps: list[Steps] = []  # one for each example, in one part once there are any
+        self.weights = np.zeros(0)
         self.lists: dict[int, list[Entry]] = {}  # by channel
+        self.disagreement = 0.0  # of the latest fit, as a share of the weight
 
-    def fit(self, steps: Steps, weights: NDArray[np.float64]) -> RuleFile:
-        """Add steps, with a whole number as each one's weight, and fit all so far."""
-        condenser, rules = self.condenser, []
-        steps, weights = self._examples(steps, weights)
+    def add(self, steps: Steps, weights: NDArray[np.float64]) -> None:
+        """Weights are whole numbers. Steps that pass the same tests and chose alike become one example."""
+        steps, weights = Steps.joined([*self.steps, steps]), np.concatenate([self.weights, weights])
+        tables = [self._passes(steps), *(channel.right for channel in self.condenser.channels(steps))]
+        packed = np.ascontiguousarray(np.packbits(np.hstack(tables), axis=1))
+        _, firsts, groups = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], True, True)
+        self.steps, self.weights = [steps.take(firsts)], np.bincount(groups, weights).astype(float)
+
+    def fit(self) -> RuleFile:
+        condenser, rules, self.disagreement = self.condenser, [], 0.0
+        steps, weights = self._sample()
         passes = self._passes(steps)
         channels = condenser.channels(steps)
         for number, channel in enumerate(channels):
             problem = Problem(passes, channel.right, channel.possible, weights)
             agreement = 1 - (1 - self.agreement) / len(channels)
             self.lists[number] = entries = fit(problem, agreement, self.limit, self.lists.get(number))
+            self.disagreement += problem.errors(entries) / weights.sum()
             rules += condenser.write(number, entries)
         file = condenser.file(rules)
         return dataclasses.replace(file, rules=tuple(_captioned(file, *rule) for rule in enumerate(rules, 1)))
@@ -40,14 +49,8 @@ class Fitter:
         """[step, test], with each test's column in one piece, as the search reads them."""
         return np.array([self.condenser.outcome(test, steps) for test in self.condenser.tests], bool).T
 
-    def _examples(self, steps: Steps, weights: NDArray[np.float64]) -> tuple[Steps, NDArray[np.float64]]:
-        """Steps that the tests cannot tell apart, and that made the same choices, become one example."""
-        steps, weights = Steps.joined([*self.steps, steps]), np.concatenate([*self.weights, weights])
-        tables = [self._passes(steps), *(channel.right for channel in self.condenser.channels(steps))]
-        packed = np.ascontiguousarray(np.packbits(np.hstack(tables), axis=1))
-        _, firsts, groups = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], True, True)
-        steps, weights = steps.take(firsts), np.bincount(groups, weights).astype(float)
-        self.steps, self.weights = [steps], [weights]
+    def _sample(self) -> tuple[Steps, NDArray[np.float64]]:
+        (steps,), weights = self.steps, self.weights
         if len(steps) <= MAX_EXAMPLES:
             return steps, weights
         # Keep one example in every so much weight: heavy ones all stay, and light ones stand for their like.

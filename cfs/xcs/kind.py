@@ -13,4 +13,14 @@ def _upgrade(old: dict[str, Any]) -> dict[str, Any]:
     return old | {"specified_bits": 0}
 
 
-register_kind(ControllerKind("xcs", Xcs, XcsSettings, XcsNotation(), predicts=True, upgrade=_upgrade))
+register_kind(
+    ControllerKind(
+        "xcs",
+        Xcs,
+        XcsSettings,
+        XcsNotation(),
+        panel="animat.app.viewer.learners.xcs:XcsView",
+        predicts=True,
+        upgrade=_upgrade,
+    )
+)
