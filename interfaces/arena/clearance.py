@@ -33,6 +33,9 @@ class ClearanceSettings(DetectorSettings):
         "degrees",
     )
     measure: Literal["distance", "time"] = setting("distance", "Whether it reads metres or seconds.")
+    sees: Literal["all", "moving"] = setting(
+        "all", "`moving` leaves out walls and fixed obstacles, so that rules can tell people from them."
+    )
     thresholds: Thresholds | None = setting(
         None,
         "Each direction has a bit for each. Left out: 7, 3.5, 1.5 and 0.5 radii, or 2, 1, 0.5 and 0.25 s.",
@@ -66,7 +69,10 @@ class Clearance(RangeFinder):
     def __init__(self, settings: ClearanceSettings, robot: Robot, speed: float) -> None:
         self.directions = [middle_of([angle]) for angle in settings.angles]
         limits, timed = settings.limits(robot.radius), settings.measure == "time"
-        meaning = {"directions": self.directions, "margin": settings.margin, "measure": settings.measure}
+        meaning = {
+            "directions": self.directions,
+            **settings.model_dump(include={"margin", "measure", "sees"}),
+        }
         details = {"radius": robot.radius, "speed": speed, "range": limits[0]}
         names, unit = names_for(self.directions), "s" if timed else "m"
         port = range_port(
@@ -74,8 +80,8 @@ class Clearance(RangeFinder):
         )
         super().__init__(port, limits)
         self.metres = speed if timed else 1.0
-        stride = speed / robot.crowd.steps_a_second
-        self.sweep = Sweep(robot, settings.angles, limits[0] * self.metres, settings.margin, stride)
+        reach, stride = limits[0] * self.metres, speed / robot.crowd.steps_a_second
+        self.sweep = Sweep(robot, settings.angles, reach, settings.margin, stride, settings.sees == "all")
 
     @kernel
     def sense(self) -> None:

@@ -9,23 +9,36 @@ from animat.sim.bodies.crowd import Body
 from animat.sim.bodies.robot import Robot
 from animat.sim.geometry.capsules import FAR, SKIN, capsule_at, travel
 
+_WORTHWHILE = 200  # with more capsules than this in reach, it searches the grid on every step
+
 
 class Sweep(Rays):
     width: float  # the radius that is swept
+    sees_scenery: bool
     stride: float  # metres a step that the robot is supposed to go
 
     def __init__(
-        self, robot: Robot, degrees: Sequence[float], reach: float, margin: float, stride: float
+        self,
+        robot: Robot,
+        degrees: Sequence[float],
+        reach: float,
+        margin: float,
+        stride: float,
+        sees_scenery: bool,
     ) -> None:
         super().__init__(robot, degrees, reach)
         self.width, self.stride = robot.radius + margin - SKIN, stride
-        robot.nearby.widen(self.width + reach, 200)
+        self.sees_scenery = sees_scenery
+        if sees_scenery:
+            robot.nearby.widen(self.width + reach, _WORTHWHILE)
 
     @kernel
     def cast(self) -> None:
         robot, scenery, crowd = self.robot, self.robot.scenery, self.robot.crowd
         self.aim(self.reach)
-        for index in range(robot.nearby.find(robot.x, robot.y, self.width + self.reach)):
+        for index in range(
+            robot.nearby.find(robot.x, robot.y, self.width + self.reach) if self.sees_scenery else 0
+        ):
             self.meet(capsule_at(scenery.capsules, scenery.found[index]), robot.x, robot.y, self.width)
         # While the robot goes its reach, a body can come this far towards it.
         approach = crowd.fastest * self.reach / self.stride
