@@ -11,7 +11,19 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from animat.app.commands import check, library, presets, rules, run, step, sweep, test, watch
+from animat.app.commands import (
+    check,
+    condense,
+    evaluate,
+    library,
+    presets,
+    rules,
+    run,
+    step,
+    sweep,
+    test,
+    watch,
+)
 from animat.files.errors import InputError
 from animat.scenarios.interrupts import stop_signals_interrupt
 
@@ -42,7 +54,9 @@ app.command()(watch.watch)
 app.command()(run.run)
 app.command()(test.test)
 app.command()(sweep.sweep)
+app.command()(evaluate.evaluate)
 app.command()(rules.rules)
+app.command()(condense.condense)
 app.command()(step.step)
 app.command()(rules.layout)
 app.command()(presets.presets)

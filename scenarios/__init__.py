@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from animat.files.errors import InputError as InputError
+    from animat.scenarios.evaluation import evaluate as evaluate
     from animat.scenarios.headless import run as run
     from animat.scenarios.runs.result import Result as Result
     from animat.scenarios.runs.simulation import Simulation as Simulation
@@ -22,6 +23,7 @@ _HOMES = {
     "Scenario": "animat.scenarios.spec.schema",
     "Simulation": "animat.scenarios.runs.simulation",
     "check_plugin": "animat.scenarios.testing.plugin_check",
+    "evaluate": "animat.scenarios.evaluation",
     "load": "animat.scenarios.spec.loading",
     "run": "animat.scenarios.headless",
     "sweep": "animat.scenarios.sweeps.sweeping",

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +17,7 @@ from animat.jit.snapshot import walk
 from animat.scenarios.checkpoint import save_checkpoint
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.runs.trace import tracing
-from animat.scenarios.spec.attachments import rule_files, world_files
+from animat.scenarios.spec.attachments import held_out_files, rule_files, world_files
 from animat.scenarios.spec.schema import Scenario
 
 CHECKPOINT_SECONDS = 60.0
@@ -41,7 +41,7 @@ def _files_of(source: Scenario | Path) -> list[Path]:
 
 
 def _setting_files(scenario: Scenario) -> list[Path]:
-    return [*scenario.sources, *world_files(scenario)]
+    return [*scenario.sources, *world_files(scenario), *held_out_files(scenario)]
 
 
 def _modules() -> list[Path]:
@@ -70,23 +70,45 @@ class Failures:
             raise self.errors[0]
 
 
-def rule_paths(simulation: Simulation, path: Path) -> dict[int, Path]:
+def _rule_paths(scenario: Scenario, path: Path) -> dict[str, Path]:
     """Where each learner's rules go. With several robots, `a.rules` becomes `a.NAME.rules`."""
-    several = len(simulation.agents) > 1
-    paths = {
-        robot: path.with_name(f"{path.stem}.{agent.name}{path.suffix}") if several else path
-        for robot, agent in enumerate(simulation.agents)
-        if simulation.members[robot].controller.kind in LEARNERS
+    several = len(scenario.members) > 1
+    return {
+        name: path.with_name(f"{path.stem}.{name}{path.suffix}") if several else path
+        for name, member in scenario.members.items()
+        if member.controller.kind in LEARNERS
     }
+
+
+def rule_files_for(scenario: Scenario, path: Path) -> dict[str, str]:
+    """The overrides that load the rules which were saved under a path."""
+    files = _rule_paths(scenario, path).items()
+    return {
+        ".".join(map(str, scenario.key_of(name, "controller", "rules"))): str(file) for name, file in files
+    }
+
+
+def rule_paths(simulation: Simulation, path: Path) -> dict[int, Path]:
+    """The same paths by the robot's number. Raises InputError if no robot has rules."""
+    if not path.name:
+        raise InputError("cannot be written: it is not an ordinary file", path)
+    named = _rule_paths(simulation.scenario, path)
+    paths = {robot: named[agent.name] for robot, agent in enumerate(simulation.agents) if agent.name in named}
     if not paths:
         raise InputError(f"the {simulation.members[0].controller.kind} controller has no rules to save", path)
     return paths
 
 
 def save_rules(simulation: Simulation, path: Path) -> None:
+    """The best rules if they were kept. If they cannot be judged, the last are saved before saying so."""
+    failures, keeper = Failures(), simulation.keeper
+    learned: Sequence[object] = [agent.controller.rules() for agent in simulation.agents]
+    with failures.held():
+        learned = keeper.best_rules() if keeper else learned
     for robot, target in rule_paths(simulation, path).items():
-        if rules := simulation.agents[robot].controller.rules():
+        if isinstance(rules := learned[robot], RuleFile):
             _with_comments(rules, simulation, robot).save(target)
+    failures.report()
 
 
 def _with_comments(rules: RuleFile, simulation: Simulation, robot: int) -> RuleFile:

@@ -131,4 +131,9 @@ def print_summary(result: "Result") -> None:
         out.print(f"Step {firing.step:,}: {firing.do}")
     if len(result.events) > 10:
         out.print(f"... and {len(result.events) - 10:,} more events")
+    if best := result.best:
+        out.print(
+            f"The best rules are those of step {best.step:,}: on the worlds set aside, "
+            f"success {best.success_rate:.1%} and mean reward {figure(best.reward)}"
+        )
     out.print(f"Digest {result.digest}")

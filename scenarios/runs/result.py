@@ -26,6 +26,14 @@ class Firing(_Model):
     event: int  # its place in the scenario's `events`
 
 
+class Best(_Model):
+    """The rules that `keep_best` kept, and how they did on the worlds set aside."""
+
+    step: int
+    success_rate: float
+    reward: float  # of the mean episode
+
+
 class Result(_Model, Tabular):
     scenario: str
     seed: int
@@ -36,6 +44,7 @@ class Result(_Model, Tabular):
     events: list[Firing]
     stopped: bool  # by an event
     training_steps: int  # simulated by Pittsburgh evolution before the run
+    best: Best | None = None
 
     def __repr_args__(self) -> list[tuple[str, object]]:
         """Short, however many steps, robots and events there were."""

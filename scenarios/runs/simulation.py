@@ -24,6 +24,7 @@ from animat.jit.state import exclusive
 from animat.scenarios.runs.assembly import assemble, check_events
 from animat.scenarios.runs.counter_log import CounterLog
 from animat.scenarios.runs.evolution import evolution_for
+from animat.scenarios.runs.keeper import keeper_for
 from animat.scenarios.runs.result import AgentResult, Figures, Firing, Result
 from animat.scenarios.runs.snapshot import Snapshot
 from animat.scenarios.runs.timeline import Timeline
@@ -52,6 +53,11 @@ class Simulation(Displayable):
         self.observers: list[Observer] = []
         # Each gives the next step after `now` at which it needs the observers to be called.
         self.pauses: list[Callable[[int], int]] = []
+        if keeper := keeper_for(scenario, self.loop):
+            self.trainers["best"] = keeper
+            self.observers.append(keeper.observe)
+            self.pauses.append(keeper.next_step)
+        self.keeper = keeper
         self.lock = threading.RLock()  # held while it steps, so that no other thread changes its parts
         for part in (self.world, *(agent.controller for agent in self.agents)):
             part.lock = self.lock
@@ -253,4 +259,5 @@ class Simulation(Displayable):
             events=[Firing(step=step, do=events[n].kind, event=n) for step, n in self.timeline.fired],
             stopped=self.stopped,
             training_steps=self.training.steps if self.training else 0,
+            best=self.keeper.summary() if self.keeper else None,
         )

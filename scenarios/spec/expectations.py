@@ -6,9 +6,10 @@ from typing import Any, Literal, Self
 from pydantic import ValidationInfo, model_validator
 
 from animat.files.settings import Settings, Violation, refusal, setting
-from animat.interfaces.metrics import WINDOW
+from animat.interfaces.metrics import PREDICTION_ERROR, RULE_COUNT, WINDOW
 from animat.scenarios.spec.events import MAX_STEPS
-from animat.scenarios.spec.names import Names
+from animat.scenarios.spec.held_out import HeldOut
+from animat.scenarios.spec.names import Names, is_sum
 
 BOUNDS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
 
@@ -21,6 +22,7 @@ _KEYS = {
         "per",
         "against",
         "compare",
+        "held_out",
         "robot",
         "share_of_seeds",
         "over_seeds",
@@ -29,6 +31,7 @@ _KEYS = {
     "reaches": {"by", "robot", "share_of_seeds"},
     "digest": {"seed"},
 }
+_SPAN = ("start", "to", "last")
 
 
 class Expectation(Settings):
@@ -48,6 +51,9 @@ class Expectation(Settings):
     )
     compare: Literal["ratio", "difference"] = setting(
         "ratio", "What the bounds apply to: the value over the control's, or the value less the control's."
+    )
+    held_out: HeldOut | None = setting(
+        None, "Measure after training, with frozen rules, in unseen worlds: their number, or their `courses`."
     )
     reaches: str | None = setting(None, "A region that the robot must enter.")
     by: int | None = setting(None, "The step by which it must. Left out: the end of the run.", "steps", ge=1)
@@ -79,7 +85,11 @@ class Expectation(Settings):
             violations.append(((), f"needs a bound: {', '.join(BOUNDS)}"))
         if "compare" in given and self.against is None:
             violations.append((("compare",), "needs a control, in `against`"))
-        for pair in ({"start", "last"}, {"share_of_seeds", "over_seeds"}):
+        for pair in (
+            {"start", "last"},
+            {"share_of_seeds", "over_seeds"},
+            *({"held_out", key} for key in _SPAN),
+        ):
             if pair <= given:
                 violations.append(
                     ((), f"takes only one of {' and '.join(sorted(pair)).replace('start', 'from')}")
@@ -93,12 +103,18 @@ class Expectation(Settings):
     def misfits(self, names: Names) -> list[Violation]:
         """What does not suit the world or the length of the run."""
         used = {"metric": "metric", "reaches": "region", "robot": "robot"}
+        if self.held_out and self.metric == "success_rate":  # there, even a world with no goal has it
+            del used["metric"]
+            if self.per:
+                return [(("per",), "success_rate is not a sum, so it cannot be scaled")]
         causes = {key: names.unknown(noun, getattr(self, key)) for key, noun in used.items()}
         if unknown := [((key,), cause) for key, cause in causes.items() if cause]:
             return list(unknown)
-        metric = names.metrics[self.metric] if names.metrics and self.metric else None
-        if metric and self.per and (metric.over or metric.name == "rules"):
+        metric = names.metrics.get(self.metric) if names.metrics and self.metric else None
+        if metric and self.per and not is_sum(metric):
             return [(("per",), f"{metric.name} is not a sum, so it cannot be scaled")]
+        if metric and self.held_out and (metric.windowed or metric in (RULE_COUNT, PREDICTION_ERROR)):
+            return [(("metric",), f"{metric.name} is not measured in held-out worlds")]
         if names.steps is None:
             return []
         start, end = self.span(names.steps)

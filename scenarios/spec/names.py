@@ -16,6 +16,11 @@ def metrics_of(world: WorldSettings) -> dict[str, Metric]:
     return {metric.name: metric for metric in (*world.metrics(), RULE_COUNT, PREDICTION_ERROR)}
 
 
+def is_sum(metric: Metric) -> bool:
+    """Whether it grows with the steps, as a mean, a least value and the number of rules do not."""
+    return not (metric.over or getattr(metric, "least", False) or metric is RULE_COUNT)
+
+
 @dataclass(frozen=True)
 class Names:
     """The validation context. A part that is itself mistaken is None, and is not checked against."""

@@ -14,6 +14,7 @@ from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec.controllers import ControllerSettings
 from animat.scenarios.spec.events import MAX_STEPS, Event
 from animat.scenarios.spec.expectations import Expectation
+from animat.scenarios.spec.held_out import KeepBest, courses_of, leaks
 from animat.scenarios.spec.members import FittedRobot, Member
 from animat.scenarios.spec.names import metrics_of
 from animat.scenarios.spec.overlay import Typed
@@ -44,6 +45,9 @@ class Scenario(Settings):
     events: tuple[Annotated[OneOf[Event], AfterValidator(_has_one_trigger)], ...] = setting(
         (), "What happens during the run.", max_length=10_000
     )
+    keep_best: KeepBest | None = setting(
+        None, "Keep the best rules so far, which are then those that are saved."
+    )
     seeds: Seeds | None = setting(None, "What `animat test` runs, such as `0..19`. Left out: `seed`.")
     expect: tuple[Expectation, ...] = setting((), "What `animat test` checks.", max_length=1000)
     slow: bool = setting(
@@ -66,6 +70,20 @@ class Scenario(Settings):
         if bad:
             raise refusal((("robots", name), cause) for name in bad)
         return self
+
+    def leaks(self) -> list[Violation]:
+        """Where worlds that should be unseen are not. Those that choose the best rules have been seen too."""
+        seen, found = {"world.courses": courses_of(self.world)}, []
+        if self.keep_best:
+            found += leaks(("keep_best",), self.keep_best, seen)
+            seen["keep_best.courses"] = self.keep_best.courses
+        for number, expectation in enumerate(self.expect):
+            found += (
+                leaks(("expect", number, "held_out"), expectation.held_out, seen)
+                if expectation.held_out
+                else ()
+            )
+        return found
 
     def __repr_args__(self) -> list[tuple[str, object]]:
         return [("name", self.name), ("seed", self.seed), ("steps", self.steps), ("world", self.world.kind)]

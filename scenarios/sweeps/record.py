@@ -5,11 +5,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from animat.scenarios.runs.episodes import learned_by
 from animat.scenarios.runs.result import Figures, Result
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.portrait import Portrait, Portraitist
-from animat.scenarios.sweeps.scores import final_figures, plugin_state, unseen_figures
+from animat.scenarios.sweeps.scores import final_figures, unseen_figures
 from animat.scenarios.workers.plugins import plugins_of
 
 # A report replays its median runs to draw them. Runs that would be slow to replay are portrayed as they go.
@@ -74,4 +75,4 @@ def rehearse(scenario: Scenario, rooms: int) -> None:
     """Meet the mistakes that show only once the world and the robots are built."""
     for agent in Simulation(scenario).agents:
         if rooms:
-            plugin_state(agent)
+            learned_by(agent)

@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 
-from animat.interfaces.agent import Agent
 from animat.interfaces.metrics import RULE_COUNT, WINDOW
-from animat.interfaces.plugins.adapters import PluginController
 from animat.jit.arrays import Floats2D
+from animat.scenarios.evaluation import trained
+from animat.scenarios.runs.episodes import TEST_SEEDS, frozen_keys, teach
 from animat.scenarios.runs.result import Figures
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import revise
-from animat.scenarios.spec.schema import Scenario
 
 ROOM_STEPS = 5000
 MAX_ROOMS = 1000
-FIRST_ROOM = 10**18  # above every seed that a sweep can be given
 
 
 def final_figures(simulation: Simulation) -> list[Figures]:
@@ -25,34 +23,19 @@ def final_figures(simulation: Simulation) -> list[Figures]:
     return _rates(simulation, gained, simulation.steps - first * WINDOW, whole, log.windows - first)
 
 
-def unseen_figures(trained: Simulation, rooms: int) -> list[Figures]:
+def unseen_figures(simulation: Simulation, rooms: int) -> list[Figures]:
     """Each robot's figures, frozen, over several rooms. Runs of the same seed meet the same rooms."""
-    scenario, counts = _examination(trained.scenario), 0 * trained.world.counts
-    rules = [agent.controller.rules() for agent in trained.agents]
+    frozen = frozen_keys(simulation.scenario) | {"expect": [], "steps": ROOM_STEPS}
+    scenario, counts = revise(simulation.scenario, frozen), 0 * simulation.world.counts
+    learned = trained(simulation)
     for room in range(rooms):
-        seed = FIRST_ROOM + (trained.scenario.seed * MAX_ROOMS + room) % FIRST_ROOM
-        simulation = Simulation(scenario.with_seed(seed))
-        simulation.training = None  # Pittsburgh's champion is examined, not bred again
-        for agent, teacher, learned in zip(simulation.agents, trained.agents, rules):
-            if learned:
-                agent.controller.load(learned)
-            elif isinstance(agent.controller, PluginController) and (memo := plugin_state(teacher)):
-                agent.controller.holder.recall(memo)
-            agent.controller.frozen = True
-        simulation.step(ROOM_STEPS)
-        counts += simulation.world.counts
-    return _rates(trained, counts, rooms * ROOM_STEPS, counts, rooms * ROOM_STEPS // WINDOW)
-
-
-def plugin_state(agent: Agent) -> str | None:
-    """What a plug-in controller has learned. Raises InputError if it does not say how to save that."""
-    return agent.controller.holder.remember() if isinstance(agent.controller, PluginController) else None
-
-
-def _examination(scenario: Scenario) -> Scenario:
-    """The world as it begins, furnished by the run's seed, with nothing done to the robots."""
-    unfixed = {"world.seed": None} if getattr(scenario.world, "seed", None) is not None else {}
-    return revise(scenario, {"events": [], "expect": [], "steps": ROOM_STEPS} | unfixed)
+        seed = TEST_SEEDS + (scenario.seed * MAX_ROOMS + room) % TEST_SEEDS
+        examined = Simulation(scenario.with_seed(seed))
+        for agent, lesson in zip(examined.agents, learned):
+            teach(agent, lesson)
+        examined.step(ROOM_STEPS)
+        counts += examined.world.counts
+    return _rates(simulation, counts, rooms * ROOM_STEPS, counts, rooms * ROOM_STEPS // WINDOW)
 
 
 def _rates(

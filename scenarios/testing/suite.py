@@ -1,16 +1,19 @@
 """Test a scenario against its expectations."""
 
+import os
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from animat.files.documents import as_typed, plain
 from animat.files.errors import InputError
+from animat.scenarios.outputs import rule_files_for
 from animat.scenarios.replay import replay
 from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.held_out import HeldOut
 from animat.scenarios.spec.loading import for_every_robot, load, revise
 from animat.scenarios.spec.names import Names
 from animat.scenarios.spec.schema import Scenario
@@ -43,7 +46,7 @@ class Report:
         lines = [f"{verdict.subject}: expected {verdict.expected}; measured {verdict.measured}"]
         lines += [f"  seed {seed}: {verdict.faults[seed]}" for seed in seeds[:MAX_LISTED]]
         lines += [f"  ... and {len(seeds) - MAX_LISTED} more seeds"] * (len(seeds) > MAX_LISTED)
-        lines += [f"  replay: {self.replay} --seed {seed}" for seed in seeds[:1]]
+        lines += [f"  replay: {command}" for command in verdict.replays]
         return "\n".join(lines + [f"  page: {verdict.page}"] * bool(verdict.page))
 
 
@@ -61,6 +64,7 @@ class Trial:
             for number, expectation in enumerate(scenario.expect)
             for key, cause in expectation.misfits(names)
         )
+        scenario.refuse(scenario.leaks())
         # Expectations with the same control share its runs.
         self.control_of = {
             number: as_typed(plain(expectation.against))
@@ -113,7 +117,18 @@ class Trial:
             judge_event(n, event, own) for n, event in enumerate(scenario.events) if not event.optional
         ]
         command = replay(scenario, "watch", seeded=False)
-        return Report(self.source, tuple(verdicts), command, time.perf_counter() - started)
+        return Report(
+            self.source, tuple(map(self._with_replays, verdicts)), command, time.perf_counter() - started
+        )
+
+    def _with_replays(self, verdict: Verdict) -> Verdict:
+        if not verdict.faults:
+            return verdict
+        scenario = self.scenario.with_seed(next(iter(verdict.faults)))
+        worlds = None if verdict.expectation is None else scenario.expect[verdict.expectation].held_out
+        return replace(
+            verdict, replays=_train_and_evaluate(scenario, worlds) if worlds else (replay(scenario, "watch"),)
+        )
 
     def _measure(
         self, plan: list[tuple[str, int]], jobs: int | None, progress: Progress
@@ -139,3 +154,15 @@ class Trial:
             lines += [f"  replay: {replay(self.variants[variant].with_seed(seed), 'run')}"]
             raise InputError("\n".join(lines), self.source)
         return runs
+
+
+def _train_and_evaluate(scenario: Scenario, worlds: HeldOut) -> tuple[str, ...]:
+    """The commands that list the held-out episodes that failed."""
+    file = Path("trained.rules")
+    keys = rule_files_for(scenario, file)
+    courses = [os.path.relpath(course) for course in worlds.courses]
+    examined = revise(scenario, {"world.courses": courses}) if courses else scenario
+    options = [word for key, path in keys.items() for word in ("--set", f"{key}={path}")]
+    options += [f"--{key}={value}" for key in ("repeats", "steps") if (value := getattr(worlds, key))]
+    training = [replay(scenario, "run", "--save-rules", file)] if keys else []
+    return (*training, replay(examined, "evaluate", *options, seeded=False))

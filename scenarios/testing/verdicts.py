@@ -10,6 +10,7 @@ from animat.files.documents import as_typed, plain
 from animat.scenarios.runs.result import figure
 from animat.scenarios.spec.events import Event
 from animat.scenarios.spec.expectations import BOUNDS, Expectation
+from animat.scenarios.spec.held_out import FRESH_WORLDS
 from animat.scenarios.testing.measuring import Measurement
 
 Runs = Mapping[int, Measurement]  # by seed
@@ -29,6 +30,7 @@ class Verdict:
     faults: Mapping[int, str] = field(default_factory=dict)  # by seed that fell short, the worst first
     expectation: int | None = None  # its place in `expect`
     robot: str | None = None  # the one that did worst
+    replays: tuple[str, ...] = ()  # the commands that show the worst seed
     page: str | None = None  # the file that shows the failure
 
 
@@ -138,6 +140,13 @@ def _subject(expectation: Expectation, steps: int) -> str:
     if expectation.reaches:
         return f"{whose}reaches {expectation.reaches} by step {end:,}"
     per = f" per {expectation.per:,}" if expectation.per else ""
+    if worlds := expectation.held_out:
+        count = (
+            f"{len(worlds.courses):,} held-out courses"
+            if worlds.courses
+            else f"{worlds.repeats or FRESH_WORLDS:,} unseen worlds"
+        )
+        return f"{whose}{expectation.metric}{per}, frozen in {count}"
     return f"{whose}{expectation.metric}{per}, steps {start:,} to {end:,}"
 
 

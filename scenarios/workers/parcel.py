@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from animat.files.reading import MEGABYTE, read_bytes
 from animat.interfaces.plugins.registry import load_file, register
-from animat.scenarios.spec.attachments import rule_files, world_files
+from animat.scenarios.spec.attachments import held_out_files, rule_files, world_files
 from animat.scenarios.spec.loading import restate
 from animat.scenarios.spec.overlay import Typed
 from animat.scenarios.spec.schema import Scenario
@@ -20,7 +20,8 @@ MAX_BYTES = 256 * MEGABYTE
 
 def files_of(scenario: Scenario) -> list[Path]:
     """Its maps, mazes, rule files and plug-in files."""
-    return list(dict.fromkeys([*world_files(scenario), *rule_files(scenario), *plugin_files(scenario)]))
+    finders = world_files, held_out_files, rule_files, plugin_files
+    return list(dict.fromkeys(file for find in finders for file in find(scenario)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,0 +1,69 @@
+"""`animat evaluate`."""
+
+import json
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from animat.app.commands import options
+
+if TYPE_CHECKING:
+    from animat.scenarios.evaluation import Evaluation
+    from animat.scenarios.runs.episodes import Episode
+
+
+def evaluate(
+    scenario: options.Source,
+    rules: Annotated[Path | None, Option(metavar="FILE", help="The rules to run, frozen.")] = None,
+    repeats: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Episodes on each course (1), or else fresh worlds (100)."),
+    ] = None,
+    steps: Annotated[
+        int | None, Option(min=1, help="The longest episode. Left out: the time limit, or else 5,000.")
+    ] = None,
+    assignments: options.Assignments = None,
+    plugins: options.Plugins = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Run frozen rules on each course, or in fresh worlds, and say how often they succeed."""
+    from animat.app.terminal import progress_bar
+    from animat.scenarios import evaluation
+    from animat.scenarios.spec.loading import load
+
+    with options.plugged_in(plugins, quiet=as_json), progress_bar() as show:
+        loaded = load(scenario, options.overrides_from(assignments, rules=rules))
+        found = evaluation.evaluate(loaded, repeats=repeats, steps=steps, progress=partial(show, loaded.name))
+    if as_json:
+        print(json.dumps(found.model_dump()))
+    else:
+        _print(found)
+
+
+def _print(found: "Evaluation") -> None:
+    from animat.app.terminal import console, table
+    from animat.scenarios.runs.result import figure
+
+    count, (low, high) = len(found.episodes), found.interval
+    meaning = "reached the goal" if found.examiner.has_goal else "lasted without a failure"
+    print(
+        f"{found.scenario.name}: {count - len(found.failures):,} of {count:,} episodes {meaning}. "
+        f"Success {found.success_rate:.1%}, 95% interval {low:.1%} to {high:.1%}."
+    )
+    rows = [(name, figure(value)) for name, value in found.metrics.items()]
+    console().print("", table(["metric", "mean episode"], rows))
+    if found.failures:
+        outcomes = Counter(episode.outcome for episode in found.failures)
+        print(f"\nFailures: {', '.join(f'{outcome} {number:,}' for outcome, number in outcomes.items())}")
+    for episode in found.failures:
+        print(f"{_title(found, episode)}\n  replay: {found.replay(episode)}")
+
+
+def _title(found: "Evaluation", episode: "Episode") -> str:
+    where = episode.course.name if episode.course else f"world {episode.seed % 10**9}"
+    who = f", {episode.robot}" if found.scenario.robots else ""
+    step = episode.first_collision if episode.outcome == "collision" else None
+    return f"{where}{who}: {episode.outcome} after {(step or episode.steps) * found.scenario.dt:.1f} s"

@@ -1,0 +1,127 @@
+"""How frozen rules do on courses, or in worlds that they have never seen."""
+
+import math
+from collections.abc import Callable, Sequence
+from statistics import NormalDist
+from typing import Any
+
+from animat.cfs.kinds import LEARNERS
+from animat.files.documents import Document
+from animat.files.errors import InputError, Place
+from animat.scenarios.replay import replay
+from animat.scenarios.runs.episodes import Episode, Examiner, Learned, learned_by, metric_over, success_rate
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.held_out import HeldOut, courses_of
+from animat.scenarios.spec.names import is_sum
+from animat.scenarios.spec.schema import Scenario
+
+LEAD_IN = 50  # the steps before a late collision at which its replay begins
+LATE = 300
+
+
+class Evaluation:
+    """Episodes, and what they add up to."""
+
+    def __init__(self, examiner: Examiner, episodes: Sequence[Episode]) -> None:
+        self.examiner, self.scenario, self.episodes = examiner, examiner.scenario, tuple(episodes)
+        self.success_rate = success_rate(episodes)
+        self.failures = tuple(episode for episode in episodes if not episode.success)
+
+    def __repr__(self) -> str:
+        successes = len(self.episodes) - len(self.failures)
+        return f"<Evaluation of {self.scenario.name}: {successes} of {len(self.episodes)} episodes succeeded>"
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the success rate, which is sound at 0% and 100% too."""
+        z, rate, count = NormalDist().inv_cdf(0.975), self.success_rate, len(self.episodes)
+        centre = rate + z * z / (2 * count)
+        half = z * math.sqrt(rate * (1 - rate) / count + z * z / (4 * count * count))
+        low, high = ((centre + side * half) / (1 + z * z / count) for side in (-1, 1))
+        return max(0.0, min(low, rate)), min(1.0, max(high, rate))
+
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        """The world's metrics. A sum is given for the mean episode."""
+        figures = {}
+        for metric in self.scenario.world.metrics():
+            if not metric.windowed and metric.name not in (
+                "success_rate",
+                "trials",
+                "learning_problems",
+                "goals",
+            ):
+                value = metric_over(metric, self.episodes)
+                figures[metric.name] = value / len(self.episodes) if value and is_sum(metric) else value
+        return figures
+
+    def replay(self, episode: Episode) -> str:
+        """The command that shows an episode."""
+        late = (episode.first_collision or 0) > LATE and episode.outcome == "collision"
+        start = ("--from", (episode.first_collision or 0) - LEAD_IN) * late
+        return replay(self.examiner.scenario_of(episode), "watch", *start)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "course": episode.course and str(episode.course),
+                "seed": episode.seed,
+                "robot": episode.robot,
+                "outcome": episode.outcome,
+                "success": episode.success,
+                "steps": episode.steps,
+                "seconds": round(episode.steps * self.scenario.dt, 9),
+                "reward": episode.counts["reward"],
+                "replay": None if episode.success else self.replay(episode),
+            }
+            for episode in self.episodes
+        ]
+
+    def to_frame(self) -> Any:
+        """One row for each episode."""
+        import pandas
+
+        return pandas.DataFrame(self.rows())
+
+    def model_dump(self) -> dict[str, Any]:
+        """What `animat evaluate --json` prints."""
+        summary = {
+            "success_rate": self.success_rate,
+            "interval": list(self.interval),
+            "metrics": self.metrics,
+        }
+        return {"scenario": self.scenario.name, **summary, "episodes": self.rows()}
+
+
+def evaluate(
+    scenario: Scenario,
+    *,
+    repeats: int | None = None,
+    steps: int | None = None,
+    progress: Callable[[int, int], None] = lambda *_: None,
+) -> Evaluation:
+    """Run the scenario's `controller.rules`, frozen: `repeats` times on each course, or in new worlds."""
+    given = {"courses": courses_of(scenario.world), "repeats": repeats, "steps": steps}
+    examiner = Examiner(scenario, HeldOut.from_document(Document(given, {(): Place("evaluate")})))
+    if not examiner.has_goal and scenario.world.kind != "arena":
+        raise InputError(
+            f"the {scenario.world.kind} world has no success to evaluate; use `animat run --freeze`"
+        )
+    learned = [member.controller.starting_rules() for member in scenario.members.values()]
+    for (name, member), rules in zip(scenario.members.items(), learned):
+        if member.controller.kind in LEARNERS and rules is None:
+            whose = f"the robot '{name}'" if scenario.robots else f"the {member.controller.kind} controller"
+            raise InputError(
+                f"{whose} has no rules to evaluate; save some with `animat run --save-rules`", "--rules"
+            )
+    episodes = []
+    for episode in examiner.run(learned):
+        episodes.append(episode)
+        progress(len(episodes), len(examiner.worlds) * len(learned))
+    return Evaluation(examiner, episodes)
+
+
+def trained(simulation: Simulation) -> Sequence[Learned]:
+    """What each robot takes away from a run: its best rules if they were kept, or else its last."""
+    keeper = simulation.keeper
+    return keeper.best_rules() if keeper else [learned_by(agent) for agent in simulation.agents]

@@ -1,0 +1,145 @@
+"""Frozen controllers in worlds of their own, one episode in each."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from animat.cfs.rulefile import RuleFile
+from animat.interfaces.agent import Agent
+from animat.interfaces.alarm import Alarm
+from animat.interfaces.loop import Loop
+from animat.interfaces.metrics import EPISODES, WINDOW, Metric
+from animat.interfaces.plugins.adapters import PluginController
+from animat.interfaces.trail import BUMPED
+from animat.scenarios.runs.assembly import assemble
+from animat.scenarios.spec.held_out import EPISODE_STEPS, FRESH_WORLDS, HeldOut
+from animat.scenarios.spec.loading import for_every_robot, revise
+from animat.scenarios.spec.schema import Scenario
+
+# The first seeds of the worlds that rules are tested in, and of those that the best rules are chosen in.
+# A list of seeds stops short of both, so no test or sweep trains in them.
+TEST_SEEDS, CHOICE_SEEDS = 10**18, 2 * 10**18
+_STRIDE = 100_000  # steps between two chances for Ctrl-C
+
+Learned = RuleFile | str | None  # a learner's rules, a plug-in controller's state, or nothing
+Outcome = Literal["goal", "collision", "timeout", "ended"]
+
+
+def learned_by(agent: Agent) -> Learned:
+    """Raises InputError if a plug-in controller does not say how to save what it has learned."""
+    controller = agent.controller
+    return controller.holder.remember() if isinstance(controller, PluginController) else controller.rules()
+
+
+def teach(agent: Agent, learned: Learned) -> None:
+    if isinstance(learned, RuleFile):
+        agent.controller.load(learned)
+    elif learned and isinstance(agent.controller, PluginController):
+        agent.controller.holder.recall(learned)
+
+
+def frozen_keys(scenario: Scenario) -> dict[str, Any]:
+    """Overrides that leave the world as it begins, laid out by the run's seed, and stop all learning."""
+    keys = for_every_robot(scenario, {"controller.freeze": True})
+    keys |= {"events": []} if scenario.events else {}
+    unset = (key for key in ("seed", "renew") if scenario.typed.at("world", key).value is not None)
+    return keys | {f"world.{key}": None for key in unset}
+
+
+@dataclass(frozen=True)
+class Episode:
+    """One robot's first episode in one world."""
+
+    course: Path | None
+    seed: int
+    robot: str
+    outcome: Outcome
+    success: bool  # it reached the goal or, where there is none, lasted without a collision
+    steps: int
+    first_collision: int | None  # the step, counted from 1
+    counts: dict[str, float]
+
+
+def success_rate(episodes: Sequence[Episode]) -> float:
+    return sum(episode.success for episode in episodes) / len(episodes)
+
+
+def mean_reward(episodes: Sequence[Episode]) -> float:
+    return math.fsum(episode.counts["reward"] for episode in episodes) / len(episodes)
+
+
+def metric_over(metric: Metric, episodes: Sequence[Episode]) -> float | None:
+    """As if the episodes were one run."""
+    if getattr(metric, "least", False):
+        values = (metric.of(episode.counts) for episode in episodes)
+        return min((value for value in values if value is not None), default=None)
+    totals: Counter[str] = Counter()
+    for episode in episodes:
+        totals.update(episode.counts)
+    return metric.of(totals)
+
+
+class Examiner:
+    """Puts any rules through the same worlds. Each episode is just what a run with its seed would show."""
+
+    def __init__(self, scenario: Scenario, worlds: HeldOut, first_seed: int = TEST_SEEDS) -> None:
+        self.scenario, self.steps = scenario, worlds.steps
+        courses: Sequence[Path | None] = worlds.courses or [None]
+        repeats = worlds.repeats or (1 if worlds.courses else FRESH_WORLDS)
+        # A course has the same seeds wherever it stands in the list.
+        self.worlds = [(course, first_seed + repeat) for course in courses for repeat in range(repeats)]
+        unloaded = for_every_robot(scenario, {"controller.rules": None}) | {"expect": [], "keep_best": None}
+        self._blank = {course: revise(scenario, self._keys(course) | unloaded) for course in courses}
+        metrics = self._blank[courses[0]].world.metrics()
+        self.has_goal = any(metric.name == "goals" or metric.counter == "successes" for metric in metrics)
+
+    def _keys(self, course: Path | None) -> dict[str, Any]:
+        return frozen_keys(self.scenario) | ({"world.courses": [str(course)]} if course else {})
+
+    def scenario_of(self, episode: Episode, overrides: dict[str, Any] | None = None) -> Scenario:
+        """The scenario whose run is this episode, if it starts from the same rules."""
+        keys = self._keys(episode.course) | (overrides or {}) | {"steps": episode.steps, "seed": episode.seed}
+        return revise(self.scenario, keys)
+
+    def run(self, learned: Sequence[Learned]) -> Iterator[Episode]:
+        """`learned` has an entry for each robot."""
+        for course, seed in self.worlds:
+            scenario = self._blank[course].with_seed(seed)
+            loop = assemble(scenario)
+            for agent, lesson in zip(loop.agents, learned):
+                teach(agent, lesson)
+            limit = self.steps or getattr(scenario.world, "time_limit", None) or EPISODE_STEPS
+            for agent, steps, collision, counts in _play(loop, limit):
+                outcome = _outcome(agent, steps, counts, self.has_goal)
+                success = outcome == ("goal" if self.has_goal else "timeout")
+                yield Episode(course, seed, agent.name, outcome, success, steps, collision, counts)
+
+
+def _play(loop: Loop, limit: int) -> Iterator[tuple[Agent, int, int | None, dict[str, float]]]:
+    """Each robot as its first episode ends: its steps, the step of its first collision, and its counts."""
+    world, playing = loop.world, dict(enumerate(loop.agents))
+    watched = [EPISODES, *(n for n, counter in enumerate(world.counters) if counter == "collisions")]
+    loop.alarms = tuple(Alarm(robot, counter) for robot in playing for counter in watched)
+    first_collisions: dict[int, int] = {}
+    while playing:
+        loop.run(min(limit - loop.steps, _STRIDE))
+        for robot in list(playing):
+            counts = dict(zip(world.counters, world.counts[robot].tolist()))
+            if counts.get("collisions"):
+                first_collisions.setdefault(robot, loop.steps)
+            if counts["episodes"] or loop.steps >= limit:
+                yield playing.pop(robot), loop.steps, first_collisions.get(robot), counts
+
+
+def _outcome(agent: Agent, steps: int, counts: dict[str, float], has_goal: bool) -> Outcome:
+    """Where there is a goal, a collision that the robot drove on from does not decide the episode."""
+    if counts["successes"]:
+        return "goal"
+    ended = counts["episodes"] and agent.status.terminated
+    bumped_last = agent.trail.steps[(steps - 1) % WINDOW, BUMPED]
+    if counts.get("collisions") and (not has_goal or (ended and bumped_last)):
+        return "collision"
+    return "ended" if ended else "timeout"
