@@ -12,6 +12,7 @@ from animat.interfaces import catalogue  # noqa: F401  (registers the built-in k
 from animat.interfaces.metrics import Metric
 from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec.controllers import ControllerSettings
+from animat.scenarios.spec import edits  # noqa: F401  (registers more events)
 from animat.scenarios.spec.events import MAX_STEPS, Event
 from animat.scenarios.spec.expectations import Expectation
 from animat.scenarios.spec.held_out import KeepBest, courses_of, leaks
