@@ -49,8 +49,9 @@ class Agent(State):
         world: World,
         robot: int,
         seed: int,
-        make_controller: Callable[[MessageList], Controller],
+        controller: Controller | Callable[[MessageList], Controller],
     ) -> None:
+        """A controller that is already built brings its message list, which must be for the same modules."""
         self.name, self.status, self.trail = name, world.statuses[robot], Trail()
         self.detectors = tuple(
             detector.build(world, robot, Stream(seed, f"{name}/detector {number}"))
@@ -61,11 +62,11 @@ class Agent(State):
             for number, effector in enumerate(settings.effectors)
         )
         self.reward = settings.reward.build(world, robot, Stream(seed, f"{name}/reward"))
-        self.bus = MessageList(
-            Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors])
-        )
+        if not isinstance(controller, Controller):
+            layout = Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors])
+            controller = controller(MessageList(layout))
+        self.controller, self.bus = controller, controller.bus
         self._attach()
-        self.controller = make_controller(self.bus)
 
     def _attach(self) -> None:
         first = 0

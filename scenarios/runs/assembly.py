@@ -1,6 +1,6 @@
 """Build a scenario's world, robots and loop, and catch the mistakes that show only then."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import cast
@@ -20,14 +20,19 @@ from animat.scenarios.spec.events import Add, Move, Remove, Run
 from animat.scenarios.spec.schema import Scenario
 
 
-def assemble(scenario: Scenario) -> Loop:
+def assemble(
+    scenario: Scenario,
+    rules: Sequence[RuleFile | None] | None = None,
+    controllers: Mapping[int, Controller] | None = None,
+) -> Loop:
+    """`rules` stand in for the robots' own files. `controllers`, by robot, already hold those rules."""
     world = _world(scenario)
     agents = []
     for robot, (name, member) in enumerate(scenario.members.items()):
-        rules = member.controller.starting_rules()
-        settings = fitted_to(member.robot, rules.layout) if rules and rules.layout else member.robot
+        own = rules[robot] if rules else member.controller.starting_rules()
+        settings = fitted_to(member.robot, own.layout) if own and own.layout else member.robot
         with _placed(scenario, name, "robot"):
-            controller = partial(_controller, scenario, name, rules)
+            controller = (controllers or {}).get(robot) or partial(_controller, scenario, name, own)
             agents.append(Agent(name, settings, world, robot, scenario.seed, controller))
     return Loop(world, agents)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from animat.cfs.controller import Controller
 from animat.cfs.rulefile import RuleFile
 from animat.interfaces.agent import Agent
 from animat.interfaces.alarm import Alarm
@@ -14,6 +15,8 @@ from animat.interfaces.loop import Loop
 from animat.interfaces.metrics import EPISODES, WINDOW, Metric
 from animat.interfaces.plugins.adapters import PluginController
 from animat.interfaces.trail import BUMPED
+from animat.jit.random import Stream
+from animat.jit.snapshot import restore, snapshot, walk
 from animat.scenarios.runs.assembly import assemble
 from animat.scenarios.spec.held_out import EPISODE_STEPS, FRESH_WORLDS, HeldOut
 from animat.scenarios.spec.loading import for_every_robot, revise
@@ -82,6 +85,30 @@ def metric_over(metric: Metric, episodes: Sequence[Episode]) -> float | None:
     return metric.of(totals)
 
 
+class _Loaded:
+    """A controller that serves for every episode, since loading rules takes far longer than an episode."""
+
+    def __init__(self, controller: Controller) -> None:
+        self.controller = controller
+        self.saved = [(part, snapshot(part)) for part in (controller.bus, controller)]
+
+    @staticmethod
+    def suits(controller: Controller, seed: int) -> bool:
+        """Whether another seed would have built it just the same, as it has drawn no random number yet."""
+        return all(stream.counter == Stream(seed, stream.name).counter for stream in _streams(controller))
+
+    def rewound(self, seed: int) -> Controller:
+        for part, values in self.saved:
+            restore(part, values)
+        for stream in _streams(self.controller):
+            stream.reseed(seed)
+        return self.controller
+
+
+def _streams(controller: Controller) -> list[Stream]:
+    return [part for _, part in walk(controller) if isinstance(part, Stream)]
+
+
 class Examiner:
     """Puts any rules through the same worlds. Each episode is just what a run with its seed would show."""
 
@@ -91,9 +118,9 @@ class Examiner:
         repeats = worlds.repeats or (1 if worlds.courses else FRESH_WORLDS)
         # A course has the same seeds wherever it stands in the list.
         self.worlds = [(course, first_seed + repeat) for course in courses for repeat in range(repeats)]
-        unloaded = for_every_robot(scenario, {"controller.rules": None}) | {"expect": [], "keep_best": None}
-        self._blank = {course: revise(scenario, self._keys(course) | unloaded) for course in courses}
-        metrics = self._blank[courses[0]].world.metrics()
+        plain = {"expect": [], "keep_best": None}
+        self._scenarios = {course: revise(scenario, self._keys(course) | plain) for course in courses}
+        metrics = self._scenarios[courses[0]].world.metrics()
         self.has_goal = any(metric.name == "goals" or metric.counter == "successes" for metric in metrics)
 
     def _keys(self, course: Path | None) -> dict[str, Any]:
@@ -106,11 +133,16 @@ class Examiner:
 
     def run(self, learned: Sequence[Learned]) -> Iterator[Episode]:
         """`learned` has an entry for each robot."""
+        rules = [lesson if isinstance(lesson, RuleFile) else None for lesson in learned]
+        loaded: dict[int, _Loaded] = {}
         for course, seed in self.worlds:
-            scenario = self._blank[course].with_seed(seed)
-            loop = assemble(scenario)
-            for agent, lesson in zip(loop.agents, learned):
-                teach(agent, lesson)
+            scenario = self._scenarios[course].with_seed(seed)
+            loop = assemble(scenario, rules, {robot: kept.rewound(seed) for robot, kept in loaded.items()})
+            for robot, agent in enumerate(loop.agents):
+                if rules[robot] is None:
+                    teach(agent, learned[robot])
+                elif robot not in loaded and _Loaded.suits(agent.controller, seed):
+                    loaded[robot] = _Loaded(agent.controller)
             limit = self.steps or getattr(scenario.world, "time_limit", None) or EPISODE_STEPS
             for agent, steps, collision, counts in _play(loop, limit):
                 outcome = _outcome(agent, steps, counts, self.has_goal)
