@@ -11,8 +11,8 @@ import pygame
 from PIL import Image
 
 from animat.app.recording.formats import AddFrame, writer_for
-from animat.app.viewer.canvas import Canvas
-from animat.app.viewer.poster import SIZE, Poster
+from animat.app.recording.poster import SIZE, Poster
+from animat.app.viewer.drawing.canvas import Canvas
 from animat.scenarios.runs.simulation import Simulation
 
 OPENING, HURRIED, CLOSING = 40, 105, 75  # frames
@@ -32,10 +32,12 @@ def frame_steps(first: int, last: int, stride: int) -> list[int]:
 
 
 class Film:
-    def __init__(self, simulation: Simulation, canvas: Canvas, add: AddFrame, moving: bool) -> None:
+    def __init__(
+        self, simulation: Simulation, canvas: Canvas, add: AddFrame, moving: bool, last: int
+    ) -> None:
         self.simulation, self.canvas, self.add, self.poster = simulation, canvas, add, Poster(simulation)
         self.stride = ARENA_STRIDE if simulation.scenario.world.kind == "arena" else 1
-        self.due = deque(frame_steps(simulation.steps, simulation.scenario.steps, self.stride))
+        self.due = deque(frame_steps(simulation.steps, last, self.stride))
         self.moving, self.taken = moving, -1  # the step of the latest frame
 
     def steps_to_frame(self) -> float:
@@ -57,13 +59,17 @@ class Film:
 
 
 @contextmanager
-def filming(simulation: Simulation, path: Path) -> Iterator[Film]:
+def filming(simulation: Simulation, path: Path, last: int) -> Iterator[Film]:
     """The last frame is the run as it stands when the block ends."""
     suffix = path.suffix.lower()
     scale = 1.0 if suffix == ".gif" else 1.5
     canvas = Canvas(pygame.Surface((SIZE[0] * scale, SIZE[1] * scale)), scale)
     with writer_for(path, canvas.surface.size) as add:
-        film = Film(simulation, canvas, add, moving=suffix != ".png")
-        film.keep_up()
-        yield film
+        film = Film(simulation, canvas, add, moving=suffix != ".png", last=last)
+        simulation.observers.append(film.poster.history)
+        try:
+            film.keep_up()
+            yield film
+        finally:
+            simulation.observers.remove(film.poster.history)
         film.take()

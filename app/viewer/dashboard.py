@@ -2,94 +2,159 @@
 
 import pygame
 
-from animat.app.viewer.arena_picture import ArenaPicture
-from animat.app.viewer.bus_panel import BusPanel
-from animat.app.viewer.canvas import Box, Canvas, Point
-from animat.app.viewer.census import census_of
-from animat.app.viewer.curves_panel import CurvesPanel
-from animat.app.viewer.panel import Panel
-from animat.app.viewer.rule_card import RuleCard
-from animat.app.viewer.rules_panel import RulesPanel
-from animat.app.viewer.session import Session
+from animat.app.viewer.drawing.canvas import Box, Canvas, Point
+from animat.app.viewer.panels.arena_editor import ArenaEditor
+from animat.app.viewer.panels.births import BirthsTab
+from animat.app.viewer.panels.bus import BusPanel
+from animat.app.viewer.panels.curves import CurvesPanel
+from animat.app.viewer.panels.evolution import EvolutionTab
+from animat.app.viewer.panels.maze_editor import MazeEditor
+from animat.app.viewer.panels.panel import Panel, Tab
+from animat.app.viewer.panels.rule_card import RuleCard
+from animat.app.viewer.panels.rules import RulesTab
+from animat.app.viewer.panels.settings import SettingsTab
+from animat.app.viewer.panels.timeline import Timeline
+from animat.app.viewer.panels.toolbar import Toolbar
+from animat.app.viewer.panels.world import WorldPanel
+from animat.app.viewer.session.playback import Playback
+from animat.app.viewer.session.session import Session
 from animat.app.viewer.theme import DESK, PAPER, RULED
-from animat.app.viewer.world_panel import ArenaPanel, WorldPanel
+from animat.scenarios.runs.evolution import Evolution
 
 LEAST = (1200, 750)  # units that every window has room for
-HEADER = 52
-GUTTER = 10
+HEADER, TIMELINE, STATUS = 46, 42, 24  # heights
+GUTTER = 8
 BORDER = 5  # between a card's edge and its panel
+CURVES, CARD = 190, 290  # the least heights of the curves, and of a rule's card under an enlarged panel
+EDITORS: dict[str, type[WorldPanel]] = {"arena": ArenaEditor, "maze": MazeEditor}
 
 
 def canvas_on(surface: pygame.Surface) -> Canvas:
     return Canvas(surface, min(surface.width / LEAST[0], surface.height / LEAST[1]))
 
 
+def footer_of(screen: Box) -> Box:
+    """Where the timeline and the status line go."""
+    return screen.inset(GUTTER, 0).below(screen.height - TIMELINE - STATUS)
+
+
 class Dashboard:
-    def __init__(self, session: Session) -> None:
-        self.session, picture = session, session.picture
-        self.arena = ArenaPanel(session, picture) if isinstance(picture, ArenaPicture) else None
-        self.world = self.arena or WorldPanel(session)
-        self.bus, self.rules, self.curves = BusPanel(session), RulesPanel(session), CurvesPanel(session)
-        self.card = RuleCard(session)
-        self.enlarged: Panel | None = None
+    def __init__(self, playback: Playback, training: Evolution | None = None) -> None:
+        self.playback, self.lab = playback, playback.lab
+        self.toolbar, self.timeline = Toolbar(playback), Timeline(playback)
+        self.bus, self.curves, self.card = BusPanel(playback), CurvesPanel(playback), RuleCard(playback)
+        self.rules, self.births, self.settings = (
+            RulesTab(playback),
+            BirthsTab(playback),
+            SettingsTab(playback),
+        )
+        self.evolution = EvolutionTab(playback, training) if training else None
+        self.enlarged = ""  # "world", "bus", "rules" or "curves"
         self.places: dict[Panel, Box] = {}
         self.magnified = 1.0
+        self._worlds: dict[Session, WorldPanel] = {}
         self._turn = 0
-        self._ruled = any(census_of(agent.controller) for agent in session.simulation.agents)
-        left, bottom, right, top = self.arena.world.bounds if self.arena else (0, 0, 1, 0.82)
-        self._shape = min(
-            max((top - bottom) / (right - left), 0.72), 1.3
-        )  # the world's height over its width
+
+    @property
+    def worlds(self) -> list[WorldPanel]:
+        self._worlds = {
+            session: self._worlds.get(session)
+            or EDITORS.get(session.simulation.scenario.world.kind, WorldPanel)(self.playback, session)
+            for session in self.lab.sessions
+        }
+        return [*self._worlds.values()]
+
+    @property
+    def world(self) -> WorldPanel:
+        """The inspected run's."""
+        return self.worlds[self.lab.sessions.index(self.lab.session)]
+
+    @property
+    def tab(self) -> Tab:
+        """The one on show, of those that suit the inspected robot."""
+        session = self.lab.session
+        tabs: list[Tab] = [self.evolution] if self.evolution else []
+        tabs += [self.rules] * session.view.has_rules + [self.births] * (
+            session.view.shows_births and not tabs
+        )
+        tabs.append(self.settings)
+        tab = next((tab for tab in tabs if tab.title == self.lab.tab), tabs[0])
+        tab.titles = [tab.title for tab in tabs]
+        return tab
 
     def arrange(self, screen: Box) -> None:
-        area = Box(GUTTER, HEADER, screen.width - 2 * GUTTER, screen.height - HEADER - GUTTER)
-        selecting = self.session.selected is not None
+        footer = footer_of(screen)
+        area = screen.inset(GUTTER, 0).below(HEADER).above(footer.height + GUTTER)
+        self.magnified = {"": 1.0, "world": 1.0, "rules": 1.15}.get(self.enlarged, 1.3)
+        self.places = {self.toolbar: area._replace(y=0, height=HEADER), self.timeline: footer.above(STATUS)}
         if self.enlarged:
-            self.magnified = 1.3 if self.enlarged is self.rules else 1.45
-            card = 290 * (selecting and self.enlarged in (self.bus, self.rules))
-            self.places = {self.enlarged: area._replace(height=area.height - card)}
-            if card:
-                self.places[self.card] = area.below(area.height - card + GUTTER)
-            return
-        left = area._replace(width=max(area.width * 0.39, min(area.width - 780, area.width * 0.5)))
-        right = area._replace(x=left.right + GUTTER, width=area.width - left.width - GUTTER)
-        upper_left, upper_right = min(area.height - 232, left.width * self._shape), area.height * 0.615
-        self.magnified, self.places = 1.0, {self.bus: right._replace(height=upper_right)}
-        if self._ruled:
-            self.places[self.world], self.places[self.rules] = (
-                left._replace(height=upper_left),
-                right.below(upper_right + GUTTER),
-            )
-            self.places[self.card if selecting else self.curves] = left.below(upper_left + GUTTER)
+            self.places |= self._enlarged(area)
         else:
-            self.places |= {self.world: left, self.curves: right.below(upper_right + GUTTER)}
+            self.places |= self._side_by_side(area) if len(self.worlds) > 1 else self._usual(area)
+
+    def _usual(self, area: Box) -> dict[Panel, Box]:
+        left = area._replace(width=max(area.width * 0.39, min(area.width - 800, area.width * 0.5)))
+        right = area.after(left.width + GUTTER)
+        world, bus = min(area.height - CURVES - GUTTER, left.width), area.height * 0.61
+        return {
+            self.world: left._replace(height=world),
+            self.curves: left.below(world + GUTTER),
+            self.bus: right._replace(height=bus),
+            self._lower(): right.below(bus + GUTTER),
+        }
+
+    def _side_by_side(self, area: Box) -> dict[Panel, Box]:
+        upper = area._replace(height=area.height * 0.61)
+        curves, lower = _halves(area.below(upper.height + GUTTER))
+        return {**dict(zip(self.worlds, _halves(upper))), self.curves: curves, self._lower(): lower}
+
+    def _enlarged(self, area: Box) -> dict[Panel, Box]:
+        if self.enlarged == "world":
+            return dict(zip(self.worlds, _halves(area) if len(self.worlds) > 1 else [area]))
+        panel = {"bus": self.bus, "rules": self.tab, "curves": self.curves}[self.enlarged]
+        if self.lab.session.selected is None or panel is self.curves:
+            return {panel: area}
+        self.magnified = 1.0
+        return {panel: area.above(CARD), self.card: area.below(area.height - CARD + GUTTER)}
+
+    def _lower(self) -> Panel:
+        return self.tab if self.lab.session.selected is None else self.card
 
     def draw_all(self, canvas: Canvas) -> None:
         self.arrange(canvas.box)
         canvas.surface.fill(DESK)
         for panel, box in self.places.items():
-            canvas.rect(box, PAPER, 9, RULED)
+            if panel is not self.toolbar:
+                canvas.rect(box, PAPER, 9, RULED)
             self._draw(canvas, panel)
 
-    def draw_some(self, canvas: Canvas, other: bool) -> list[pygame.Rect]:
-        """The world and, with `other`, the next of the other panels in turn. Gives the areas drawn."""
-        panels: list[Panel] = [self.world] if self.world in self.places else []
-        if other and (others := [panel for panel in self.places if panel is not self.world]):
-            self._turn += 1
-            panels.append(others[self._turn % len(others)])
+    def draw_some(self, canvas: Canvas, others: bool) -> list[pygame.Rect]:
+        """The worlds and, with `others`, the two strips and the next panel in turn. Gives the areas drawn."""
+        panels: list[Panel] = [panel for panel in self.places if isinstance(panel, WorldPanel)]
+        if others:
+            panels += [self.toolbar, self.timeline]
+            rest, self._turn = [panel for panel in self.places if panel not in panels], self._turn + 1
+            panels += [rest[self._turn % len(rest)]] if rest else []
         return [self._draw(canvas, panel) for panel in panels]
 
     def _draw(self, canvas: Canvas, panel: Panel) -> pygame.Rect:
         box = self.places[panel].inset(BORDER)
-        part = canvas.part(box, self.magnified)
-        if panel is not self.arena:  # which covers every pixel itself
-            part.surface.fill(PAPER)
-        panel.draw(part)
+        part = canvas.part(box, self._magnification(panel))
+        part.surface.fill(DESK if panel is self.toolbar else PAPER)
+        panel.paint(part)
         return canvas.pixels(box)
+
+    def _magnification(self, panel: Panel) -> float:
+        return 1.0 if panel in (self.toolbar, self.timeline) else self.magnified
 
     def panel_at(self, point: Point) -> Panel | None:
         return next((panel for panel, box in self.places.items() if box.holds(point)), None)
 
     def within(self, panel: Panel, point: Point) -> Point:
-        box = self.places[panel].inset(BORDER)
-        return (point[0] - box.x) / self.magnified, (point[1] - box.y) / self.magnified
+        box, factor = self.places[panel].inset(BORDER), self._magnification(panel)
+        return (point[0] - box.x) / factor, (point[1] - box.y) / factor
+
+
+def _halves(box: Box) -> list[Box]:
+    left = box._replace(width=(box.width - GUTTER) / 2)
+    return [left, box.after(left.width + GUTTER)]

@@ -11,15 +11,15 @@ INVISIBLE = ("dummy", "offscreen")  # drivers whose window nobody could see or c
 
 
 @contextmanager
-def display(title: str) -> Iterator[bool]:
+def display(title: str, full_screen: bool = False) -> Iterator[bool]:
     """Gives False if there is no display."""
     try:
-        yield _open(title)
+        yield _open(title, full_screen)
     finally:
         pygame.display.quit()
 
 
-def _open(title: str) -> bool:
+def _open(title: str, full_screen: bool) -> bool:
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))
     ):
@@ -30,11 +30,22 @@ def _open(title: str) -> bool:
             return False
         if pygame.display.get_driver() == "x11":  # shared memory takes parts of a frame; a texture takes all
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        width, height = pygame.display.get_desktop_sizes()[0]
-        size = (max(0.88 * min(width, 1.85 * height), min(width, 1024)), max(0.85 * height, min(height, 640)))
-        pygame.display.set_mode(size, pygame.RESIZABLE)
+        _set_mode(full_screen)
     except pygame.error:
         return False
     pygame.font.init()
     pygame.display.set_caption(f"Animat: {title}")
     return True
+
+
+def toggle_full_screen() -> None:
+    _set_mode(not pygame.display.is_fullscreen())
+
+
+def _set_mode(full_screen: bool) -> None:
+    width, height = pygame.display.get_desktop_sizes()[0]
+    if full_screen:
+        pygame.display.set_mode((width, height), pygame.FULLSCREEN)
+    else:
+        size = (max(0.92 * min(width, 1.85 * height), min(width, 1024)), max(0.88 * height, min(height, 640)))
+        pygame.display.set_mode(size, pygame.RESIZABLE)

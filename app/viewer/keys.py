@@ -1,149 +1,200 @@
 """What each key does, and the sheet that lists them."""
 
+import string
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from functools import partial
 
 import pygame
 
-from animat.app.viewer.canvas import CENTRE, Box, Canvas
-from animat.app.viewer.playback import PACES
-from animat.app.viewer.saving import keep_rules, keep_world
+from animat.app.viewer.dashboard import Dashboard
+from animat.app.viewer.display import toggle_full_screen
+from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, Point
+from animat.app.viewer.panels.arena_editor import ArenaEditor
+from animat.app.viewer.session import rule_editing
+from animat.app.viewer.session.saving import save_rules_of, save_scenario_of
 from animat.app.viewer.theme import BODY, DESK, HEADING, INK, MUTED, PAPER, RULED, STRONG, TITLE
+from animat.files.errors import InputError
 
-if TYPE_CHECKING:
-    from animat.app.viewer.window import Window
+REPEATING = ("right", "left", "down", "up")
+_BY_POSITION = {
+    getattr(pygame, f"KSCAN_{key}"): key.lower() for key in string.ascii_uppercase + string.digits
+}
+
+
+def name_of(event: pygame.Event) -> str:
+    """A key with no Latin letter on it, as on a Cyrillic keyboard, goes by its place on an English one."""
+    typed, name, held = getattr(event, "unicode", ""), pygame.key.name(event.key), getattr(event, "mod", 0)
+    if typed and typed in "?+-01234":
+        name = typed
+    elif not (name and name.isascii()):
+        name = _BY_POSITION.get(getattr(event, "scancode", 0), name)
+    if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        return f"{'shift ' * bool(held & pygame.KMOD_SHIFT)}ctrl {name}"
+    if held & pygame.KMOD_ALT:
+        return f"alt {name}"
+    return "shift c" if held & pygame.KMOD_SHIFT and name == "c" else name
 
 
 @dataclass(frozen=True)
 class Binding:
     label: str
     meaning: str
-    keys: tuple[str, ...] = ()  # as pygame names them; the mouse has none
-    act: Callable[["Window", str], None] = lambda window, key: None
+    acts: dict[str, Callable[[], object]] = field(default_factory=dict)  # by key; the mouse has none
 
 
-def _change_pace(window: "Window", key: str) -> None:
-    window.playback.shift(-1 if "-" in key else 1)
+class Keys:
+    def __init__(self, dashboard: Dashboard) -> None:
+        self.dashboard, self.playback, self.lab = dashboard, dashboard.playback, dashboard.lab
+        self.pointer: Point = (0.0, 0.0)
+        self.sheet = {"Time": self._time(), "Look": self._look(), "Change": self._change()}
+        self.acts = {key: act for group in self.sheet.values() for b in group for key, act in b.acts.items()}
 
+    def _time(self) -> list[Binding]:
+        playback, lab = self.playback, self.lab
+        faster, slower = partial(playback.shift, 1), partial(playback.shift, -1)
+        ends = {"home": lambda: playback.go_to(0), "end": lambda: playback.go_to(lab.session.replay.furthest)}
+        return [
+            Binding("Space", "pause, play, or go on past the end", {"space": playback.toggle}),
+            Binding(
+                "Right  Left",
+                "next phase, previous phase",
+                {"right": playback.next_phase, "left": playback.previous_phase},
+            ),
+            Binding(
+                "Down  Up",
+                "next step, previous step",
+                {"down": playback.next_cycle, "up": playback.previous_cycle},
+            ),
+            Binding("Home  End", "first step, furthest step", ends),
+            Binding("J", "jump to a step", {"j": self._ask_for_step}),
+            Binding("C", "run to the next collision or mistake", {"c": playback.next_failure}),
+            Binding("Shift C", "back to the last collision", {"shift c": playback.previous_collision}),
+            Binding(
+                "+  -",
+                "faster, slower",
+                {"+": faster, "=": faster, "[+]": faster, "-": slower, "[-]": slower},
+            ),
+            Binding("F", "full speed, and back", {"f": playback.toggle_full_speed}),
+            Binding("R", "restart, keeping your changes", {"r": partial(lab.end, "restart")}),
+            Binding("N", "the same, with the next seed", {"n": partial(lab.end, "next seed")}),
+            Binding("Q", "quit", {"q": partial(lab.end, "quit")}),
+        ]
 
-def _full_speed(window: "Window", key: str) -> None:
-    playback = window.playback
-    playback.pace = window.natural_pace if playback.pace == PACES[-1] else PACES[-1]
+    def _look(self) -> list[Binding]:
+        panels = enumerate(("world", "bus", "rules", "curves"), 1)
+        return [
+            Binding(
+                "1 2 3 4",
+                "enlarge the world, bus, rules, curves",
+                {str(n): partial(self._enlarge, p) for n, p in panels},
+            ),
+            Binding("F11", "full screen", {"f11": toggle_full_screen}),
+            Binding("M", "rules as 0, 1 and #, or in words", {"m": self.lab.toggle_bits}),
+            Binding("V", "compare with other settings", {"v": self.lab.toggle_comparison}),
+            Binding("Click", "select a rule, or sort by a heading"),
+            Binding("Wheel", "zoom, or scroll the rules"),
+            Binding("Drag", "pan, when it is the floor"),
+            Binding("T", "track the robot", {"t": lambda: self._arena().follow()}),
+            Binding("0", "see the whole world", {"0": self._see_all}),
+            Binding("H", "heat map of visits", {"h": self._toggle_heat}),
+            Binding("Tab", "inspect the next robot or run", {"tab": self._inspect_next}),
+            Binding("Esc", "back", {"escape": self._back}),
+        ]
 
+    def _change(self) -> list[Binding]:
+        lab = self.lab
+        undoing = {
+            "z": lab.undo,
+            "ctrl z": lab.undo,
+            "y": lab.redo,
+            "ctrl y": lab.redo,
+            "shift ctrl z": lab.redo,
+        }
+        return [
+            Binding("Drag", "move, draw or resize, with a tool"),
+            Binding("Wheel", "turn what is being moved"),
+            Binding("Right click", "add a box, or erase"),
+            Binding(
+                "B  O",
+                "add a box, a circle, at the pointer",
+                {"b": partial(self._add, "box"), "o": partial(self._add, "circle")},
+            ),
+            Binding("Delete", "erase at the pointer", {"delete": self._erase, "backspace": self._erase}),
+            Binding("G  X", "reward, punish", {"g": partial(lab.pay, 1), "x": partial(lab.pay, -1)}),
+            Binding("L", "freeze learning, and unfreeze it", {"l": lab.toggle_frozen}),
+            Binding("A", "add a rule", {"a": partial(rule_editing.ask_for_rule, lab)}),
+            Binding("S", "save the rules in a new file", {"s": partial(save_rules_of, lab)}),
+            Binding("U", "load the rules from a file again", {"u": partial(rule_editing.ask_for_file, lab)}),
+            Binding("Z  Y", "undo, redo", undoing),
+            Binding("W", "save a scenario with your changes", {"w": partial(save_scenario_of, lab)}),
+        ]
 
-def _pay(window: "Window", key: str) -> None:
-    """As much as the largest of the robot's own rewards, so that it counts whatever their scale."""
-    session, sign = window.session, 1 if key == "g" else -1
-    figures = session.simulation.members[session.focus].robot.reward.model_dump().values()
-    amount = max((abs(figure) for figure in figures if type(figure) in (int, float)), default=0) or 1
-    session.agent.bonus += sign * amount
-    session.mark("reward" if sign > 0 else "punish")
-    window.say(f"The next step's reward gets {session.agent.bonus:+g}.")
+    def _ask_for_step(self) -> None:
+        def answer(typed: str) -> None:
+            if (
+                not (digits := typed.strip().replace(",", "").replace("_", "")).isdecimal()
+                or len(digits) > 15
+            ):
+                raise InputError(f"a step is a whole number, not '{typed:.40}'")
+            self.playback.go_to(int(digits))
 
+        self.lab.ask("Go to step", "", answer)
 
-def _freeze(window: "Window", key: str) -> None:
-    session = window.session
-    action = "unfreeze" if session.agent.controller.frozen else "freeze"
-    session.simulation.do(action, robot=session.agent.name)
-    session.mark(action)
-    window.say("Learning is frozen." if action == "freeze" else "Learning goes on.")
+    def _enlarge(self, panel: str) -> None:
+        self.dashboard.enlarged = "" if panel == self.dashboard.enlarged else panel
 
+    def _back(self) -> None:
+        if self.lab.session.selected is None:
+            self.dashboard.enlarged = ""
+        self.lab.session.selected = None
 
-def _save(window: "Window", key: str) -> None:
-    simulation = window.session.simulation
-    paths = keep_rules(simulation) if key == "s" else [keep_world(window.run.simulation.scenario, simulation)]
-    window.say(f"Saved {', '.join(map(str, paths))}")
+    def _inspect_next(self) -> None:
+        session = self.lab.session
+        session.inspect((session.focus + 1) % len(session.simulation.agents))
+        for other in self.lab.others if session.focus == 0 else ():
+            self.lab.inspect(other)
 
+    def _arena(self) -> ArenaEditor:
+        if not isinstance(world := self.dashboard.world, ArenaEditor):
+            raise InputError("that works only in an arena")
+        return world
 
-def _edit(window: "Window", key: str) -> None:
-    dashboard = window.dashboard
-    if not dashboard.arena or dashboard.panel_at(window.pointer) is not dashboard.arena:
-        return window.say("Point into an arena first.")
-    point = dashboard.within(dashboard.arena, window.pointer)
-    if key in ("b", "o"):
-        return dashboard.arena.add("box" if key == "b" else "circle", point)
-    dashboard.arena.delete(point)
+    def _see_all(self) -> None:
+        camera = self._arena().camera
+        camera.following = False
+        camera.reset()
 
+    def _toggle_heat(self) -> None:
+        shown = not self._arena().picture.shows_heat
+        for world in self.dashboard.worlds:
+            if isinstance(world, ArenaEditor):
+                world.picture.shows_heat = shown
 
-def _look(window: "Window", key: str) -> None:
-    if not (arena := window.dashboard.arena):
-        return window.say("That works in an arena.")
-    if key == "h":
-        arena.picture.heat = not arena.picture.heat
-    elif key == "t":
-        arena.follow()
-    else:
-        arena.camera.following = False
-        arena.camera.reset()
+    def _pointed_at(self) -> tuple[ArenaEditor, Point]:
+        if not isinstance(panel := self.dashboard.panel_at(self.pointer), ArenaEditor):
+            raise InputError("point into an arena first")
+        return panel, panel.place_of(self.dashboard.within(panel, self.pointer))
 
+    def _add(self, kind: str) -> None:
+        arena, place = self._pointed_at()
+        arena.add(kind, place)
 
-def _enlarge(window: "Window", key: str) -> None:
-    dashboard = window.dashboard
-    panel = (dashboard.world, dashboard.bus, dashboard.rules, dashboard.curves)[int(key) - 1]
-    dashboard.enlarged = None if panel is dashboard.enlarged else panel
+    def _erase(self) -> None:
+        arena, place = self._pointed_at()
+        arena.erase(place)
 
-
-def _next_robot(window: "Window", key: str) -> None:
-    window.session.inspect((window.session.focus + 1) % len(window.session.simulation.agents))
-
-
-def _back(window: "Window", key: str) -> None:
-    if window.session.selected is None:
-        window.dashboard.enlarged = None
-    window.session.selected = None
-
-
-SHEET = {
-    "Time": (
-        Binding("Space", "pause, play, or go on past the end", ("space",), lambda w, _: w.playback.toggle()),
-        Binding("Right", "next phase", ("right",), lambda w, _: w.playback.one_phase()),
-        Binding("Left", "previous phase of this cycle", ("left",), lambda w, _: w.playback.back_a_phase()),
-        Binding("Down", "next cycle", ("down",), lambda w, _: w.playback.one_cycle()),
-        Binding("C", "run to the next collision or mistake", ("c",), lambda w, _: w.playback.hunt()),
-        Binding("+  -", "faster, slower", ("+", "=", "-", "[+]", "[-]"), _change_pace),
-        Binding("F", "full speed, and back", ("f",), _full_speed),
-        Binding("R", "restart with a new seed", ("r",), lambda w, _: w.end("restart")),
-        Binding("Q", "quit", ("q",), lambda w, _: w.end("quit")),
-    ),
-    "Look": (
-        Binding("1 2 3 4", "enlarge the world, bus, rules, curves", ("1", "2", "3", "4"), _enlarge),
-        Binding("Click", "select a rule, or sort by a heading"),
-        Binding("Wheel", "zoom, or scroll the rules"),
-        Binding("Drag", "pan, when it is the floor"),
-        Binding("T", "track the robot", ("t",), _look),
-        Binding("0", "see the whole world", ("0", "home"), _look),
-        Binding("H", "heat map of visits", ("h",), _look),
-        Binding("Tab", "inspect the next robot", ("tab",), _next_robot),
-        Binding("Esc", "back", ("escape",), _back),
-    ),
-    "Hands on": (
-        Binding("Drag", "carry an obstacle or the robot"),
-        Binding("Wheel", "turn what is being carried"),
-        Binding("Right click", "add a box, or delete an obstacle"),
-        Binding("B  O", "add a box, a circle, at the pointer", ("b", "o"), _edit),
-        Binding("Delete", "delete the obstacle at the pointer", ("delete", "backspace"), _edit),
-        Binding("G  X", "reward, punish", ("g", "x"), _pay),
-        Binding("L", "freeze learning, and unfreeze it", ("l",), _freeze),
-        Binding("S", "save the rules in a new file", ("s",), _save),
-        Binding("W", "save the world as a new scenario", ("w",), _save),
-    ),
-}
-ACTS = {key: binding.act for group in SHEET.values() for binding in group for key in binding.keys}
-REPEATING = ("right", "left", "down")
-
-
-def draw_sheet(canvas: Canvas) -> None:
-    canvas.surface.fill((150, 152, 158), special_flags=pygame.BLEND_RGB_MULT)
-    sheet = Box(canvas.box.centre[0] - 560, canvas.box.centre[1] - 215, 1120, 430)
-    canvas.rect(sheet, PAPER, 12)
-    used = canvas.text("Keys", (sheet.x + 28, sheet.y + 36), TITLE)
-    canvas.text("Any key closes this.", (sheet.x + 42 + used, sheet.y + 37), BODY, MUTED)
-    for column, (heading, bindings) in enumerate(SHEET.items()):
-        x = sheet.x + 28 + column * 360
-        canvas.text(heading, (x, sheet.y + 84), HEADING, MUTED)
-        for row, binding in enumerate(bindings):
-            cap = Box(x, sheet.y + 106 + row * 34, 82, 26)
-            canvas.rect(cap, DESK if binding.keys else PAPER, 6, RULED)
-            canvas.text(binding.label, cap.centre, STRONG, INK, CENTRE)
-            canvas.text(binding.meaning, (cap.right + 10, cap.centre[1]), BODY)
+    def draw_sheet(self, canvas: Canvas) -> None:
+        canvas.surface.fill((150, 152, 158), special_flags=pygame.BLEND_RGB_MULT)
+        sheet = Box(*canvas.box.centre, 0, 0).inset(-570, -268)
+        canvas.rect(sheet, PAPER, 12)
+        used = canvas.text("Keys", (sheet.x + 28, sheet.y + 36), TITLE)
+        canvas.text("Any key closes this.", (sheet.x + 42 + used, sheet.y + 37), BODY, MUTED)
+        for column, (heading, bindings) in enumerate(self.sheet.items()):
+            x = sheet.x + 28 + column * 368
+            canvas.text(heading, (x, sheet.y + 84), HEADING, MUTED)
+            for row, binding in enumerate(bindings):
+                cap = Box(x, sheet.y + 106 + row * 34, 90, 26)
+                canvas.rect(cap, DESK if binding.acts else PAPER, 6, RULED)
+                canvas.text(binding.label, cap.centre, STRONG, INK, CENTRE)
+                canvas.text(binding.meaning, (cap.right + 10, cap.centre[1]), BODY)

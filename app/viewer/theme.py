@@ -28,6 +28,11 @@ class Type(NamedTuple):
     face: str  # a font that ships with pygame_gui
     size: float
 
+    @property
+    def leading(self) -> float:
+        """From one line to the next."""
+        return self.size * 1.32
+
 
 TITLE = Type("NotoSans-Bold", 18)
 HEADING = Type("NotoSans-Bold", 14)

@@ -1,0 +1,1 @@
+"""What the panels show of each kind of learner."""

@@ -1,0 +1,174 @@
+"""Holland's cycle for the panels: pooled bids, the bucket brigade's accounts, and births."""
+
+from collections import defaultdict
+from typing import cast
+
+from animat.app.viewer.drawing.text import brief, counted
+from animat.app.viewer.learners.cycle import Cycle
+from animat.app.viewer.learners.flow import MOST_PARTNERS, Account, Birth, Flow, Partner, Pool
+from animat.app.viewer.learners.rule_list import RuleList, rule_list_by_slot
+from animat.app.viewer.learners.view import View, chosen, consequence, detected, turnover
+from animat.app.viewer.learners.wording import GONE, Pattern, listed
+from animat.cfs.holland.cycle import Holland
+from animat.cfs.holland.notation import parse
+from animat.cfs.holland.records.record import HollandRecord, Party, Settlement
+from animat.cfs.layout import accepts
+
+
+class HollandView(View):
+    shows_births = True
+    sliders = ("exploration", "sharpness", "discount", "learning_rate", "breeding", "crossover", "bid_ratio")
+
+    def rules(self) -> RuleList:
+        return rule_list_by_slot(cast(Holland, self.controller), self.wording)
+
+    def patterns(self, text: str) -> tuple[tuple[Pattern, ...], str]:
+        """A condition with # in its tag is put under the first port that it could match."""
+        classifier, layout, patterns = parse(text), self.layout, []
+        for condition in classifier.conditions:
+            tag, payload = condition.pattern[: layout.tag_width], condition.pattern[layout.tag_width :]
+            fitting = (n for n in range(len(layout.ports)) if accepts(tag, layout.tag(n)))
+            port = next(fitting, len(layout.inputs))
+            width = max(layout.ports[port].width, len(payload.rstrip("#0")))
+            patterns.append(Pattern(port, tag, payload[:width], condition.negated))
+        target = layout.port_of(classifier.action)
+        return tuple(patterns), target.role if target else "internal"
+
+    def births(self, cycle: Cycle) -> list[Birth]:
+        record: HollandRecord = cycle.record
+        return [
+            Birth(
+                cycle.step,
+                birth.rule,
+                self.wording(birth.text),
+                birth.origin,
+                [(rule, self.wording(text)) for rule, text in birth.parents],
+                [self._place(birth.text, position) for position in birth.crossover],
+                [self._place(birth.text, position) for position in birth.mutated],
+            )
+            for birth in record.births
+        ]
+
+    def _place(self, text: str, position: int) -> int:
+        """From a position among whole conditions to one among the patterns, which have no padding."""
+        condition, offset = divmod(position, self.layout.length)
+        lengths = [len(pattern.tag + pattern.bits) for pattern in self.wording(text).patterns] + [0]
+        return sum(lengths[:condition]) + min(offset, lengths[min(condition, len(lengths) - 1)])
+
+    def flow(self, cycle: Cycle) -> Flow:
+        record: HollandRecord = cycle.record
+        messages = self.inputs(cycle)
+        messages += [self.message(message.bits, "rules") for message in record.messages[len(messages) :]]
+        pools, births = self._pools(record), self.births(cycle)
+        if not any(pool.chosen and pool.message.role == "output" for pool in pools):
+            pools += self.obeyed(cycle)
+        accounts = [self._settled(cycle, settlement) for settlement in record.settlements]
+        accounts += [self._transferred(cycle, record)] if record.transfers else []
+        total = cycle.rules_before.size if cycle.rules_before else 0
+        covered = [birth.rule for birth in births if birth.origin == "covering"]
+        made = f" Covering made {listed(covered)}." if covered else ""
+        captions = [
+            detected(messages),
+            f"{len(record.matches)} of {counted(total + len(covered), 'rule')} had every condition met.{made}",
+            _bidding(record),
+            _acting(record, pools) + consequence(cycle),
+            _paying(cycle, record),
+            turnover(births, [(death.rule, death.cause) for death in record.deaths]),
+        ]
+        flow = Flow(messages, pools, captions, heading="Matching rules, and their pooled bids")
+        flow.accounts, flow.births, flow.active = accounts, births, frozenset(record.active)
+        return flow
+
+    def _pools(self, record: HollandRecord) -> list[Pool]:
+        """In the textbook's economy, offers of the same message compete apart. Here they are shown together."""
+        texts = {match.rule: match.text for match in record.matches}
+        bids: dict[tuple[str, bool], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        for offer in record.offers:
+            bids[offer.message, offer.won][offer.rule] += offer.bid
+        active, pools = {offer.message for offer in record.offers if offer.active}, []
+        for (bits, won), offers in sorted(bids.items(), key=lambda item: (not item[0][1], item[0][0])):
+            main = sorted(offers, key=lambda rule: -offers[rule])[:MOST_PARTNERS]
+            partners = [Partner(rule, self.wording(texts[rule]), offers[rule]) for rule in main]
+            message = self.message(bits)
+            pools.append(
+                Pool(message, sum(offers.values()), won, won and bits in active, partners, len(offers))
+            )
+        return pools
+
+    def _settled(self, cycle: Cycle, settlement: Settlement) -> Account:
+        step, shares = cycle.step - settlement.steps_ago, settlement.shares
+        terms = [
+            (f"reward of step {step:,}", settlement.reward),
+            ("allowance", settlement.allowance),
+            ("bids of the rules that came next", sum(bid for _, bid in settlement.bids)),
+            ("tax on those bids", -settlement.tax),
+            ("their own bids", -sum(share.pledge for share in shares)),
+        ]
+        parts = {share: share.received - share.pledge - share.fee for share in shares}
+        partners = [
+            Partner(share.rule, self.wording(share.text), parts[share], f"bid {brief(share.pledge)}")
+            for share in sorted(shares, key=lambda share: -abs(parts[share]))[:MOST_PARTNERS]
+        ]
+        action = f" chose “{partners[0].words.action}”" if partners else " were active"
+        title = f"The {counted(len(shares), 'rule')} that{action} at step {step:,}"
+        name = "profit" if settlement.profit >= 0 else "loss"
+        return Account(
+            title, [terms[0], *(term for term in terms[1:] if term[1])], name, partners, len(shares)
+        )
+
+    def _transferred(self, cycle: Cycle, record: HollandRecord) -> Account:
+        paid: dict[str, float] = defaultdict(float)
+        received: dict[Party, float] = defaultdict(float)
+        for payment in record.transfers:
+            paid[payment.payer if isinstance(payment.payer, str) else "paid by rules"] += payment.amount
+            received[payment.payee] += payment.amount
+        rules, partners = cycle.rules_after, []
+        for payee in sorted(received, key=lambda payee: -abs(received[payee]))[:MOST_PARTNERS]:
+            if isinstance(payee, str):
+                partners.append(Partner(0, GONE, received[payee], payee))
+            else:
+                slot = rules.slot(payee) if rules else None
+                words = rules.words(slot) if rules and slot is not None else GONE
+                partners.append(Partner(payee, words, received[payee]))
+        return Account(f"Payments at step {cycle.step:,}", [*paid.items()], "in all", partners, len(received))
+
+
+def _bidding(record: HollandRecord) -> str:
+    if not record.matches:
+        return "No rule matched, so there were no bids."
+    top = max(record.matches, key=lambda match: match.bid)
+    figures = f"a strength of {brief(top.strength)} and a specificity of {top.specificity:.2f}"
+    posted = counted(len(record.listed), "message")
+    result = (
+        f"an auction, weighted by bid, posts {posted}" if record.auctioned else f"the rules post {posted}"
+    )
+    return (
+        f"Rule {top.rule} bid the most, {brief(top.bid)}, from {figures}. The list is cleared, and {result}."
+    )
+
+
+def _acting(record: HollandRecord, pools: list[Pool]) -> str:
+    outputs = [pool for pool in pools if pool.posted and pool.message.role == "output"]
+    taken = f"The effectors take the output messages off the list, and obey {chosen(outputs)}"
+    if any(decision.at_random for decision in record.decisions if decision.port != "internal"):
+        return f"No rule offered a command, so chance picked {chosen(outputs)}."
+    if any(decision.explored for decision in record.decisions if decision.port != "internal"):
+        return f"{taken}, drawn at random in order to explore."
+    bid = max((pool.value or 0 for pool in outputs if pool.chosen), default=0)
+    rival = max((pool for pool in outputs if not pool.chosen), key=lambda pool: pool.value or 0, default=None)
+    against = f" against {brief(rival.value or 0)} for “{rival.message.meaning}”" if rival else ", unopposed"
+    return f"{taken}, with {brief(bid)}{against}."
+
+
+def _paying(cycle: Cycle, record: HollandRecord) -> str:
+    earned = f"This step earned {brief(cycle.outcome.reward, signed=True)}"
+    if cycle.frozen:
+        return f"{earned}, but learning is frozen, so no strength moved."
+    if record.transfers and not record.settlements and record.reward in (p.amount for p in record.transfers):
+        return f"{earned}. The active rules paid their bids, and each got the reward."
+    if any(settlement.steps_ago == 0 for settlement in record.settlements):
+        return f"{earned} and ended the episode, so its rules are paid at once."
+    waiting = (
+        f"{earned}, which {listed(record.active)} will share at the next step" if record.active else earned
+    )
+    return f"{waiting}.{' Their bids go back to the rules of the step before.' * bool(record.settlements)}"

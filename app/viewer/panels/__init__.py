@@ -1,0 +1,1 @@
+"""The parts of the window. Each draws itself and takes the mouse."""

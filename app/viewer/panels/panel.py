@@ -1,0 +1,121 @@
+"""What the dashboard asks of a panel, and the buttons that any panel can draw."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import pygame
+
+from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, Point
+from animat.app.viewer.session.playback import Playback
+from animat.app.viewer.session.session import Session
+from animat.app.viewer.theme import DESK, FAINT, INK, MUTED, PAPER, RULED, SMALL, STRONG
+
+BUTTON_HEIGHT = 22
+BUTTON_GAP = 4
+TITLE_ROW = 28  # the height of a panel's heading
+
+
+class Button(NamedTuple):
+    label: str
+    act: Callable[[], object]
+    hint: str = ""  # shown while the pointer is over it
+    on: bool = False
+    enabled: bool = True
+
+
+class Panel:
+    """It draws on white paper, and knows nothing of other panels. Points are in its own units."""
+
+    def __init__(self, playback: Playback) -> None:
+        self.playback, self.lab = playback, playback.lab
+        self.buttons: list[tuple[Box, Button]] = []  # as last drawn
+
+    @property
+    def session(self) -> Session:
+        return self.lab.session
+
+    def paint(self, canvas: Canvas) -> None:
+        self.buttons = []
+        self.draw(canvas)
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def press(self, point: Point, mouse_button: int) -> None:
+        button = self._button_at(point)
+        if button is None:
+            self.grab(point, mouse_button)
+        elif button.enabled and mouse_button == pygame.BUTTON_LEFT:
+            button.act()
+
+    def grab(self, point: Point, mouse_button: int) -> None:
+        """A press that is on none of its buttons."""
+
+    def drag(self, point: Point) -> None:
+        """The pointer moved after a press here, and may have left the panel."""
+
+    def release(self, point: Point) -> None:
+        pass
+
+    def scroll(self, point: Point, notches: float) -> None:
+        pass
+
+    def hint(self, point: Point) -> str:
+        button = self._button_at(point)
+        return button.hint if button else ""
+
+    def _button_at(self, point: Point) -> Button | None:
+        return next((button for box, button in reversed(self.buttons) if box.holds(point)), None)
+
+    # For drawing
+
+    def button(self, canvas: Canvas, box: Box, button: Button) -> None:
+        edge = INK if button.on else FAINT if button.enabled else RULED
+        canvas.rect(box, INK if button.on else PAPER, 6, edge)
+        ink = PAPER if button.on else INK if button.enabled else FAINT
+        canvas.text(button.label, box.centre, SMALL, ink, CENTRE)
+        self.buttons.append((box, button))
+
+    def button_row(
+        self, canvas: Canvas, right: float, y: float, buttons: Sequence[Button], height: float = BUTTON_HEIGHT
+    ) -> float:
+        """Buttons that end at `right`. Gives where they begin."""
+        for button in reversed(buttons):
+            width = canvas.measure(button.label) + height * 0.75
+            self.button(canvas, Box(right - width, y, width, height), button)
+            right -= width + BUTTON_GAP
+        return right
+
+    def selects(self, canvas: Canvas, box: Box, rule: int) -> None:
+        """Make a click in a box show a rule in full."""
+        session = self.session
+
+        def select() -> None:
+            session.selected = None if rule == session.selected else rule
+
+        if rule == session.selected:
+            corners = [(box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)]
+            canvas.line([*corners, corners[0]], INK)
+        self.buttons.append(
+            (box, Button(f"rule {rule}", select, "Click a rule to see it in full, or to edit it."))
+        )
+
+
+class Tab(Panel):
+    """One of the panels that share a place in the window."""
+
+    title = ""
+    titles: Sequence[str] = ()  # of them all
+
+    def draw_tabs(self, canvas: Canvas) -> float:
+        """Gives where they end."""
+        x = 2.0
+        for title in self.titles:
+            box, shown = Box(x, 3, canvas.measure(title, STRONG) + 16, 24), title == self.title
+            if shown:
+                canvas.rect(box, DESK, 6)
+            canvas.text(title, box.centre, STRONG, INK if shown else MUTED, CENTRE)
+            self.buttons.append((box, Button(title, partial(setattr, self.lab, "tab", title))))
+            x = box.right + 2
+        return x + 8

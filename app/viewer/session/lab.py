@@ -1,0 +1,190 @@
+"""What is in the window: one run or two side by side, the changes made to them, and what the user is told."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from animat.app.viewer.session.edit import Edit
+from animat.app.viewer.session.session import Session
+from animat.files.errors import InputError
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.loading import parse_assignments, revise
+
+MOST_UNDONE = 200
+
+Ending = Literal["quit", "restart", "next seed"]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A line for the user to type. It stays open while `answer` raises InputError."""
+
+    title: str
+    text: str
+    answer: Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class _Version:
+    """Each run's edits, and the step from which they differ from those that came next."""
+
+    step: int
+    edits: Mapping[Session, Sequence[Edit]]
+
+
+class Lab:
+    def __init__(self, session: Session) -> None:
+        self.sessions = [session]  # the first is the one whose files are written
+        self.session = session  # the one being inspected
+        self.other_settings: dict[str, Any] = {}  # in which the second run differs
+        self.ending: Ending | None = None
+        self.notice, self.notice_until = "", 0.0
+        self.refused = False  # the notice says why something was not done
+        self.question: Question | None = None
+        self.helping = self.shows_bits = False
+        self.tab = ""
+        self._undone: list[_Version] = []
+        self._done: list[_Version] = []
+
+    @property
+    def steps(self) -> int:
+        return self.session.simulation.steps
+
+    @property
+    def others(self) -> list[Session]:
+        return [session for session in self.sessions if session is not self.session]
+
+    def say(self, notice: str, refused: bool = False) -> None:
+        self.refused = refused
+        self.notice, self.notice_until = " ".join(notice.split()), time.perf_counter() + 5 + len(notice) / 15
+
+    def ask(self, title: str, text: str, answer: Callable[[str], object]) -> None:
+        self.question, self.notice = Question(title, text, answer), ""
+
+    def toggle_bits(self) -> None:
+        self.shows_bits = not self.shows_bits
+
+    def inspect(self, session: Session) -> None:
+        """Turn to the other run. It has only been following, so its step has no record yet."""
+        if session is not self.session and session.simulation.steps == self.steps:
+            self.session = session
+            if session.replay.keyframes:
+                session.seek(self.steps)
+
+    def end(self, how: Ending) -> None:
+        self.ending = how
+
+    # Two runs side by side
+
+    def compare(self, settings: Mapping[str, Any], edits: Sequence[Edit] | None = None) -> None:
+        """Put a second run beside the first: the same scenario, seed and edits, but with other settings."""
+        first = self.sessions[0]
+        scenario = revise(first.simulation.scenario, settings)
+        label = ", ".join(f"{key}={value}" for key, value in settings.items()) or "a copy"
+        if edits is None:
+            edits = [edit for edit in first.replay.edits if not (settings and edit.about_controller)]
+        second = Session(Simulation(scenario), edits, f"B: {label}")
+        second.simulation.scenario = scenario.model_copy(update={"steps": first.simulation.scenario.steps})
+        second.picture.first_colour = len(first.simulation.agents) % 5 or 1
+        first.label, self.other_settings = "A: as given", dict(settings)
+        self.sessions, self.session = [first, second], first
+
+    def toggle_comparison(self) -> None:
+        """Ask for a second run's settings or, if there is one, close it."""
+        if len(self.sessions) > 1:
+            self.inspect(self.sessions[0])
+            self.sessions, self.session = self.sessions[:1], self.sessions[0]
+            return
+        title = "Compare with (key=value; another; or nothing, for a copy)"
+        self.ask(
+            title, "", lambda typed: self.compare(parse_assignments(filter(str.strip, typed.split(";")), "B"))
+        )
+
+    def follow(self, deadline: float) -> bool:
+        """Bring the other run to the inspected one's step. False if the time ran out first."""
+        for other in self.others:
+            simulation, replay = other.simulation, other.replay
+            if simulation.steps > self.steps or self.steps <= replay.furthest > simulation.steps:
+                replay.seek(self.steps)
+            while not replay.begun or (simulation.steps < self.steps and not simulation.stopped):
+                if replay.begun:
+                    replay.advance(self.steps - simulation.steps)
+                else:
+                    simulation.train()
+                    replay.begin()
+                if time.perf_counter() > deadline and simulation.steps < self.steps:
+                    return False
+        return True
+
+    # Changing things
+
+    def edit_world(self, *edits: Edit) -> None:
+        """Change the world of every run."""
+        self._edit(self.sessions, edits)
+
+    def edit_robot(self, label: str, action: str, /, *, switched: str = "", **keys: Any) -> None:
+        """Change the inspected robot."""
+        named = {"robot": self.session.agent.name} if len(self.session.simulation.agents) > 1 else {}
+        self._edit([self.session], [Edit(action, named | keys, label, switched=switched)])
+
+    def pay(self, sign: int) -> None:
+        """Add or take away the largest of the robot's own rewards, so that it counts whatever their scale."""
+        figures = self.session.member.robot.reward.model_dump().values()
+        amount = max((abs(figure) for figure in figures if type(figure) in (int, float)), default=0) or 1
+        self.edit_robot("reward" if sign > 0 else "punish", "reward", amount=sign * amount)
+        self.say(f"The next step's reward gets {self.session.agent.bonus:+g}.")
+
+    def toggle_frozen(self) -> None:
+        action = "unfreeze" if self.session.agent.controller.frozen else "freeze"
+        self.edit_robot(action, action)
+        self.say("Learning is frozen." if action == "freeze" else "Learning goes on.")
+
+    def _edit(self, sessions: Sequence[Session], edits: Sequence[Edit]) -> None:
+        if any(session.simulation.steps != self.steps or not session.replay.begun for session in sessions):
+            raise InputError("the second run is not at the same step as the first")
+        before, replay = self._version(self.steps), self.session.replay
+        later = len(replay.edits) - replay.made
+        edits = [replace(edit, step=self.steps) for edit in edits]
+        for number, session in enumerate(sessions):
+            try:
+                session.edit(edits)
+            except InputError:
+                if number and session.replay.keyframes:
+                    self._take(before)
+                raise
+        self._done, self._undone = [*self._done[-MOST_UNDONE:], before], []
+        if later:
+            self.say("The changes made at later steps are dropped. Undo brings them back.")
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done and self.session.replay.keyframes)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def undo(self) -> None:
+        """Go back to the step of the latest change, without it."""
+        self._swap(self._done, self._undone, "undo")
+
+    def redo(self) -> None:
+        self._swap(self._undone, self._done, "redo")
+
+    def _swap(self, source: list[_Version], target: list[_Version], verb: str) -> None:
+        if not source:
+            return self.say(f"There is nothing to {verb}.")
+        present = self._version(source[-1].step)
+        self._take(source[-1])
+        source.pop()
+        target.append(present)
+        self.say(f"{verb.capitalize()}ne, at step {self.steps:,}.")
+
+    def _version(self, step: int) -> _Version:
+        return _Version(step, {session: tuple(session.replay.edits) for session in self.sessions})
+
+    def _take(self, version: _Version) -> None:
+        for session in self.sessions:
+            earlier = [edit for edit in session.replay.edits if edit.step < version.step]
+            session.rewrite(version.step, version.edits.get(session, earlier))

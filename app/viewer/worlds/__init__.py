@@ -1,0 +1,1 @@
+"""A picture for each kind of world."""
