@@ -3,7 +3,7 @@
 import math
 
 from animat.app.viewer.drawing.canvas import Box, Canvas, Point, towards
-from animat.app.viewer.theme import PAPER, Colour
+from animat.app.viewer.theme import MUTED, PAPER, Colour
 
 
 def draw_robot(canvas: Canvas, centre: Point, radius: float, heading: float, colour: Colour) -> None:
@@ -11,6 +11,14 @@ def draw_robot(canvas: Canvas, centre: Point, radius: float, heading: float, col
     if radius > 5:
         corners = ((0, 0.7), (2.35, 0.58), (math.pi, 0.15), (-2.35, 0.58))
         canvas.polygon([towards(centre, turn - heading, reach * radius) for turn, reach in corners], PAPER)
+
+
+def draw_wheels(canvas: Canvas, centre: Point, radius: float, heading: float) -> None:
+    """They show on either side of a robot that is drawn over them."""
+    for side in (math.pi / 2, -math.pi / 2):
+        hub = towards(centre, side - heading, radius * 0.95)
+        ends = [towards(hub, -heading, reach * radius) for reach in (-0.45, 0.45)]
+        canvas.line(ends, MUTED, radius * 0.32)
 
 
 def grid_of(box: Box, columns: int, rows: int, largest: float = 90) -> list[Box]:

@@ -62,7 +62,7 @@ def brief(value: float, signed: bool = False) -> str:
 
 
 def adding_up(amounts: Sequence[float], total: float, decimals: int) -> list[float]:
-    """The amounts rounded so that they still add up to the rounded total. Those nearest to halfway give way."""
+    """The amounts, each rounded up or down so that they still add up to the rounded total."""
     exact = [amount * 10**decimals for amount in amounts]
     whole = [math.floor(amount) for amount in exact]
     short = round(total * 10**decimals) - sum(whole)

@@ -69,7 +69,7 @@ class HollandView(View):
         made = f" Covering made {listed(covered)}." if covered else ""
         captions = [
             detected(messages),
-            f"{len(record.matches)} of {counted(total + len(covered), 'rule')} had every condition met.{made}",
+            f"{len(record.matches)} of {counted(total + len(covered), 'rule')} matched the list.{made}",
             _bidding(record),
             _acting(record, pools) + consequence(cycle),
             _paying(cycle, record),
@@ -80,7 +80,7 @@ class HollandView(View):
         return flow
 
     def _pools(self, record: HollandRecord) -> list[Pool]:
-        """In the textbook's economy, offers of the same message compete apart. Here they are shown together."""
+        """In the textbook's economy, offers of one message compete apart, but are shown together."""
         texts = {match.rule: match.text for match in record.matches}
         bids: dict[tuple[str, bool], dict[int, float]] = defaultdict(lambda: defaultdict(float))
         for offer in record.offers:

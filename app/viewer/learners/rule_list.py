@@ -1,4 +1,4 @@
-"""A learner's rules at one time. Figures are copied as arrays, and only the rules on show are put in words."""
+"""A learner's rules at one time. Figures are copied as arrays, and only rules on show are put in words."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

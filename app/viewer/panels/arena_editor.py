@@ -26,7 +26,7 @@ NEW_SIZE = 40  # units across something that is made by a click
 
 class ArenaEditor(WorldPanel):
     tools: ClassVar[dict[str, str]] = {
-        "Move": "Drag a robot, an obstacle, food or a goal; the wheel turns it. Click an obstacle to resize it.",
+        "Move": "Drag anything; the wheel turns it. Click an obstacle to get handles that resize it.",
         "Wall": "Drag from one end to the other.",
         "Box": "Click, or drag from corner to corner.",
         "Circle": "Click, or drag from the centre.",

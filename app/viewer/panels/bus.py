@@ -1,4 +1,4 @@
-"""One cycle: the message list, the rules that match it with their pooled bids, the payments and the births."""
+"""One cycle: the message list, the matching rules and their pooled bids, payments and births."""
 
 from collections.abc import Sequence
 from functools import partial

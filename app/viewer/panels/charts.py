@@ -47,7 +47,7 @@ def charted(line: Line, most: int) -> list[Metric]:
 def draw_charts(
     canvas: Canvas, lines: Sequence[Line], most: int, marks: Sequence[tuple[int, str]], last: int
 ) -> None:
-    """The first line leads. `marks` are a step and a word, and `last` is the furthest step that the run has been."""
+    """The first line leads. A mark is a step and a word. `last` is the furthest step so far."""
     steps, metrics = lines[0].history.simulation.scenario.steps, charted(lines[0], most)
     columns = 2 if len(metrics) == 4 else min(3, len(metrics))
     rows = math.ceil(len(metrics) / columns)

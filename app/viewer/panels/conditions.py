@@ -34,7 +34,7 @@ class InWords:
 
 
 class InBits(InWords):
-    """Each port that rules read has a column. A symbol that the message above it does not match stands out."""
+    """Each port that rules read has a column. A symbol that differs from the message above stands out."""
 
     def __init__(
         self,

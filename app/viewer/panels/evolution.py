@@ -27,7 +27,7 @@ class EvolutionTab(Tab):
             canvas.text("The first generation is being scored.", box.centre, BODY, MUTED, CENTRE)
             return
         fitness, size = history[-1][0]
-        about = f"generation {len(history)} of {last}: the champion has {counted(size, 'rule')}, and fitness {brief(fitness)}"
+        about = f"champion {len(history)} of {last}: {counted(size, 'rule')}, fitness {brief(fitness)}"
         canvas.text(about, (x, box.y + 11), SMALL, MUTED, width=box.right - x)
         plots = box.below(TITLE_ROW + 22).above(18).after(40)
         left = plots._replace(width=plots.width * 0.58)

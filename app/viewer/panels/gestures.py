@@ -1,4 +1,4 @@
-"""What a drag in the arena does. Each shows an outline as it goes, and changes the world only when it ends."""
+"""What a drag in the arena does. Each shows an outline as it goes, and changes the world when it ends."""
 
 import math
 from collections.abc import Mapping

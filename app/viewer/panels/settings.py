@@ -42,7 +42,7 @@ def sliders_for(prefix: str, now: Settings, start: Settings, names: tuple[str, .
 
 
 def _notches(now: Settings, start: Settings, name: str) -> tuple[float, ...]:
-    """Round numbers within the setting's limits, from a hundredth of its first value to a hundred times it."""
+    """Round numbers within its limits, from a hundredth of its first value to a hundred times that."""
     schema = type(now).model_json_schema()["properties"][name]
     schema = next((choice for choice in schema.get("anyOf", ()) if choice.get("type") != "null"), schema)
     first = getattr(start, name) or 0

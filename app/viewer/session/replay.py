@@ -51,7 +51,7 @@ class Replay:
         self._make_edits()
 
     def advance(self, most: float, alarm: Alarm | None = None) -> None:
-        """Take at least one step and at most so many. It stops after `STRIDE_SECONDS`, or if an alarm rings."""
+        """Take at least one step and at most so many. Time, or an alarm, may stop it sooner."""
         simulation, began = self.simulation, time.perf_counter()
         now = simulation.steps
         new = now == self.furthest
@@ -92,7 +92,7 @@ class Replay:
                 loop.alarms, simulation.stopped = its_alarms, simulation.stopped and not alarm.ringing
 
     def seek(self, step: int, afresh: bool = False) -> None:
-        """Go to any step from the first on. With `afresh`, start from a keyframe even if the run is nearer."""
+        """Go to any step from the first on. With `afresh`, always start from a keyframe."""
         simulation = self.simulation
         if afresh or step < simulation.steps:
             self._restore(self.require_keyframes().before(step))

@@ -7,14 +7,13 @@ from typing import cast
 import numpy as np
 
 from animat.app.viewer.drawing.camera import Camera
-from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, towards, wedge
-from animat.app.viewer.drawing.figures import draw_robot
+from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, towards
+from animat.app.viewer.drawing.figures import draw_robot, draw_wheels
 from animat.app.viewer.theme import (
     FLOOR,
     GOLD,
     HARM,
     INK,
-    INPUT,
     MUTED,
     PAPER,
     SOLID,
@@ -24,9 +23,10 @@ from animat.app.viewer.theme import (
 )
 from animat.app.viewer.worlds.ground import Ground, draw_outline
 from animat.app.viewer.worlds.heat_map import HeatMap
-from animat.app.viewer.worlds.moment import SENSING_ROBOTS, Fan, Moment, Outcome
+from animat.app.viewer.worlds.moment import SENSING_ROBOTS, Moment, Outcome
 from animat.app.viewer.worlds.picture import Picture
-from animat.interfaces.arena.ring import Ring
+from animat.app.viewer.worlds.sensors import draw_scan
+from animat.interfaces.arena.wheels import Wheels
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import BUMPED, ENDED
@@ -56,17 +56,17 @@ class ArenaPicture(Picture):
         self.ground.draw(canvas, camera)
         if self.heat_map and self.shows_heat:
             self.heat_map.draw(canvas, camera)
-        for robot in moment.fans:
+        for robot in moment.scans:
             self._trail(canvas, robot, moment.steps)
         for outline in moment.movers.values():
             draw_outline(canvas, camera, outline, tint(INK, 0.8, SOLID))
         for x, y in moment.food.tolist():
             canvas.disc(camera.to_canvas(x, y), max(self.world.food_radius * camera.metre, 2.5), GOLD)
-        for robot in moment.fans:
+        for robot in moment.scans:
             self._crosses(canvas, robot, moment.steps)
-        for robot, fans in moment.fans.items():
-            for fan in fans:
-                self._fan(canvas, fan, moment.poses[robot], self.world.radii[robot])
+        for robot, scans in moment.scans.items():
+            for scan in scans:
+                draw_scan(canvas, camera, scan, moment.poses[robot], self.world.radii[robot])
         for robot in range(len(moment.poses)):
             self._robot(canvas, robot, moment)
         if self.world.map or camera.zoom > 1:
@@ -77,8 +77,9 @@ class ArenaPicture(Picture):
         first = max(until - length, self.simulation.steps - WINDOW, 0)
         steps = self.simulation.recent(robot, first, max(first, until))
         points = [self.camera.to_canvas(x, y) for x, y in steps[:, :2].tolist()]
-        stride = 2 * self.simulation.members[robot].robot.speed * self.simulation.scenario.dt
-        leaps = np.hypot(*np.diff(steps[:, :2], axis=0).T) > stride + self.world.radii[robot]
+        strides = np.hypot(*np.diff(steps[:, :2], axis=0).T)
+        usual = np.sort(strides)[len(strides) * 9 // 10] if len(strides) else 0
+        leaps = strides > 2 * usual + self.world.radii[robot]  # it was picked up
         breaks = {*(np.flatnonzero(leaps | (steps[:-1, ENDED] > 0)) + 1).tolist()}
         cuts = sorted({*range(len(points), 0, -length // TRAIL_SHADES), 0, *breaks})
         for start, stop in pairwise(cuts):
@@ -100,38 +101,16 @@ class ArenaPicture(Picture):
             for side in (size, -size):
                 canvas.line([(across - size, down - side), (across + size, down + side)], colour, 2)
 
-    def _fan(self, canvas: Canvas, fan: Fan, pose: tuple[float, float, float], radius: float) -> None:
-        """A band of a sector is lit when its bit is set. A raw sector reaches as far as it reads."""
-        ring, metre, centre, heading = fan.ring, self.camera.metre, self.camera.to_canvas(*pose[:2]), pose[2]
-        if (extent := (radius + ring.beams.reach) * metre) < 10:
-            return
-        broken, shapes = ring.broken, []
-        for sector, (first, last) in enumerate(sector_angles(ring)):
-            reading, colour = fan.readings[sector], HARM if broken[ring.firsts[sector]] else INPUT
-            if ring.raw:
-                bands = [(0.0, reading, 0.1 + 0.5 * (1 - reading / ring.beams.reach))]
-            else:
-                limits = enumerate(pairwise([*ring.thresholds.tolist(), 0.0]))
-                bands = [(b, a, min(0.4 + 0.35 * n, 0.9) if reading < a else 0.11) for n, (a, b) in limits]
-            for inner, outer, opacity in bands:
-                reach = (radius + inner) * metre + 1, (radius + outer) * metre
-                shapes.append((wedge(centre, heading + first, heading + last, *reach), colour, opacity))
-        canvas.glaze(Box(*centre, 0, 0).inset(-extent - 1), shapes)
-        if radius * metre > 16 and len(fan.ranges) <= 90:
-            for angle, distance in zip(heading + np.radians(ring.angles), fan.ranges):
-                end = towards(centre, -angle, (radius + distance) * metre)
-                canvas.line([centre, end], tint(INPUT, 0.45))
-                if distance < ring.beams.reach:
-                    canvas.disc(end, 2.5, INPUT)
-
     def _robot(self, canvas: Canvas, robot: int, moment: Moment) -> None:
         x, y, heading = moment.poses[robot]
         centre, colour = self.camera.to_canvas(x, y), self.colour(robot)
         radius = max(self.world.radii[robot] * self.camera.metre, SMALLEST_ROBOT)
         if moment.bumped[robot]:
             canvas.disc(centre, radius + 3.5, HARM)
-        elif radius == SMALLEST_ROBOT and robot in moment.fans:
+        elif radius == SMALLEST_ROBOT and robot in moment.scans:
             canvas.disc(centre, 10, colour, hollow=1)  # or it would be lost on a big map
+        if radius > 8 and any(isinstance(e, Wheels) for e in self.simulation.agents[robot].effectors):
+            draw_wheels(canvas, centre, radius, heading)
         draw_robot(canvas, centre, radius, heading, colour)
         if len(moment.poses) > 1 and (robot == self.focus or len(moment.poses) <= 6):
             name, style = self.simulation.agents[robot].name, STRONG if robot == self.focus else TINY
@@ -147,10 +126,3 @@ class ArenaPicture(Picture):
         canvas.rect(Box(4, y - 10, length + canvas.measure(label, TINY) + 22, 20), PAPER, 5)
         canvas.rect(Box(12, y - 1, length, 2), MUTED)
         canvas.text(label, (18 + length, y), TINY, MUTED)
-
-
-def sector_angles(ring: Ring) -> list[tuple[float, float]]:
-    """Each sector's edges in radians from the heading, with a little gap between neighbours."""
-    angles = np.radians(ring.angles).tolist()
-    half = 0.38 * (angles[0] - angles[1]) if len(angles) > 1 else 0.05
-    return [(angles[stop - 1] - half, angles[start] + half) for start, stop in pairwise(ring.firsts.tolist())]

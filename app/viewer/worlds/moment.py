@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from animat.cfs.bits.strings import unpack
+from animat.interfaces.arena.clearance import Clearance
+from animat.interfaces.arena.range_finder import RangeFinder
 from animat.interfaces.arena.ring import Ring
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.tasks.corridor import Corridor
@@ -15,14 +17,17 @@ from animat.jit.arrays import Floats, Floats2D, floats
 from animat.scenarios.runs.simulation import Simulation
 from animat.sim.geometry.shapes import Outline
 
-SENSING_ROBOTS = 24  # more fans than this would only hide the room
+SENSING_ROBOTS = 24  # more scans than this would only hide the room
+
+
+Pose = tuple[float, float, float]  # x, y, and the heading in radians
 
 
 @dataclass(frozen=True)
-class Fan:
-    """What one ring last read."""
+class Scan:
+    """What one range finder last read."""
 
-    ring: Ring
+    finder: RangeFinder
     readings: Floats  # by sector
     ranges: Floats  # by beam
 
@@ -30,9 +35,9 @@ class Fan:
 @dataclass
 class Moment:
     steps: int
-    poses: list[tuple[float, float, float]]  # headings in radians
+    poses: list[Pose]
     bumped: list[bool]
-    fans: dict[int, list[Fan]] = field(default_factory=dict)  # by robot
+    scans: dict[int, list[Scan]] = field(default_factory=dict)  # by robot
     movers: dict[str, Outline] = field(default_factory=dict)
     food: Floats2D = field(default_factory=lambda: floats(0, 2))
     bits: str = ""  # on show in a small world
@@ -51,15 +56,15 @@ class Outcome:
 
 
 def capture(simulation: Simulation, focus: int = 0) -> Moment:
-    """It only reads: the fans are those of the latest sensing."""
+    """It only reads: the scans are those of the latest sensing."""
     world = simulation.world
     poses = [(status.x, status.y, status.heading) for status in world.statuses]
     moment = Moment(simulation.steps, poses, [status.bumped for status in world.statuses])
     if isinstance(world, ArenaWorld):
         moment.movers, moment.food = world.outlines(moving=True), world.food
         for robot in range(len(poses)) if len(poses) <= SENSING_ROBOTS else (focus,):
-            rings = [ring for ring in simulation.agents[robot].detectors if isinstance(ring, Ring)]
-            moment.fans[robot] = [Fan(ring, ring.readings.copy(), ring.ranges) for ring in rings]
+            finders = [d for d in simulation.agents[robot].detectors if isinstance(d, Ring | Clearance)]
+            moment.scans[robot] = [Scan(finder, finder.readings.copy(), finder.ranges) for finder in finders]
     elif isinstance(world, Task):
         moment.bits = unpack(world.shown[0], world.observation.width)
         reals = world.seen if isinstance(world, GymWorld) else world.readings
