@@ -100,7 +100,7 @@ class HollandView(View):
         terms = [
             (f"reward of step {step:,}", settlement.reward),
             ("allowance", settlement.allowance),
-            ("bids of the rules that came next", sum(bid for _, bid in settlement.bids)),
+            ("the next step's bids", sum(bid for _, bid in settlement.bids)),
             ("tax on those bids", -settlement.tax),
             ("their own bids", -sum(share.pledge for share in shares)),
         ]

@@ -96,12 +96,17 @@ def _draw_chart(
         canvas.line(points[:past][::-every], line.colour, 1.8 if line is lines[0] else 1.2)
         if past:
             canvas.disc(points[past - 1], 2.5, line.colour)
-            latest.append((brief(heights[past - 1]), line.colour))
+            latest.append((_figure(metric, heights[past - 1]), line.colour))
     latest = latest[::-1][: 2 if len(lines) == 2 else 1]
     room = box.width - sum(canvas.measure(figure, STRONG) + 8 for figure, _ in latest)
     x = box.x + canvas.text(metric.name.replace("_", " "), (box.x, box.y + 9), SMALL, MUTED, width=room)
     for figure, colour in latest:
         x += canvas.text(figure, (x + 8, box.y + 9), STRONG, colour) + 8
+
+
+def _figure(metric: Metric, value: float) -> str:
+    """A count is a whole number, and is 0 only if nothing was counted."""
+    return brief(max(round(value), math.ceil(min(value, 1))) if metric.whole and not metric.over else value)
 
 
 def _draw_marks(canvas: Canvas, plot: Box, marks: list[tuple[float, str]], labelled: bool) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from animat.app.viewer.drawing.canvas import RIGHT, Box, Canvas, Point
 from animat.app.viewer.drawing.text import counted
-from animat.app.viewer.learners.cycle import PAY
+from animat.app.viewer.learners.cycle import ACT
 from animat.app.viewer.panels.panel import Button, Panel
 from animat.app.viewer.session.playback import Playback
 from animat.app.viewer.theme import DESK, FAINT, GOLD, GOLD_INK, HARM, INK, MUTED, STRONG, TINY, tint
@@ -35,7 +35,7 @@ class Timeline(Panel):
             session, self._held, mark = self.session, True, self._mark_at(point)
             self.playback.go_to(mark[0] if mark else self.step_at(point))
             if session.latest and session.latest.gained.get("collisions"):
-                session.phase = PAY
+                session.phase = ACT
 
     def drag(self, point: Point) -> None:
         if self._held:

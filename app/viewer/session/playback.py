@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from animat.app.viewer.learners.cycle import BREED, DETECT, PAY
+from animat.app.viewer.learners.cycle import ACT, BREED, DETECT
 from animat.app.viewer.session.collisions import failure_alarm
 from animat.app.viewer.session.lab import Lab
 from animat.app.viewer.session.session import Session
@@ -131,7 +131,7 @@ class Playback:
         if not earlier:
             return self.lab.say("There was no collision before this step.")
         self.go_to(earlier[-1])
-        session.phase = PAY
+        session.phase = ACT
 
     def next_birth(self) -> None:
         def bred() -> bool:
@@ -160,7 +160,7 @@ class Playback:
         else:
             session.next_cycle()
         if failed := bool(session.cycle and session.cycle.failed):
-            session.phase = PAY
+            session.phase = ACT
         return failed
 
     def _go_past_the_end(self) -> None:

@@ -20,6 +20,7 @@ from animat.interfaces.alarm import Alarm
 from animat.scenarios.runs.simulation import Observer, Simulation
 
 STRIDE_SECONDS = 0.003  # the longest that one call into the simulation should take
+EARLY_STRIDE = 20  # steps. Strides grow with the run, so that its curves keep their early detail
 
 
 class Replay:
@@ -58,7 +59,7 @@ class Replay:
         heard = new and not self.past_changed
         stops = (
             self.edits[self.made].step if self.made < len(self.edits) else math.inf,
-            math.inf if new else self.furthest,
+            now + max(EARLY_STRIDE, now // 50) if new else self.furthest,
             now + self.recorder.steps_to_frame() if heard else math.inf,
         )
         steps = max(1, int(min(most, self._stride, min(stops) - now)))
