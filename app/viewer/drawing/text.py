@@ -83,3 +83,11 @@ def counted(count: int, noun: str) -> str:
 def decimals_of(value: float) -> int:
     """The decimals that give a figure three digits, up to five."""
     return max(0, min(2 - math.floor(math.log10(abs(value))), 5)) if value else 0
+
+
+def round_up(value: float) -> float:
+    """The next round number, for the end of an axis."""
+    if value <= 0:
+        return 0.0
+    power = 10.0 ** math.floor(math.log10(value))
+    return min(n * power for n in (1, 2, 3, 5, 10) if n * power >= value * (1 - 1e-9))

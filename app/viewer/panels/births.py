@@ -9,7 +9,20 @@ from animat.app.viewer.learners.flow import Birth
 from animat.app.viewer.learners.wording import Wording
 from animat.app.viewer.panels.conditions import InBits
 from animat.app.viewer.panels.panel import TITLE_ROW, Button, Tab
-from animat.app.viewer.theme import BODY, GOLD, GOLD_INK, HARM, INK, MUTED, RULED, SMALL, STRONG, TAGS, TINY
+from animat.app.viewer.theme import (
+    BODY,
+    GOLD_INK,
+    HARM,
+    INK,
+    MUTED,
+    PAPER,
+    RULED,
+    SMALL,
+    STRONG,
+    TAGS,
+    TINY,
+    Colour,
+)
 from animat.cfs.layout import Layout
 
 NAMES, ACTIONS = 104, 84  # the widths of the columns on either side of the conditions
@@ -57,7 +70,7 @@ def birth_height(canvas: Canvas, width: float, birth: Birth, layout: Layout) -> 
 def draw_birth(
     canvas: Canvas, box: Box, birth: Birth, layout: Layout, selects: Callable[[Box, int], None]
 ) -> float:
-    """Gives its height. A gold bar under a parent shows the part that the child took from it."""
+    """Gives its height. The part of a parent that the child did not take is faded."""
     x = box.x + canvas.text(f"Step {birth.step:,}", (box.x, box.y + TITLE / 2), STRONG) + 10
     for words, ink in _story(birth):
         x += canvas.text(words, (x, box.y + TITLE / 2), SMALL, ink, width=box.right - x) + 10
@@ -70,9 +83,12 @@ def draw_birth(
         canvas.text(words.action, (box.right, middle), SMALL, TAGS[words.role], RIGHT, ACTIONS - 6)
         bits.draw(Box(left, y, bits.width, row.height), words, birth.mutated if child else ())
         selects(row, rule)
-        for place, across in enumerate(symbols if len(birth.parents) > 1 and not child else ()):
-            if sum(place >= cut for cut in birth.crossover) % 2 == number:
-                canvas.rect(Box(across, row.bottom, bits.pitch, 2.5), GOLD)
+        if birth.crossover and not child:
+            sources = [sum(place >= cut for cut in birth.crossover) % 2 for place in range(len(symbols))]
+            unused = [
+                Box(x, y, bits.pitch, BIT_ROW) for x, source in zip(symbols, sources) if source != number
+            ]
+            canvas.glaze(row, [(cell.corners, PAPER, 0.72) for cell in unused])
         y = row.bottom + ROW - BIT_ROW
     for cut in birth.crossover if symbols else ():
         across = symbols[cut] - 0.5 if cut < len(symbols) else symbols[-1] + bits.pitch
@@ -84,7 +100,7 @@ def draw_birth(
     )
 
 
-def _story(birth: Birth) -> list[tuple[str, tuple[int, int, int]]]:
+def _story(birth: Birth) -> list[tuple[str, Colour]]:
     if not birth.parents:
         return [(f"made by {birth.origin}, to fit the messages on the list", MUTED)]
     story = [(f"crossover after symbol {' and '.join(map(str, birth.crossover))}", GOLD_INK)] * bool(

@@ -77,7 +77,7 @@ class BusPanel(Panel):
 
     def _draw_cycle(self, canvas: Canvas, box: Box, flow: Flow) -> None:
         session, selects = self.session, partial(self.selects, canvas)
-        left = box._replace(width=max(box.width * 0.36, 280))
+        left = box._replace(width=max(box.width * 0.37, 288))
         messages, right = MessageListDrawing(canvas, left, session, flow), box.after(left.width + CHANNEL)
         messages.draw()
         if session.phase == PAY and flow.accounts:

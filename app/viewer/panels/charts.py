@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from animat.app.viewer.drawing.canvas import CENTRE, RIGHT, Box, Canvas
-from animat.app.viewer.drawing.text import brief
+from animat.app.viewer.drawing.text import brief, round_up
 from animat.app.viewer.session.history import History
 from animat.app.viewer.theme import (
     FAINT,
@@ -52,7 +52,7 @@ def draw_charts(
     columns = 2 if len(metrics) == 4 else min(3, len(metrics))
     rows = math.ceil(len(metrics) / columns)
     width, height = (canvas.box.width + 14) / columns, (canvas.box.height - 10) / rows
-    end = min(_round_up(max(last, 500)), steps if last <= steps else math.inf)
+    end = min(round_up(max(last, 500)), steps if last <= steps else math.inf)
     for number, metric in enumerate(metrics):
         box = Box(number % columns * width, number // columns * height, width - 14, height - 4)
         plot = Box(box.x + 34, box.y + 25, box.width - 37, box.height - 29)
@@ -77,7 +77,7 @@ def _draw_chart(
         if metric in line.history.simulation.reported(line.robot)
     }
     values = np.concatenate([[0.0], *(values for _, values in curves.values())])
-    low, high = -_round_up(-values.min()), _round_up(values.max())
+    low, high = -round_up(-values.min()), round_up(values.max())
     high = high if high > low else 1
     for level in dict.fromkeys((low, high, 0)):
         y = plot.bottom - (level - low) / (high - low) * plot.height
@@ -118,13 +118,6 @@ def _draw_marks(canvas: Canvas, plot: Box, marks: list[tuple[float, str]], label
         if labelled and middle - half > clear:
             canvas.text(word, (middle, plot.y + 8), TINY, GOLD_INK, CENTRE)
             clear = middle + half + 4
-
-
-def _round_up(value: float) -> float:
-    if value <= 0:
-        return 0.0
-    power = 10.0 ** math.floor(math.log10(value))
-    return min(n * power for n in (1, 2, 3, 5, 10) if n * power >= value * (1 - 1e-9))
 
 
 def _tick(value: float) -> str:

@@ -8,7 +8,7 @@ from animat.app.viewer.learners.flow import Flow, Message, Pool
 from animat.app.viewer.session.session import Session
 from animat.app.viewer.theme import DESK, INK, MUTED, PAPER, RULED, SMALL, STRONG, TAGS, TINY, tint
 
-MODULES = 66  # the width of the detectors and effectors
+MODULES = 74  # the width of the detectors and effectors
 ARROW = 18
 POSTED_ROW = 24
 LEAST_CARD = 29
@@ -87,9 +87,9 @@ class MessageListDrawing:
 
     def _draw_posted(self, box: Box, shown: list[int], more: int) -> None:
         canvas, acted = self.canvas, self.session.reached(ACT)
-        label = "posted, and then taken off" if acted else "cleared, and these posted"
-        canvas.text(label, (box.x + 3, box.y + LABEL / 2 - 2), TINY, MUTED)
-        canvas.text(f"and {more} more" * bool(more), (box.right, box.y + LABEL / 2 - 2), TINY, MUTED, RIGHT)
+        label = "posted, then taken off" if acted else "cleared, then posted"
+        label += f" ({len(shown)} of {len(shown) + more})" * bool(more)
+        canvas.text(label, (box.x + 3, box.y + LABEL / 2 - 2), TINY, MUTED, width=box.width)
         rows = {n: box.y + LABEL + row * POSTED_ROW + (POSTED_ROW - GAP) / 2 for row, n in enumerate(shown)}
         pools = self.flow.pools
         outputs = sorted(

@@ -95,8 +95,7 @@ class Panel:
             session.selected = None if rule == session.selected else rule
 
         if rule == session.selected:
-            corners = [(box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)]
-            canvas.line([*corners, corners[0]], INK)
+            canvas.line([*box.corners, box.corners[0]], INK)
         self.buttons.append(
             (box, Button(f"rule {rule}", select, "Click a rule to see it in full, or to edit it."))
         )

@@ -35,6 +35,7 @@ def sliders_for(prefix: str, now: Settings, start: Settings, names: tuple[str, .
     reals = [
         name for name, field in fields.items() if float in (field.annotation, *get_args(field.annotation))
     ]
+    reals.sort(key=lambda name: not getattr(start, name))  # those in use come first
     return [
         Slider(f"{prefix}.{n}", n, fields[n].description or "", getattr(now, n), _notches(now, start, n))
         for n in (reals if names is None else names)

@@ -5,7 +5,7 @@ import bisect
 import numpy as np
 
 from animat.app.viewer.drawing.canvas import RIGHT, Box, Canvas, Point
-from animat.app.viewer.drawing.text import counted
+from animat.app.viewer.drawing.text import counted, round_up
 from animat.app.viewer.learners.cycle import ACT
 from animat.app.viewer.panels.panel import Button, Panel
 from animat.app.viewer.session.playback import Playback
@@ -14,7 +14,7 @@ from animat.scenarios.spec.events import MAX_STEPS
 
 COUNT = 108  # the width of the count of collisions
 SNAP = 4  # a click this near to a mark goes to the mark's own step
-LEAST_SHARE = 0.05  # of the track that the steps so far take up, however long the scenario
+SHOWN_WHOLE = 100_000  # a longer scenario is shown only as far as the run has nearly come
 
 
 class Timeline(Panel):
@@ -95,11 +95,7 @@ class Timeline(Panel):
             canvas.text(words, (right, box.centre[1]), STRONG, HARM, RIGHT, COUNT)
             right -= COUNT
         if not self._held:
-            self.span = max(
-                min(steps if steps < MAX_STEPS else furthest, int(furthest / LEAST_SHARE) + 20_000),
-                furthest,
-                1,
-            )
+            self.span = _span(furthest, steps)
         track = self.track = Box(box.x + 8, box.bottom - 15, right - box.x - 20, 10)
         canvas.rect(track, DESK, 4)
         for step, colour in ((furthest, tint(FAINT, 0.5)), (lab.steps, FAINT)):
@@ -124,3 +120,8 @@ class Timeline(Panel):
                     )
         if clear < track.right - 70:
             canvas.text(f"{self.span:,}", (track.right, track.y - 8), TINY, MUTED, RIGHT)
+
+
+def _span(furthest: int, steps: int) -> int:
+    """The steps that the track stands for."""
+    return max(furthest, min(steps, int(round_up(max(furthest, SHOWN_WHOLE if steps < MAX_STEPS else 1000)))))
