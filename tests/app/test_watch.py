@@ -75,10 +75,43 @@ def test_leaving_early_writes_the_files_and_the_run_can_be_resumed(animat, in_fr
     assert animat("watch", "--resume", "a.npz", "--speed", "full", "--json").json["digest"] == digest(1200)
 
 
-def test_a_restart_takes_the_next_seed(animat, in_frames):
-    in_frames(key(pygame.K_r))
+@pytest.mark.parametrize(("code", "seed"), [(pygame.K_r, 4), (pygame.K_n, 5)])
+def test_a_restart_keeps_the_changes_from_the_start(animat, in_frames, code, seed):
+    pointer = pygame.event.Event(pygame.MOUSEMOTION, pos=(250, 200))
+    in_frames(
+        key(pygame.K_DOWN),
+        lambda: pygame.event.post(pointer),
+        key(pygame.K_b),
+        key(pygame.K_x),
+        key(code),
+        key(pygame.K_w),
+    )
     result = animat("watch", "--seed", 4, "--steps", 600, "--speed", "full", "--json").json
-    assert (result["seed"], result["digest"]) == (5, digest(600, seed=5))
+    saved = load("avoid-edited.scenario.yaml")
+    assert [(event.at, event.kind) for event in saved.events] == [(0, "add")]
+    assert (result["seed"], result["digest"]) == (seed, run(saved).digest)
+
+
+def test_from_pauses_at_its_step(animat, in_frames):
+    in_frames(*[lambda: None] * 30, close)
+    assert digest(1234) in animat("watch", "--from", 1234).out
+    outcome = animat("watch", "--from", 20_001)
+    assert outcome.code == 2 and "--from" in outcome.err
+
+
+def test_the_files_of_a_run_that_was_wound_back_and_changed_are_those_of_its_replay(animat, in_frames):
+    in_frames(*map(key, [pygame.K_DOWN] * 5 + [pygame.K_UP] * 2 + [pygame.K_x, pygame.K_w, pygame.K_SPACE]))
+    options = ["--steps", 200, "--speed", "full", "--json"]
+    animat("watch", *options, "--trace", "w.csv", "--record", "w.png", "--report", "w.html")
+    animat("run", "avoid-edited.scenario.yaml", "--trace", "r.csv")
+    assert Path("w.csv").read_text() == Path("r.csv").read_text()
+
+
+def test_a_second_run_changes_nothing_in_the_first(animat):
+    options = ["--steps", 600, "--speed", "full", "--json"]
+    assert animat("watch", *options, "--versus", "controller.kind=random").json["digest"] == digest(600)
+    outcome = animat("watch", *options, "--versus", "controler.kind=random")
+    assert outcome.code == 2 and "controller" in outcome.err
 
 
 def test_the_dummy_driver_is_no_display(animat, monkeypatch):

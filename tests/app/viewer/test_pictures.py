@@ -1,17 +1,24 @@
 """What is drawn, for every kind of world and controller and at every size."""
 
+import importlib
+
 import numpy as np
 import pygame
 import pytest
 from desks import ROOM, Desk, share_of
 from PIL import Image
 
-from animat.app.viewer import theme
-from animat.app.viewer.canvas import Canvas
-from animat.app.viewer.history import SAMPLES, History
-from animat.app.viewer.lettering import brief, grouped
-from animat.app.viewer.moment import capture
-from animat.app.viewer.painter import Painter, picture_of
+from animat.app.viewer import drawing, theme
+from animat.app.viewer.drawing.canvas import Canvas
+from animat.app.viewer.drawing.text import brief
+from animat.app.viewer.learners.wording import grouped
+from animat.app.viewer.painter import Painter
+from animat.app.viewer.session.history import SAMPLES, History
+from animat.app.viewer.session.session import Session
+from animat.app.viewer.worlds.moment import capture
+from animat.app.viewer.worlds.pictures import picture_of
+from animat.cfs.layout import Clause
+from animat.files.errors import InputError
 from animat.scenarios import Simulation, load
 
 XCS = {"controller.kind": "xcs"}
@@ -28,6 +35,8 @@ RAW = {"robot.detectors": [{"kind": "ring", "raw": True}], "robot.effectors": [{
         (ROOM, {"robot.detectors": [{"kind": "ring", "beams": 200, "sectors": 100, "arc": 360}]}),
         ("wall-follower", {}),
         ("compass", {}),
+        (ROOM, {"robot.model": "thymio2"}),
+        (ROOM, {"robot.detectors": [{"kind": "clearance"}], "controller.holland.memory": True}),
         ("goal", {}),
         ({"world": {"kind": "maze"}}, {}),
         ({"world": {"kind": "corridor", "delay": 100}}, {}),
@@ -45,9 +54,12 @@ def test_each_phase_looks_different_and_no_panel_is_blank(source, overrides):
         desk.press("right")
         looks.add(desk.image(desk.dashboard.bus).tobytes())
     assert len(looks) == 6
-    for selected in (None, *(bidder.rule for bidder in desk.session.flow().bidders[:1])):
+    for selected in (
+        None,
+        *(partner.rule for pool in desk.session.flow().pools[:1] for partner in pool.partners[:1]),
+    ):
         desk.session.selected = selected
-        desk.press("left")
+        desk.press("left", "left", "m")
         for panel in desk.dashboard.places:
             assert share_of(theme.PAPER, desk.image(panel)[9:-9, 9:-9]) < 0.99
 
@@ -59,7 +71,7 @@ def test_panels_fit_the_window_without_overlapping(size):
     for key in ("down", "2"):
         desk.press(key)
         areas = [desk.canvas.pixels(box) for box in desk.dashboard.places.values()]
-        assert desk.canvas.surface.size == size and len(areas) == (4 if key == "down" else 1)
+        assert desk.canvas.surface.size == size and len(areas) == (6 if key == "down" else 3)
         assert all(pygame.Rect((0, 0), size).contains(a) and len(a.collidelistall(areas)) == 1 for a in areas)
 
 
@@ -101,13 +113,11 @@ def test_the_painter_needs_no_display_and_outlives_pygame_quit():
     assert np.array_equal(painter.rgb_array((300, 200)), first) and not pygame.display.get_init()
 
 
-def test_the_heat_map_counts_every_step_and_the_marks_are_the_collisions():
-    simulation = Simulation(load(ROOM, {"controller.kind": "fixed"}))
-    footprints = picture_of(simulation).footprints
-    simulation.step(130)
-    assert 0 < len(footprints.marks) == simulation.totals()["collisions"]
-    simulation.step(2400)
-    assert footprints.visits.sum() == 2530
+def test_the_heat_map_counts_each_step_up_to_the_present_once():
+    session = Session(Simulation(load(ROOM)))
+    for step in (2530, 700, 1200):
+        session.seek(step)
+        assert session.picture.heat_map.visits.sum() == step
 
 
 def test_curves_agree_with_the_result_in_bounded_memory():
@@ -124,11 +134,16 @@ def test_curves_agree_with_the_result_in_bounded_memory():
     assert len(history.steps) == SAMPLES and steps[-1] > 300_000 and np.diff(steps).max() < 5000
 
 
-def test_figures_and_phrases_are_put_briefly():
+def test_figures_and_clauses_are_put_briefly():
     figures = [0, 1e-9, 0.03123, 12.54, 999.7, 12_345, 999_999, 1e100]
     assert [brief(f) for f in figures] == ["0", "0", "0.031", "12.5", "1,000", "12.3k", "1M", "1e+100"]
-    phrases = ["north is an obstacle", "bumped", "east is empty", "west is an obstacle"]
-    assert grouped(phrases) == "north, west are obstacles; bumped; east is empty"
+    clauses = [
+        Clause("north", "a wall"),
+        Clause("", "bumped"),
+        Clause("east", "empty"),
+        Clause("west", "a wall"),
+    ]
+    assert grouped(clauses) == "north, west: a wall; bumped; east is empty"
 
 
 def test_a_window_shrunk_to_nothing_goes_on_working():
@@ -136,3 +151,9 @@ def test_a_window_shrunk_to_nothing_goes_on_working():
     pygame.display.set_mode((1, 1))
     desk.press("down", "down")
     assert desk.simulation.steps == 2
+
+
+def test_plain_pygame_is_refused_with_the_cure(monkeypatch):
+    monkeypatch.delattr(pygame, "IS_CE")
+    with pytest.raises(InputError, match="pip uninstall -y pygame pygame-ce && pip install pygame-ce"):
+        importlib.reload(drawing)

@@ -1,15 +1,16 @@
-"""Pausing, stepping, pace and the hunt for a collision."""
+"""Pausing, stepping, pace and the search for a collision."""
 
 import math
 
 import numpy as np
 import pytest
-from desks import ROOM, Desk
+from desks import ROOM, Desk, share_of
 
-from animat.app.viewer.cycle import ACT, BID, BREED, DETECT, PAY
-from animat.app.viewer.lettering import brief
-from animat.app.viewer.playback import BY_PHASE, Playback
-from animat.app.viewer.session import Session
+from animat.app.viewer import theme
+from animat.app.viewer.learners.cycle import ACT, BID, DETECT, PAY
+from animat.app.viewer.session.lab import Lab
+from animat.app.viewer.session.playback import BY_PHASE, Playback
+from animat.app.viewer.session.session import Session
 from animat.interfaces.trail import BUMPED
 from animat.scenarios import Simulation, load, run
 
@@ -36,8 +37,8 @@ XCS = {"controller.kind": "xcs"}
 )
 def test_looking_in_every_way_leaves_the_run_as_it_would_have_been(source, overrides):
     desk = Desk(source, overrides)
-    desk.press("right", "right", "left", "down", "down", "h", "t", "tab", "c")
-    desk.until(lambda: not desk.playback.scout)
+    desk.press("right", "right", "left", "down", "down", "up", "down", "m", "h", "t", "tab", "c")
+    desk.until(lambda: not desk.playback.search)
     if not desk.simulation.finished:  # or these would go on past the end
         desk.press("down", "f", "space")
     desk.until(lambda: desk.simulation.finished)
@@ -49,14 +50,14 @@ def test_it_stays_at_the_end_until_told_to_go_on():
     desk.press("f", "space")
     desk.until(lambda: desk.simulation.finished)
     desk.window.frame()
-    assert (desk.simulation.steps, desk.ending, desk.session.cycle.step) == (300, None, 300)
+    assert (desk.simulation.steps, desk.lab.ending, desk.session.cycle.step) == (300, None, 300)
     desk.press("space")
     desk.until(lambda: desk.simulation.steps > 300)
 
 
 def test_the_move_and_the_payments_are_held_back_until_their_phases():
     desk = Desk(steps=1500)
-    session, arena, table = desk.session, desk.dashboard.arena, desk.dashboard.rules
+    session, arena, table = desk.session, desk.dashboard.world, desk.dashboard.rules
     desk.press("down")
     pose, strengths = session.scene()[0].poses, session.rules().columns["strength"]
     pictures, tables = [], []
@@ -77,40 +78,8 @@ def test_the_move_and_the_payments_are_held_back_until_their_phases():
     assert (session.phase, desk.simulation.steps) == (DETECT, 1503)
 
 
-def test_captions_give_the_figures_of_the_record():
-    desk = Desk(steps=1500)
-    desk.press("down")
-    record, captions = desk.session.cycle.record, desk.session.flow().captions
-    top = max(record.matches, key=lambda match: match.bid)
-    assert captions[1].startswith(f"{len(record.matches)} of ")
-    assert (
-        f"#{top.rule} bid the most, {brief(top.bid)}, from a strength of {brief(top.strength)}"
-        in captions[BID]
-    )
-    assert record.decisions[0].chosen in captions[ACT]
-    assert brief(record.reward, signed=True) in captions[PAY]
-
-
-def test_the_first_cycle_announces_the_rules_that_covering_made():
-    desk = Desk()
-    desk.press("down")
-    first = desk.session.cycle.record.births[0].rule
-    assert f"Covering made #{first}" in desk.session.flow().captions[BREED]
-    assert desk.session.news[-1] == (1, desk.session.flow().captions[BREED])
-
-
-def test_xcs_shows_its_match_set_prediction_array_and_action_set():
-    desk = Desk({"world": {"kind": "multiplexer"}}, XCS, steps=3000)
-    desk.press("down")
-    record, flow = desk.session.cycle.record, desk.session.flow()
-    assert [option.value for option in flow.options] == list(record.prediction_array)
-    assert [option.chosen for option in flow.options] == [n == record.action for n in range(2)]
-    assert flow.matched == len(record.match_set) and flow.bidders
-    assert all(b.rule in record.match_set and b.active == (b.rule in record.action_set) for b in flow.bidders)
-
-
 @pytest.mark.parametrize(("source", "overrides"), [(EVENTFUL, {}), (EVENTFUL, XCS), ("avoid", {})])
-def test_the_hunt_stops_on_each_collision_in_turn_with_its_record(source, overrides):
+def test_the_search_stops_on_each_collision_in_turn_with_its_record(source, overrides):
     plain, bumps = Simulation(load(source, overrides)), []
     while len(bumps) < 6 and not plain.finished:
         plain.step()
@@ -119,23 +88,23 @@ def test_the_hunt_stops_on_each_collision_in_turn_with_its_record(source, overri
     assert len(bumps) > 2
     for step in bumps:
         desk.press("c")
-        desk.until(lambda: not desk.playback.scout)
-        assert (desk.simulation.steps, desk.session.cycle.step, desk.session.phase) == (step, step, PAY)
+        desk.until(lambda: not desk.playback.search)
+        assert (desk.simulation.steps, desk.session.cycle.step, desk.session.phase) == (step, step, ACT)
         assert desk.playback.paused and "collided" in desk.session.flow().captions[ACT]
         assert desk.session.cycle.record is not None
 
 
-def test_a_hunt_that_finds_nothing_ends_with_the_scenario():
+def test_a_search_that_finds_nothing_ends_with_the_scenario():
     desk = Desk(overrides={"controller": {"kind": "fixed", "action": "left"}, "steps": 200_000})
     desk.press("c")
-    desk.until(lambda: not desk.playback.scout)
+    desk.until(lambda: not desk.playback.search)
     assert (desk.simulation.steps, desk.session.phase) == (200_000, None)
 
 
-def test_a_hunt_in_a_gymnasium_world_stops_on_a_failed_trial():
+def test_a_search_in_a_gymnasium_world_stops_on_a_failed_trial():
     desk = Desk({"world": {"kind": "gymnasium"}, "controller": {"kind": "random"}})
     desk.press("c")
-    desk.until(lambda: not desk.playback.scout)
+    desk.until(lambda: not desk.playback.search)
     assert desk.session.cycle.outcome.ended and desk.simulation.totals()["trials"] == 1
 
 
@@ -143,7 +112,7 @@ def test_a_hunt_in_a_gymnasium_world_stops_on_a_failed_trial():
     ("pace", "steps"), [(BY_PHASE, 1), (3, 24), (50, 400), (300, 2400), (math.inf, 3000)]
 )
 def test_eight_seconds_at_a_pace(pace, steps):
-    playback = Playback(Session(Simulation(load(ROOM))), pace)
+    playback = Playback(Lab(Session(Simulation(load(ROOM)))), pace)
     for _ in range(64):
         playback.advance(1 / 8, budget=60)
     assert playback.session.simulation.steps == steps
@@ -172,9 +141,10 @@ def test_each_champion_is_shown_while_the_run_waits_and_the_digest_holds():
     overrides = {"controller": {"kind": "pittsburgh", "pittsburgh": small}, "steps": 200}
     desk = Desk(overrides=overrides)
     desk.press("space")
-    desk.until(lambda: desk.rehearsal.generation == 1)
+    desk.until(lambda: desk.preview.generation == 1)
     assert desk.session.simulation is not desk.simulation and desk.simulation.steps == 0
-    assert desk.session.agent.controller.size > 0
+    assert desk.session.agent.controller.size > 0 and desk.dashboard.evolution in desk.dashboard.places
+    assert share_of(theme.GOLD, desk.image(desk.dashboard.evolution)) > 0  # the champion's bar
     desk.press("f")
     desk.until(lambda: desk.simulation.finished)
     assert desk.simulation.digest() == run(load(ROOM, overrides)).digest

@@ -1,0 +1,180 @@
+"""What is shown of rules, bids, payments and births, and changing rules by hand."""
+
+from pathlib import Path
+
+import pytest
+from desks import ROOM, Desk
+from hypothesis import given
+from hypothesis import strategies as st
+
+from animat.app.viewer.drawing.canvas import Canvas
+from animat.app.viewer.drawing.text import adding_up, brief
+from animat.app.viewer.learners.cycle import BID, BREED
+from animat.app.viewer.panels.accounts import rounded_shares, rounded_terms
+from animat.app.viewer.session.session import Session
+from animat.cfs.layout import accepts
+from animat.scenarios import Simulation, load
+
+KINDS = pytest.mark.parametrize("kind", ["holland", "xcs"])
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+def flows(overrides, first, count, source=ROOM):
+    session = Session(Simulation(load(source, overrides)))
+    session.seek(first)
+    for _ in range(count):
+        session.next_cycle()
+        yield session.cycle.record, session.flow()
+
+
+def symbols(words):
+    return "".join(pattern.tag + pattern.bits for pattern in words.patterns)
+
+
+def test_pools_hold_the_bids_of_the_record_and_their_rules_match_the_messages_above_them():
+    for record, flow in flows({}, 1500, 20):
+        assert {p.message.meaning: p.value for p in flow.pools} == pytest.approx(
+            {p.meaning: p.bid for p in record.pools}
+        )
+        assert [p.message.meaning for p in flow.pools if p.chosen] == [record.decisions[0].chosen]
+        top = max(record.matches, key=lambda match: match.bid)
+        assert f"Rule {top.rule} bid the most, {brief(top.bid)}" in flow.captions[BID]
+        for pattern in (
+            pattern for pool in flow.pools for p in pool.partners for pattern in p.words.patterns
+        ):
+            message = flow.messages[pattern.port]
+            assert pattern.tag == message.tag and accepts(pattern.bits, message.payload)
+
+
+@pytest.mark.parametrize(
+    "overrides", [{}, {"controller.holland.memory": True}, {"controller.holland.preset": "textbook"}]
+)
+def test_both_columns_of_every_account_add_up_as_they_are_printed(overrides):
+    accounts = [account for _, flow in flows(overrides, 20, 60) for account in flow.accounts]
+    assert len(accounts) > 30
+    for account in accounts:
+        printed = sum(amount for _, amount in rounded_terms(account))
+        assert sum(rounded_shares(account, 3)) == pytest.approx(printed, abs=1e-9)
+        if account.size == len(account.shares):
+            assert sum(share.amount for share in account.shares) == pytest.approx(account.total, abs=1e-9)
+
+
+@given(st.lists(st.floats(-1000, 1000), min_size=1, max_size=12), st.integers(0, 4))
+def test_rounded_amounts_keep_their_sum_and_stay_near(amounts, decimals):
+    rounded, unit = adding_up(amounts, sum(amounts), decimals), 10**-decimals
+    assert round(sum(rounded) / unit) == round(sum(amounts) * 10**decimals)
+    assert all(abs(a - b) <= unit * 1.000001 for a, b in zip(amounts, rounded))
+
+
+@KINDS
+def test_a_child_is_its_parents_cut_at_the_crossover_but_for_the_marked_mutations(kind):
+    births = [
+        birth
+        for _, flow in flows({"controller.kind": kind}, 600, 250)
+        for birth in flow.births
+        if birth.parents
+    ]
+    assert any(birth.crossover for birth in births) and any(birth.mutated for birth in births)
+    for birth in births:
+        parents, child = [symbols(words) for _, words in birth.parents], symbols(birth.words)
+        inherited = [parents[sum(n >= cut for cut in birth.crossover) % 2][n] for n in range(len(child))]
+        assert [n for n, symbol in enumerate(child) if symbol != inherited[n]] == [*birth.mutated]
+
+
+def test_the_first_cycle_announces_the_rules_that_covering_made():
+    ((record, flow),) = flows({}, 0, 1)
+    assert f"Covering made rules {record.births[0].rule}, " in flow.captions[BREED]
+
+
+def test_xcs_shows_its_prediction_array_and_action_set():
+    ((record, flow),) = flows({"controller.kind": "xcs"}, 3000, 1, {"world": {"kind": "multiplexer"}})
+    assert [pool.value for pool in flow.pools] == list(record.prediction_array)
+    assert [pool.chosen for pool in flow.pools] == [n == record.action for n in range(2)]
+    for pool in flow.pools:
+        assert pool.partners and all((p.rule in record.action_set) == pool.chosen for p in pool.partners)
+
+
+@KINDS
+def test_a_learned_maze_points_to_the_food_with_bids_that_fall_away_from_it(kind):
+    session = Session(
+        Simulation(
+            load({"world": {"kind": "maze", "grid": ["OOOOO", "O..FO", "O.OOO"]}}, {"controller.kind": kind})
+        )
+    )
+    assert not session.picture.best_moves()
+    session.seek(3000)
+    best, maze = session.picture.best_moves(), session.simulation.world.maze
+    assert all(
+        maze.distances.get(maze.moves(cell)[move], 0) < maze.distances[cell]
+        for cell, (move, _) in best.items()
+    )
+    assert len(best) == 3 and best[7][1] > max(best[6][1], best[11][1])
+
+
+@KINDS
+def test_no_condition_in_the_table_or_on_the_bus_is_cut_short(kind, monkeypatch):
+    desk, cut, text = Desk(overrides={"controller.kind": kind}, steps=2000, size=(1256, 675)), [], Canvas.text
+
+    def noting(canvas, words, *others, width=4000, **keys):
+        cut.extend([words] * (canvas.measure(words, *others[1:2]) > width + 1))
+        return (
+            text(canvas, words, *others, width=width, **keys)
+            if len(others) < 5
+            else text(canvas, words, *others)
+        )
+
+    monkeypatch.setattr(Canvas, "text", noting)
+    desk.press(*["down"] * 5)
+    assert cut == []
+
+
+@KINDS
+def test_a_rule_is_added_edited_protected_and_switched_off_and_on(kind):
+    desk = Desk(overrides={"controller.kind": kind}, steps=300)
+    controller = desk.session.agent.controller
+
+    def mine():
+        return [rule for rule in controller.rules().rules if rule.flag("protected")]
+
+    desk.push("Add")
+    desk.answer("IF frunt is near THEN turn left")
+    assert "'front'" in desk.notice and desk.lab.question
+    desk.answer("IF front is near THEN turn left")
+    number = desk.session.selected
+    desk.push("Protect")
+    desk.push("Edit")
+    desk.answer("IF front is very near AND bumped THEN turn right")
+    (rule,) = mine()
+    words = desk.session.view.wording(rule.text)
+    assert (rule.id, words.condition, words.action) == (number, "front is very near; bumped", "turn right")
+    desk.push("Switch off")
+    assert not mine()
+    desk.push("Switch on")
+    assert [each.text for each in mine()] == [rule.text] and "Switch on" not in desk.labels(
+        desk.dashboard.rules
+    )
+
+
+def test_an_edited_rule_file_is_loaded_again_and_a_bad_line_is_named():
+    desk = Desk(steps=300)
+    desk.press("s")
+    path, size = Path("scenario.rules"), desk.session.agent.controller.size
+    path.write_text("; mine\nIF anything THEN fly\n")
+    desk.press("u", "return")
+    assert "scenario.rules:2" in desk.notice and desk.session.agent.controller.size == size
+    path.write_text("IF anything THEN turn left\n")
+    desk.press("return", "l", "down")
+    assert desk.session.agent.controller.size == 1
+    assert [pool.message.meaning for pool in desk.session.flow().pools] == ["turn left"]
+
+
+def test_the_condensed_list_is_one_click_away_and_leaves_the_run_alone():
+    desk = Desk(steps=3000)
+    digest = desk.simulation.digest()
+    desk.push("Condensed")
+    assert 0 < desk.dashboard.rules.condensed[1].size < desk.session.rules().size / 3
+    assert desk.simulation.digest() == digest
