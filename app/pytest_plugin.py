@@ -3,6 +3,7 @@
 Every pytest run in the user's environment loads this, so it must work with pytest 6.2 too.
 """
 
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,12 +11,17 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from animat.scenarios.testing.suite import Trial
+    from animat.scenarios.testing.suite import Report, Trial
 
 
 def pytest_addoption(parser: "pytest.Parser") -> None:
     parser.addini("animat_plugins", "Python files of Animat plug-ins that scenarios use", type="args")
     parser.addoption("--animat-slow", action="store_true", help="also run Animat scenarios marked slow")
+    parser.addoption(
+        "--animat-artifacts",
+        metavar="DIR",
+        help="where failed scenarios leave their pages (default: pytest's cache)",
+    )
 
 
 def _is_scenario(path: Any) -> bool:
@@ -35,6 +41,14 @@ else:
 
 def _file_of(node: Any) -> Any:
     return getattr(node, "path", None) or node.fspath
+
+
+def _artifacts(config: Any) -> Path:
+    if folder := config.getoption("--animat-artifacts"):
+        return Path(folder)
+    if cache := getattr(config, "cache", None):
+        return Path((getattr(cache, "mkdir", None) or cache.makedir)("animat"))
+    return Path(tempfile.mkdtemp(prefix="animat-"))
 
 
 class ScenarioFile(pytest.File):
@@ -66,11 +80,20 @@ class ScenarioItem(pytest.Item):
             pytest.skip("marked slow; run it with --animat-slow")
         try:
             report = self.trial.run(jobs=1)  # pytest has its own ways to use more cores
+            if not report.passed:
+                report = self._with_pages(report)
             failures = [report.explain(verdict) for verdict in report.verdicts if not verdict.passed]
         except InputError as error:
             failures = [str(error)]
         if failures:
             pytest.fail("\n".join(failures), pytrace=False)
+
+    def _with_pages(self, report: "Report") -> "Report":
+        from animat.app.report.failure import with_pages
+
+        report = with_pages(self.trial, report, _artifacts(self.config))
+        self.user_properties += [("attachment", verdict.page) for verdict in report.verdicts if verdict.page]
+        return report
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return _file_of(self), 0, f"scenario {self.name}"

@@ -14,6 +14,7 @@ from animat.app.commands import options
 from animat.files.errors import InputError
 
 if TYPE_CHECKING:
+    from animat.scenarios.spec.schema import Scenario
     from animat.scenarios.testing.suite import Report
 
 
@@ -25,12 +26,16 @@ def test(
     assignments: options.Assignments = None,
     plugins: options.Plugins = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    artifacts: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a page here for each failed expectation.")
+    ] = None,
     slow: Annotated[bool, typer.Option("--slow", help="Include scenarios marked slow.")] = False,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Check scenarios' expectations on their seeds."""
     from animat.app.terminal import progress_bar
+    from animat.files.writing import make_folder
     from animat.scenarios.outputs import check_outputs
     from animat.scenarios.testing.discovery import discover
     from animat.scenarios.testing.junit import check_replaceable, write_junit
@@ -44,8 +49,13 @@ def test(
         for source in found.scenarios:
             with _noting(errors, source):
                 trials[source] = Trial(source, overrides)
-        inputs = [variant for trial in trials.values() for variant in trial.variants.values()]
-        check_outputs([junit], *inputs, *map(Path, [*found.scenarios, *found.passed_over]))
+        inputs: list[Scenario | Path] = [
+            variant for trial in trials.values() for variant in trial.variants.values()
+        ]
+        inputs += map(Path, [*found.scenarios, *found.passed_over])
+        if artifacts:
+            make_folder(artifacts)
+        check_outputs([junit], *inputs)
         if junit and errors:
             check_replaceable(junit)
         skipped = [
@@ -57,6 +67,10 @@ def test(
                 with _noting(errors, source):
                     with progress_bar() as show:
                         reports[source] = trials[source].run(jobs, partial(show, source))
+                    if artifacts and not reports[source].passed:
+                        from animat.app.report.failure import with_pages
+
+                        reports[source] = with_pages(trials[source], reports[source], artifacts, *inputs)
                     _print(reports[source])
         finally:
             if junit:

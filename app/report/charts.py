@@ -13,6 +13,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from animat.app.report.markup import Markup, css
 from animat.app.viewer import theme
+from animat.scenarios.runs.result import figure as in_digits
 from animat.scenarios.sweeps.curves import Curve
 
 _HUES = (
@@ -73,14 +74,47 @@ def _short(value: float) -> str:
 
 def chart(curves: Mapping[str, Curve], marks: Mapping[int, str]) -> Markup:
     """An inline SVG. `marks` has a label for each step at which something happened."""
-    figure = Figure(figsize=(3.7, 2.45))
-    axes = figure.add_axes((0.14, 0.18, 0.82, 0.73))
+    figure, axes = _blank()
     for step, label in marks.items():
         axes.axvline(step, color=css(theme.MUTED), linewidth=0.8, linestyle=(0, (3, 2)))
         above = axes.get_xaxis_transform()
         axes.text(step, 1.02, label, transform=above, ha="center", size=8, color=css(theme.MUTED))
     draw_curves(axes, curves)
-    axes.set_xlabel("steps", size=9, color=css(theme.MUTED), labelpad=2)
+    return _inline(figure, axes, "steps")
+
+
+def bounded_chart(
+    values: Mapping[int, float], limits: Mapping[str, float], span: tuple[int, int], across: str
+) -> Markup:
+    """One run's curve, with a line for each bound over the span that it applies to."""
+    figure, axes = _blank((5.6, 3.9), (0.1, 0.12, 0.87, 0.84))
+    line = np.array([*values.values()], float)
+    axes.axvspan(*span, color=css(theme.GOLD), alpha=0.13, linewidth=0)
+    if values:
+        draw_curves(axes, {COLOURS[0]: Curve(np.array([*values]), line, line, line)})
+    levels = [0.0, *line, *limits.values()]
+    margin = (max(levels) - min(levels)) or 1
+    axes.set_ylim(min(levels) - 0.04 * margin, max(levels) + 0.1 * margin)
+    axes.set_xlim(0, 1.02 * max([span[1], *values]))
+    for name, limit in limits.items():
+        axes.plot(span, (limit, limit), color=css(theme.HARM), linewidth=1.6, linestyle=(0, (4, 2)))
+        words = f"expected {name.replace('_', ' ')} {in_digits(limit)}"
+        side = "right" if span[1] > axes.get_xlim()[1] / 2 else "left"
+        at = span[side == "right"], limit
+        axes.annotate(words, at, (0, 4), textcoords="offset points", ha=side, size=9, color=css(theme.HARM))
+    return _inline(figure, axes, across)
+
+
+def _blank(
+    inches: tuple[float, float] = (3.7, 2.45),
+    box: tuple[float, float, float, float] = (0.14, 0.18, 0.82, 0.73),
+) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=inches)
+    return figure, figure.add_axes(box)
+
+
+def _inline(figure: Figure, axes: Axes, across: str) -> Markup:
+    axes.set_xlabel(across, size=9, color=css(theme.MUTED), labelpad=2)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "animat"}):
         figure.savefig(text := io.StringIO(), format="svg", transparent=True, metadata=_NO_METADATA)
     svg = text.getvalue()

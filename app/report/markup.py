@@ -22,7 +22,8 @@ def joined(content: Content) -> Markup:
 def tag(name: str, /, *content: Content, **attributes: str | float) -> Markup:
     """An attribute's underscores become hyphens, and `class_` becomes `class`."""
     pairs = (f' {_attribute(key)}="{escape(str(value))}"' for key, value in attributes.items())
-    return Markup(f"<{name}{''.join(pairs)}>{joined(content)}</{name}>")
+    closing = "" if name == "img" else f"</{name}>"
+    return Markup(f"<{name}{''.join(pairs)}>{joined(content)}{closing}")
 
 
 def _attribute(keyword: str) -> str:

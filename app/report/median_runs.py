@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from animat.app.report.markup import Content, css, note, swatch, table, tag
 from animat.app.report.study import Study
-from animat.app.report.trails import pictures
+from animat.app.report.trails import KEYS, pictures
 from animat.app.rule_table import leaders_by_action
 from animat.app.viewer.theme import robot_colour
 from animat.cfs.rulefile import parse_rules
@@ -12,10 +12,6 @@ from animat.scenarios.sweeps.grid import Variant
 from animat.scenarios.sweeps.portrait import MAX_TRAILS, Portrait
 
 LEADING_RULES = 9
-_KEYS = {
-    "arena": "Orange dots are collisions. Obstacles are drawn where they stood at the end of each span.",
-    "maze": "Spokes are moves out of a cell, exploring or not, as heavy as their use. Orange is blocked.",
-}
 
 
 def median_runs(study: Study) -> Iterator[Content]:
@@ -23,7 +19,7 @@ def median_runs(study: Study) -> Iterator[Content]:
     kinds = dict.fromkeys(variants[number].scenario.world.kind for number in study.portraits)
     if study.portraits:
         choice = ["The middle run of each variant, by its first metric."] * (not study.one_seed)
-        yield note(" ".join([*choice, *(_KEYS[kind] for kind in kinds if kind in _KEYS)]))
+        yield note(" ".join([*choice, *(KEYS[kind] for kind in kinds if kind in KEYS)]))
     for number, portrait in study.portraits.items():
         variant = variants[number]
         heading = tag("h3", f"{variant.label}, seed {portrait.seed}")

@@ -1,7 +1,7 @@
 """Put a report together. It has no scripts, and loads nothing."""
 
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
@@ -57,10 +57,15 @@ def _page(study: Study) -> str:
         "Trails and rules" if study.one_seed else "The median runs": median_runs(study),
         "Scenario and versions": _provenance(study),
     }
+    return document(f"{study.scenario.name}: Animat report", _header(study), sections)
+
+
+def document(name: str, header: Content, sections: Mapping[str, Content]) -> str:
+    """A whole page. Sections that turn out empty are left out."""
     filled = {title: content for title, parts in sections.items() if (content := joined(parts))}
     body = (tag("section", tag("h2", title), content) for title, content in filled.items())
-    head = tag("head", _HEAD, tag("title", f"{study.scenario.name}: Animat report"), tag("style", _style()))
-    page = tag("html", head, tag("body", tag("main", tag("header", _header(study)), body)), lang="en")
+    head = tag("head", _HEAD, tag("title", name), tag("style", _style()))
+    page = tag("html", head, tag("body", tag("main", tag("header", header), body)), lang="en")
     return f"<!doctype html>\n{page}\n".encode(errors="replace").decode()
 
 

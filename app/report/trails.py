@@ -24,6 +24,10 @@ from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
 MAX_PIXELS = 1000  # along a map's longer side
 MAX_SHAPES = 5000
 SOLID, HARM, GOLD = css(theme.SOLID), css(theme.HARM), css(theme.GOLD)
+KEYS = {
+    "arena": "Orange dots are collisions. Obstacles are drawn where they stood at the end of each span.",
+    "maze": "Spokes are moves out of a cell, exploring or not, as heavy as their use. Orange is blocked.",
+}
 
 Trail = list[list[float]]
 

@@ -28,6 +28,18 @@ class Portrait(BaseModel, defer_build=True):
     rules: dict[str, str]  # the text of a rule file, by robot
 
 
+def scene_of(simulation: Simulation, since: int) -> Scene:
+    """The steps since one, as far back as the trail goes."""
+    world, last = simulation.world, simulation.steps
+    first = max(0, since, last - WINDOW)
+    robots = range(min(len(simulation.agents), MAX_TRAILS))
+    trails = [simulation.recent(robot, first, last).round(3).tolist() for robot in robots]
+    if not isinstance(world, ArenaWorld):
+        return Scene(first=first, last=last, trails=trails)
+    outlines = list(world.outlines().values())
+    return Scene(first=first, last=last, trails=trails, outlines=outlines, food=world.food.tolist())
+
+
 class Portraitist:
     """Watches a simulation from now on, in order to keep its first window."""
 
@@ -41,14 +53,7 @@ class Portraitist:
             self.early.append(self._scene())
 
     def _scene(self) -> Scene:
-        simulation, world, last = self.simulation, self.simulation.world, self.simulation.steps
-        first = max(self.start, last - WINDOW)
-        robots = range(min(len(simulation.agents), MAX_TRAILS))
-        trails = [simulation.recent(robot, first, last).round(3).tolist() for robot in robots]
-        if not isinstance(world, ArenaWorld):
-            return Scene(first=first, last=last, trails=trails)
-        outlines = list(world.outlines().values())
-        return Scene(first=first, last=last, trails=trails, outlines=outlines, food=world.food.tolist())
+        return scene_of(self.simulation, self.start)
 
     def portrait(self) -> Portrait:
         simulation = self.simulation

@@ -35,7 +35,10 @@ def write_junit(
             )
             if not verdict.passed:
                 _add(case, "failure", report.explain(verdict), message=f"measured {verdict.measured}")
-            _add(case, "system-out", verdict.measured)
+            # Jenkins and GitLab link a file that is named in this way.
+            _add(
+                case, "system-out", verdict.measured + f"\n[[ATTACHMENT|{verdict.page}]]" * bool(verdict.page)
+            )
     others = [(source, "error", cause) for source, cause in errors.items()]
     for source, outcome, cause in others + [(source, "skipped", "marked slow") for source in skipped]:
         case = _add(_add(root, "testsuite", name=source), "testcase", classname=source, name="scenario")

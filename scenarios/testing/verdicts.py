@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from animat.files.documents import as_typed, plain
@@ -30,6 +30,7 @@ class Verdict:
     faults: Mapping[int, str] = field(default_factory=dict)  # by seed that fell short, the worst first
     expectation: int | None = None  # its place in `expect`
     robot: str | None = None  # the one that did worst
+    limits: Mapping[str, float] = field(default_factory=dict)  # the bounds for it, in the metric's units
     replays: tuple[str, ...] = ()  # the commands that show the worst seed
     page: str | None = None  # the file that shows the failure
 
@@ -91,10 +92,14 @@ def judge(number: int, expectation: Expectation, steps: int, runs: Runs, control
     if medians and expectation.metric:
         shown = (show(robot, median).removesuffix(f": {NOT_POSITIVE}") for robot, median in medians.items())
         measured = f"median {', '.join(shown)}; {measured}"
-    passed, worst = bool(values) and enough and not unmeasured, at_fault[0][1] if at_fault else None
-    return Verdict(
-        _subject(expectation, steps), _expected(expectation), measured, passed, faults, number, worst
-    )
+    passed = bool(values) and enough and not unmeasured
+    verdict = Verdict(_subject(expectation, steps), _expected(expectation), measured, passed, faults, number)
+    if not at_fault:
+        return verdict
+    seed, robot, _ = at_fault[0]
+    worst = values.get(robot, {}).get(seed)
+    bounds = {} if controls and not worst else limits(expectation, worst.control if worst else None)
+    return replace(verdict, robot=robot, limits=bounds)
 
 
 def limits(expectation: Expectation, control: float | None) -> dict[str, float]:
