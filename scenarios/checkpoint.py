@@ -22,10 +22,6 @@ from animat.scenarios.stored.archive import DAMAGE, FORMAT, Arrays, read_archive
 from animat.scenarios.stored.settings import as_saved, given_keys
 
 
-def copy_of(simulation: Simulation) -> Simulation:
-    return simulation.__deepcopy__({})
-
-
 def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
     scenario, snapshot = simulation.scenario, simulation.snapshot()
     arrays = {name: value for name, value in snapshot.state.items() if isinstance(value, np.ndarray)}

@@ -1,6 +1,7 @@
 """A learner that is registered in one file runs, saves, resumes and shows in the viewer."""
 
 import pytest
+from desks import Desk
 
 from animat.cfs import kinds
 from animat.cfs.controller import Controller
@@ -85,3 +86,11 @@ def test_it_saves_and_resumes(tmp_path):
         rule.number("value", 0) for rule in read_rules(tmp_path / "a.rules").rules
     ]
     assert loaded.values.max() > 4
+
+
+def test_it_shows_in_the_viewer():
+    desk = Desk({"controller": "bandit"}, steps=50)
+    desk.press("down")
+    assert desk.session.rules().size == 3
+    assert desk.dashboard.rules in desk.dashboard.places
+    assert desk.session.flow()
