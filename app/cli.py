@@ -15,6 +15,7 @@ from animat.app.commands import (
     check,
     condense,
     evaluate,
+    export,
     library,
     presets,
     rules,
