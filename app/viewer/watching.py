@@ -48,6 +48,7 @@ def watch_in_window(
             ending = _show(playback, outputs, recorded, viewing.leave, interrupt)
             if ending not in ("restart", "next seed"):
                 _write_again(playback.lab.sessions[0], outputs, recorded)
+                playback.lab.close()
                 return playback.lab.sessions[0].simulation, not interrupt.is_set()
             if ending == "next seed":
                 scenario = scenario.with_seed((scenario.seed + 1) % (MAX_SEED + 1))
@@ -76,8 +77,7 @@ def _restarted(old: Lab, scenario: Scenario) -> Lab:
         lab.compare(old.other_settings, edits[1])
     lab.shows_bits, lab.tab = old.shows_bits, old.tab
     lab.say(f"Restarted with seed {scenario.seed}{', and with your changes from the start' * any(edits)}.")
-    for session in old.sessions:
-        session.simulation.world.close()
+    old.close()
     return lab
 
 

@@ -71,12 +71,24 @@ class Window:
         budget = max(length - self._overhead, SIMULATION_SHARE * length)
         self._take_input()
         if not (self.lab.helping or self.lab.question or any(world.busy for world in self.dashboard.worlds)):
-            playback.advance(elapsed, budget)
+            self._advance(elapsed, budget)
         self._attend()
         self.draw(elapsed)
         self._overhead += 0.1 * (min(max(time.perf_counter() - began - budget, 0), length) - self._overhead)
         if self.preview or not (playback.running and (playback.pace == math.inf or playback.search)):
             time.sleep(max(0.0, began + length - time.perf_counter()))
+
+    def _advance(self, elapsed: float, budget: float) -> None:
+        """One of the scenario's events may fail because of an edit, such as by naming an erased obstacle."""
+        try:
+            self.playback.advance(elapsed, budget)
+        except InputError as error:
+            if not any(session.replay.edits for session in self.lab.sessions):
+                raise
+            self.playback.paused, self.playback.search = True, None
+            self.lab.say(
+                f"The run cannot go on with your changes; undo them, or restart. {error}", refused=True
+            )
 
     def _attend(self) -> None:
         for session in self.lab.sessions:

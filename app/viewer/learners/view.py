@@ -44,6 +44,11 @@ class View:
         return []
 
     def flow(self, cycle: Cycle) -> Flow:
+        return self.general_flow(cycle)
+
+    # For it to use
+
+    def general_flow(self, cycle: Cycle) -> Flow:
         messages, pools = self.inputs(cycle), self.obeyed(cycle)
         captions = [
             detected(messages),
@@ -54,8 +59,6 @@ class View:
             "It reports no births.",
         ]
         return Flow(messages, pools, captions)
-
-    # For it to use
 
     def _wording(self, text: str) -> Wording:
         sentence = self.notation.sentence(Rule(text), self.layout)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from animat.app.viewer.session.edit import Edit
 from animat.app.viewer.session.session import Session
 from animat.files.errors import InputError
+from animat.interfaces.tasks.gym import GymWorld
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import parse_assignments, revise
 
@@ -74,6 +75,11 @@ class Lab:
 
     def end(self, how: Ending) -> None:
         self.ending = how
+
+    def close(self) -> None:
+        for session in self.sessions:
+            if isinstance(session.simulation.world, GymWorld):
+                session.simulation.world.close()
 
     # Two runs side by side
 

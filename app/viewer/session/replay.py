@@ -67,7 +67,6 @@ class Replay:
         seconds = max(time.perf_counter() - began, 1e-7)
         if steps == self._stride or seconds > STRIDE_SECONDS:
             self._stride = max(1, min(8 * steps, int(steps * STRIDE_SECONDS / seconds)))
-        self.furthest = max(self.furthest, simulation.steps)
         if new and self.keyframes and self.keyframes.due(seconds):
             self.keyframes.add(self._keyframe())
         self._make_edits()
@@ -88,7 +87,7 @@ class Replay:
         try:
             simulation.step(steps)
         finally:
-            simulation.observers = its_observers
+            simulation.observers, self.furthest = its_observers, max(self.furthest, simulation.steps)
             if alarm:
                 loop.alarms, simulation.stopped = its_alarms, simulation.stopped and not alarm.ringing
 

@@ -70,7 +70,7 @@ class Session:
         """Take one step, with its record."""
         self.cycle = take_cycle(self.simulation, self.focus, self.view.rules, lambda: self.replay.advance(1))
         self.phase = self._flow = None
-        self.births += self.view.births(self.cycle)
+        self.births += self.view.births(self.cycle) if self.cycle.record else ()
 
     def seek(self, step: int, afresh: bool = False) -> None:
         """Go to a step, and take it with its record."""
@@ -147,7 +147,10 @@ class Session:
 
     def flow(self) -> Flow | None:
         if self.cycle and not self._flow:
-            self._flow = self.view.flow(self.cycle)
+            # Loading rules throws the record away, which leaves only the general view.
+            self._flow = (
+                self.view.flow(self.cycle) if self.cycle.record else self.view.general_flow(self.cycle)
+            )
         return self._flow if self.cycle else None
 
     def marks(self) -> list[tuple[int, str]]:

@@ -155,3 +155,15 @@ def test_two_runs_keep_in_step_and_share_the_world_but_not_their_settings():
     assert [line.history for line in desk.dashboard.curves.lines()] == [first.history, second.history]
     desk.press("home")
     assert (first.simulation.steps, second.simulation.steps) == (0, 0)
+
+
+def test_an_event_that_an_edit_has_spoiled_pauses_the_run_until_the_edit_is_undone():
+    source = ROOM | {"steps": 200, "events": [{"at": 100, "do": "remove", "name": "crate"}]}
+    desk = Desk(source, steps=10)
+    desk.click(desk.at(4, 4), button=3)
+    desk.press("f", "space")
+    desk.until(lambda: desk.playback.paused)
+    assert "no obstacle 'crate'" in desk.notice
+    desk.press("z", "space")
+    desk.until(lambda: desk.simulation.finished)
+    assert desk.simulation.digest() == digest_at(200, source)

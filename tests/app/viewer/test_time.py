@@ -144,6 +144,7 @@ def test_each_champion_is_shown_while_the_run_waits_and_the_digest_holds():
     desk.until(lambda: desk.preview.generation == 1)
     assert desk.session.simulation is not desk.simulation and desk.simulation.steps == 0
     assert desk.session.agent.controller.size > 0 and desk.dashboard.evolution in desk.dashboard.places
+    desk.dashboard.draw_all(desk.canvas)
     assert share_of(theme.GOLD, desk.image(desk.dashboard.evolution)) > 0  # the champion's bar
     desk.press("f")
     desk.until(lambda: desk.simulation.finished)
