@@ -8,6 +8,7 @@ from animat.jit.random import Stream
 from animat.jit.state import State
 
 HIGHEST = -1  # in place of a power: the highest bid always wins
+TIE = 1e-9  # bids that differ by less than this share are equal, whatever the order in which they were summed
 
 
 class Conflict(State):
@@ -35,46 +36,59 @@ class Conflict(State):
         self.options[self.count], self.bids[self.count] = option, bid
         self.count += 1
 
-    def resolve(self) -> int:
-        """Draw one of the options entered. There must be at least one."""
-        self.explored = False
-        if self.count == 1:
-            return int(self.options[0])
-        highest = total = 0.0
+    def highest(self) -> float:
+        highest = 0.0
         for entry in range(self.count):
             highest = max(highest, self.bids[entry])
+        return highest
+
+    def draw(self) -> int:
+        """One of the options entered. There must be at least one."""
+        highest, total = self.highest(), 0.0
         self.explored = highest == 0 or self.stream.chance(self.exploration)
         if self.explored:
             return int(self.options[self.stream.below(self.count)])
         for entry in range(self.count):
-            total += self.weight(self.bids[entry] / highest)
+            share = self.bids[entry] / highest
+            # A weight too small ever to be drawn is not worked out, since underflow is very slow.
+            total += power(share, self.power) if self.power * (1 - share) < 40 else 0.0
             self.wheel[entry] = total
         point, drawn = self.stream.uniform() * total, 0
         for entry in range(self.count - 1):
             drawn += int(self.wheel[entry] <= point)
         return int(self.options[drawn])
 
-    def weight(self, share_of_highest: float) -> float:
-        if self.power == HIGHEST:
-            return 1.0 if share_of_highest == 1 else 0.0
-        # Processors are very slow at numbers so small that they underflow.
-        return power(share_of_highest, self.power) if self.power * (1 - share_of_highest) < 40 else 0.0
+    def keep_highest(self) -> None:
+        """Drop every option but those that tie for the highest bid."""
+        highest, tied = self.highest(), 0
+        for entry in range(self.count):
+            self.options[tied] = self.options[entry]
+            tied += int(self.bids[entry] >= highest - TIE * highest)
+        self.count, self.explored = max(tied, 1), False
 
 
 class OutputInterface(State):
     """A controller that posts rival commands sets the terms of `conflict`, and lends it a random stream."""
+
+    saved = ("dice",)
 
     bus: MessageList
     conflict: Conflict
     obeyed: Flags  # for each effector, whether it had a message on the latest step
     commands: Ints  # the command in that message, or NO_COMMAND
     explored: Flags  # whether that was drawn evenly
+    dice: Ints  # for each effector, the state of the generator that breaks ties
 
     def __init__(self, bus: MessageList) -> None:
         effectors = len(bus.output_tags)
         self.bus, self.commands = bus, ints(effectors) + NO_COMMAND
         self.obeyed, self.explored = flags(effectors), flags(effectors)
         self.conflict = Conflict(max([0, *bus.command_counts]) + 1, Stream(0, "output interface"))
+        self.dice = ints(effectors)
+        self.reset_dice()
+
+    def reset_dice(self) -> None:
+        self.dice[:] = range(len(self.dice))
 
     def take(self, effector: int) -> bool:
         """Take an effector's messages off the list, and choose between them. False if none is a command."""
@@ -88,10 +102,33 @@ class OutputInterface(State):
                     conflict.enter(NO_COMMAND, bus.bids[row])
                 elif command < bus.command_counts[effector]:
                     conflict.enter(command, bus.bids[row])
-        self.obeyed[effector] = conflict.count > 0
-        self.commands[effector] = conflict.resolve() if conflict.count else NO_COMMAND
+        self.obeyed[effector], conflict.explored = conflict.count > 0, False
+        self.commands[effector] = self.choose(effector) if conflict.count else NO_COMMAND
         self.explored[effector] = conflict.explored
         return conflict.count > 0
+
+    def choose(self, effector: int) -> int:
+        conflict = self.conflict
+        if conflict.count == 1:
+            return int(conflict.options[0])
+        if conflict.power != HIGHEST:
+            return conflict.draw()
+        conflict.keep_highest()
+        return int(conflict.options[self.roll(effector, conflict.count)])
+
+    def any_command(self, effector: int) -> int:
+        """A command at random, for a controller that has none to offer."""
+        commands = self.bus.command_counts[effector]
+        return self.roll(effector, commands) if self.conflict.power == HIGHEST else self.conflict.stream.below(commands)
+
+    def roll(self, effector: int, count: int) -> int:
+        """One of 0 .. count - 1, from a generator small enough for an exported controller to copy."""
+        if count > 1:
+            self.dice[effector] = (self.dice[effector] * 1103515245 + 12345) & 2**31 - 1
+        return int(self.dice[effector] >> 16) % count
+
+    def restored(self) -> None:
+        self.check("dice", 0, 2**31 - 1)
 
     def take_all(self) -> None:
         for effector in range(len(self.commands)):

@@ -17,6 +17,7 @@ class MatchIndex(State):
     """A bit-sliced index: for each position and each value there, a bitmap of the rules that reject it."""
 
     length: int
+    reach: int  # no pattern has ever specified a position from here on
     rejects: Ints2D  # [block of 512 rules, position, value and word, flattened]
 
     def __init__(self, rules: int, length: int) -> None:
@@ -29,16 +30,19 @@ class MatchIndex(State):
             care = patterns.care[row, word]
             while care:
                 position = word * WORD + lowest_one(care)
+                self.reach = max(self.reach, position + 1)
                 rejected = 1 - bit_at(patterns.value, row, position)
                 self.rejects[rule >> 9, (2 * position + rejected) * LANES + (rule >> 6 & 7)] ^= bit(rule)
                 care = without_lowest(care)
 
     def matching(self, block: int, messages: Ints2D, message: int) -> Lanes:
         """Eight words of the bitmap of matching rules. Places that hold no rule match everything."""
+        return ~self.rejecting(block, messages, message, 0, self.reach)
+
+    def rejecting(self, block: int, messages: Ints2D, message: int, start: int, stop: int) -> Lanes:
+        """The rules that a message fails somewhere in positions start .. stop - 1."""
         rejects, first = self.rejects, block * self.rejects.shape[1]
         rejected = spread(0)
-        for position in range(self.length):
-            rejected = rejected | load(
-                rejects, first + (2 * position + bit_at(messages, message, position)) * LANES
-            )
-        return ~rejected
+        for position in range(start, stop):
+            rejected = rejected | load(rejects, first + (2 * position + bit_at(messages, message, position)) * LANES)
+        return rejected

@@ -87,7 +87,7 @@ class Auction(State):
                 self.guessed[pools.channel[pool]] = False
         for effector in range(tags.internal):
             if self.guessed[effector]:  # the list has a spare place for each of these
-                self.bus.send(effector, self.stream.below(self.bus.command_counts[effector]))
+                self.bus.send(effector, self.output.any_command(effector))
 
     def choose_memory(self) -> int:
         """One internal message is drawn just as an effector draws its command."""
@@ -97,11 +97,21 @@ class Auction(State):
             self.output.conflict.power,
             self.output.conflict.exploration,
         )
+        memory.exploration *= pools.rules.settings.meps
         for place in range(self.count):
             pool = self.winners[place]
             if pools.channel[pool] == pools.rules.tags.internal:
-                memory.enter(pool, pools.bid[pool])
-        return memory.resolve() if memory.count else NONE
+                memory.enter(pool, pools.bid[pool] * (1 + pools.rules.settings.keep * self.held(pool)))
+        if not memory.count:
+            return NONE
+        if memory.power != HIGHEST:
+            return memory.draw()
+        memory.keep_highest()
+        return int(memory.options[0])
+
+    def held(self, pool: int) -> bool:
+        s = self.pools.situation
+        return s.count > self.bus.detectors and s.bits[s.count - 1, 0] == self.pools.message[pool, 0]
 
     def keeps(self, pool: int) -> bool:
         """Whether an internal message that won a place stays for the next cycle."""

@@ -1,6 +1,6 @@
 """Bidding: satisfied rules offer their messages, and offers of the same message pool their bids."""
 
-from animat.cfs.holland.bitmaps import sum_members
+from animat.cfs.holland.bitmaps import members, total
 from animat.cfs.holland.classifiers import Classifiers
 from animat.cfs.holland.matching import Situation
 from animat.cfs.holland.tags import NONE
@@ -8,7 +8,7 @@ from animat.cfs.message_list import NO_RULE, MessageList
 from animat.files.errors import InputError
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.bits import WORD, lowest_one, mix, without_lowest
-from animat.jit.lanes import LANES, spread, store
+from animat.jit.lanes import LANES, load, spread, where
 from animat.jit.state import State, kernel, virtual
 
 MAX_OFFERS = 1 << 20
@@ -71,15 +71,15 @@ class Pools(State):
 
     def add_up(self, command: int) -> None:
         """Sum the bids of the satisfied rules that always give a command, eight at a time."""
-        rules, sums, anyone = self.rules, spread(0.0), 0
+        rules, sums, anyone = self.rules, spread(0.0), False
         for word in range(rules.matcher.words):
             partners = rules.matcher.satisfied[word] & rules.giving[command, word]
-            sums, anyone = sums + sum_members(rules.bid, word, partners), anyone | partners
-        store(self.lanes, 0, sums)
-        total = 0.0
-        for lane in range(LANES):
-            total += self.lanes[lane]
-        self.bid[command], self.offered[command], self.poster[command] = total, anyone != 0, NO_RULE
+            if partners:
+                anyone, more = True, spread(0.0)
+                for slot in range(WORD * word, WORD * word + WORD, LANES):
+                    more = where(members(partners, slot), more + load(rules.bid, slot), more)
+                sums = sums + more
+        self.bid[command], self.offered[command], self.poster[command] = total(sums, self.lanes), anyone, NO_RULE
 
     def hear(self, rule: int) -> None:
         """A rule offers its action once for each message that matches its first condition."""

@@ -1,11 +1,14 @@
 """The bucket brigade: active rules pay their bids to the rules that set the stage for them."""
 
 from animat.cfs.holland.auction import Auction
+from animat.cfs.holland.bitmaps import NO_MORE, members
 from animat.cfs.holland.classifiers import Classifiers
 from animat.cfs.holland.partners import Partners, Round
 from animat.cfs.holland.records.observer import OUTSIDE, Observer
 from animat.cfs.message_list import NO_RULE
 from animat.jit.arrays import Floats, floats
+from animat.jit.bits import WORD
+from animat.jit.lanes import LANES, load, maximum, store, where
 from animat.jit.state import State, kernel, virtual
 
 INCOME_RATE = 0.001  # of the running mean of incomes
@@ -63,17 +66,17 @@ class PooledBrigade(Brigade):
     accounts, and gets the whole reward.
     """
 
-    saved = ("steps", "usual_income", "usual_cost")
+    saved = ("steps", "usual_income", "usual_cost", "usual_surprise")
 
     steps: int
     usual_income: float  # a running mean of its size
+    usual_surprise: float
     usual_cost: float  # a running mean of the negative rewards
-    received: Floats  # by each partner, in the latest settlement
-    changes: Floats  # of their strengths
+    received: Floats  # by slot, in the latest settlement
 
     def __init__(self, auction: Auction, observer: Observer) -> None:
         super().__init__(auction, observer)
-        self.received, self.changes = floats(self.rules.capacity), floats(self.rules.capacity)
+        self.received = floats(len(self.rules.bid))
 
     @kernel
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
@@ -88,7 +91,7 @@ class PooledBrigade(Brigade):
         before.unsettled, now.unsettled = False, not now.just_settled
         for channel in range(len(now.channels)):
             if not before.just_settled:
-                before.channels[channel].count = 0
+                before.channels[channel].disband()
             self.settle(1, channel, discount * now.channels[channel].pledged)
             if now.just_settled:
                 self.settle(
@@ -110,31 +113,28 @@ class PooledBrigade(Brigade):
             income = past.reward + past.allowance + passed_back
             self.usual_income += max(INCOME_RATE, 1 / self.steps) * (abs(income) - self.usual_income)
             self.share(partners, income)
+            partners.surprise = abs(income - partners.pledged)
+            self.usual_surprise += max(INCOME_RATE, 1 / self.steps) * (partners.surprise - self.usual_surprise)
+            partners.surprise /= self.usual_surprise + 1e-200
         if self.observer.listening:
-            self.report(partners)
             self.observer.settled(steps_ago, channel, passed_back)
 
     def share(self, partners: Partners, income: float) -> None:
         """Split the profit or loss, and the fees, in proportion to the partners' stakes."""
         rules, settings, count = self.rules, self.rules.settings, partners.count
-        fee, head_start = settings.fee * self.usual_income, HEAD_START * self.usual_income / count + 1e-200
+        fee, head_start = settings.fee * self.usual_income, settings.head * self.usual_income / count + 1e-200
         profit = income - partners.pledged + fee * count
         profit_per_stake = profit / (partners.pledged + head_start * count)
-        rate = settings.learning_rate / settings.bid_ratio / (1 + rules.clock / SLOWING_STEPS)
-        for partner in range(count):
-            rule, pledge = partners.slots[partner], partners.pledges[partner]
-            part = profit_per_stake * (pledge + head_start)
-            # Its bid moves by min(1, 2 x specificity) of the gain, so general rules learn slowly.
-            multiple = rate * min(2.0, 1 / rules.specificity[rule])
-            strength = max(0.0, max(0.0, rules.strength[rule]) + multiple * (part - fee))
-            self.received[partner], self.changes[partner] = pledge + part, strength - rules.strength[rule]
-            rules.set_strength(rule, strength)
-
-    def report(self, partners: Partners) -> None:
-        fee = self.rules.settings.fee * self.usual_income
-        for partner in range(partners.count):
-            rule, pledge = partners.slots[partner], partners.pledges[partner]
-            self.observer.shared(rule, pledge, fee, self.received[partner], self.changes[partner])
+        rate = settings.learning_rate / settings.bid_ratio / (1 + rules.clock / settings.slow)
+        for word in range(rules.matcher.words):
+            sharing = partners.bitmap[word]
+            if sharing:
+                for slot in range(WORD * word, WORD * word + WORD, LANES):  # eight rules at a time
+                    pledge, strength = load(partners.pledges, slot), load(rules.strength, slot)
+                    part = profit_per_stake * (pledge + head_start)
+                    moved = maximum(strength, 0.0) + rate * load(rules.pace, slot) * (part - fee)
+                    rules.set_strengths(slot, where(members(sharing, slot), maximum(moved, 0.0), strength))
+                    store(self.received, slot, pledge + part)
 
     def restored(self) -> None:
         super().restored()
@@ -147,15 +147,19 @@ class TextbookBrigade(Brigade):
     @kernel
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
         winners = self.rounds[self.turn].channels[0]
-        for winner in range(winners.count):
-            self.pay_suppliers(winners.slots[winner], winners.pledges[winner])
+        rule = NO_MORE
+        for _ in range(winners.count):
+            rule = winners.next(rule + 1)
+            self.pay_suppliers(rule, winners.pledges[rule])
         self.reward(reward)
 
     @kernel
     def reward(self, reward: float) -> None:
         winners = self.rounds[self.turn].channels[0]
-        for winner in range(winners.count):
-            self.transfer(OUTSIDE, winners.slots[winner], reward)
+        rule = NO_MORE
+        for _ in range(winners.count):
+            rule = winners.next(rule + 1)
+            self.transfer(OUTSIDE, rule, reward)
 
     def pay_suppliers(self, rule: int, bid: float) -> None:
         """A bid is split equally among the messages matched. What no rule gets is tax."""

@@ -3,12 +3,14 @@
 import numpy as np
 
 from animat.cfs.bits.patterns import Patterns
+from animat.cfs.bits.strings import low_bits, words_for
 from animat.cfs.holland.matching import Matcher
 from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.holland.tags import NONE, Tags
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.bits import WORD, bit, lowest_one, mix, wrapping_add
 from animat.jit.state import State, kernel
+from animat.jit.lanes import Lanes, load, maximum, minimum, store
 
 ORIGINS = ("file", "random", "covering", "breeding")
 FILE, RANDOM, COVERING, BREEDING = range(4)
@@ -51,6 +53,7 @@ class Classifiers(State):
     count: int
     specificity: Floats
     bid: Floats
+    pace: Floats  # how far its strength moves for each unit that it gains, before the settings scale that
     default: Flags  # it asks for no bit of any message, so it stands at the top of a default hierarchy
     key: Ints  # a hash of the patterns, to find copies
     matcher: Matcher
@@ -64,16 +67,12 @@ class Classifiers(State):
         rows = (capacity + 2) * (conditions + 1)
         self.patterns, self.negated = Patterns(rows, tags.length), flags(rows)
         self.id, self.born, self.origin = ints(capacity), ints(capacity), ints(capacity)
-        self.uses, self.frozen_uses, self.decided = ints(capacity), ints(capacity), ints(capacity)
-        self.strength, self.specificity = floats(capacity), floats(capacity)
         self.protected, self.default = flags(capacity), flags(capacity)
-        self.matcher = Matcher(capacity, conditions, tags.length)
-        words = len(self.matcher.present)
-        self.bid, self.key, self.giving = (
-            floats(WORD * words),
-            ints(WORD * words),
-            ints(tags.commands + 1, words),
-        )
+        slots = WORD * words_for(capacity)  # these are worked on a whole word of a bitmap at a time
+        self.uses, self.frozen_uses, self.decided, self.key = ints(slots), ints(slots), ints(slots), ints(slots)
+        self.strength, self.specificity, self.bid, self.pace = floats(slots), floats(slots), floats(slots), floats(slots)
+        self.matcher = Matcher(capacity, conditions, tags.length, tags.width)
+        self.giving = ints(tags.commands + 1, len(self.matcher.present))
 
     def row(self, rule: int, condition: int) -> int:
         return rule * (self.conditions + 1) + condition
@@ -84,6 +83,12 @@ class Classifiers(State):
     def set_strength(self, rule: int, strength: float) -> None:
         self.strength[rule] = strength = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH)
         self.bid[rule] = self.settings.bid_ratio * max(strength, 0.0) * self.specificity[rule]
+
+    def set_strengths(self, first: int, strengths: Lanes) -> None:
+        """The same for eight rules, from a slot on."""
+        strengths = minimum(strengths, MAX_STRENGTH)
+        store(self.strength, first, strengths)
+        store(self.bid, first, self.settings.bid_ratio * maximum(strengths, 0.0) * load(self.specificity, first))
 
     def measure(self, rule: int) -> None:
         """Specificity is (1 + specified bits) / (1 + bits) over payloads, so that a rule of all `#` can bid.
@@ -98,6 +103,8 @@ class Classifiers(State):
             symbols += stop - start
             negates |= self.negated[row]
         self.specificity[rule] = (specified + int(pooled)) / (symbols + int(pooled))
+        # Its bid then moves by min(1, 2 x specificity) of what it gains, so general rules learn slowly.
+        self.pace[rule] = min(self.settings.gain, (symbols + 1) / (specified + 1))
         self.default[rule] = pooled and specified == 0 and not negates
 
     def key_of(self, rule: int) -> int:
@@ -120,11 +127,8 @@ class Classifiers(State):
             self.negated[self.row(rule, part)] = self.negated[self.row(source, part)]
 
     def add_draft(self, strength: float, origin: int) -> int:
-        """Put the draft in the first free slot. The list must not be full."""
-        present, word = self.matcher.present, 0
-        while present[word] == -1:
-            word += 1
-        rule = WORD * word + lowest_one(~present[word])
+        """Put the draft on the list, which must not be full."""
+        rule = self.free_slot(self.group(self.draft))
         self.copy(rule, self.draft)
         self.last_id += 1
         self.id[rule], self.origin[rule], self.born[rule] = self.last_id, origin, self.clock
@@ -132,6 +136,22 @@ class Classifiers(State):
         self.uses[rule] = self.frozen_uses[rule] = self.decided[rule] = 0
         self.enter(rule)
         return rule
+
+    def free_slot(self, group: int) -> int:
+        """Rules that give one command share words of the bitmaps if they can, so other words can be skipped."""
+        present, spare = self.matcher.present, NONE
+        for word in range((self.capacity + WORD - 1) // WORD):
+            free = ~present[word] & low_bits(self.capacity - WORD * word)
+            if free:
+                spare = WORD * word + lowest_one(free)
+                if self.giving[group, word] or not present[word]:
+                    break
+        return spare
+
+    def group(self, rule: int) -> int:
+        """A rule's row of `giving`."""
+        command = self.tags.fixed_command(self.patterns, self.action_row(rule))
+        return command if command != NONE and self.settings.pooled else self.tags.commands
 
     def remove(self, rule: int) -> None:
         self.toggle(rule)
@@ -152,10 +172,7 @@ class Classifiers(State):
         for condition in range(self.conditions):
             row = self.row(rule, condition)
             self.matcher.toggle_condition(rule, condition, self.patterns, row, self.negated[row])
-        command = (
-            self.tags.fixed_command(self.patterns, self.action_row(rule)) if self.settings.pooled else NONE
-        )
-        self.giving[self.tags.commands if command == NONE else command, rule >> 6] ^= bit(rule)
+        self.giving[self.group(rule), rule >> 6] ^= bit(rule)
 
     def restored(self) -> None:
         self.check("origin", 0, len(ORIGINS) - 1)

@@ -51,8 +51,8 @@ class Holland(System):
         if not self.covered:
             self.cover()
         maturity = 1 + rules.clock / settings.exploration_steps
-        conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * math.sqrt(maturity)))
-        conflict.exploration = settings.exploration / (maturity * maturity)
+        conflict.power = max(0, int(min(settings.cap, 1.5 + (settings.sharpness - 1) * maturity**settings.pg)))
+        conflict.exploration = settings.exploration / (1 + (maturity - 1) ** settings.ep) + settings.floor
         rules.clock += 1
 
     def match_and_bid(self) -> None:

@@ -5,7 +5,7 @@ from animat.cfs.bits.patterns import Patterns
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.jit.arrays import Ints, Ints2D, ints
 from animat.jit.bits import bit
-from animat.jit.lanes import LANES, Lanes, load, spread, store
+from animat.jit.lanes import LANES, Lanes, load, spread, store, true_lanes
 from animat.jit.state import State
 
 
@@ -52,10 +52,11 @@ class Matcher(State):
     present: Ints  # the rules on the rule list
     negating: Ints2D  # for each condition, the rules that negate it
     satisfied: Ints
+    tag_width: int
     words: int  # of a bitmap, beyond which there has never been a rule
 
-    def __init__(self, capacity: int, conditions: int, length: int) -> None:
-        words = bitmap_words(capacity)
+    def __init__(self, capacity: int, conditions: int, length: int, tag_width: int) -> None:
+        self.tag_width, words = tag_width, bitmap_words(capacity)
         self.indexes = tuple(MatchIndex(capacity, length) for _ in range(conditions))
         self.present, self.negating, self.satisfied = ints(words), ints(conditions, words), ints(words)
 
@@ -69,9 +70,13 @@ class Matcher(State):
 
     def matched(self, condition: int, first: int, situation: Situation) -> Lanes:
         """Of the 512 rules from word `first` on, those for which some message matches a condition."""
-        index, matched = self.indexes[condition], spread(0)
+        index, block, matched = self.indexes[condition], first // LANES, spread(0)
+        present = load(self.present, first)
         for message in range(situation.count):
-            matched = matched | index.matching(first // LANES, situation.bits, message)
+            fits = present & ~index.rejecting(block, situation.bits, message, 0, self.tag_width)
+            if true_lanes(fits != 0):  # most conditions ask for another tag, and then the payload can be skipped
+                rejected = index.rejecting(block, situation.bits, message, self.tag_width, index.reach)
+                matched = matched | fits & ~rejected
         return matched
 
     def toggle_rule(self, rule: int) -> None:

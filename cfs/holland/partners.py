@@ -1,60 +1,82 @@
 """The active rules: those whose messages were obeyed or kept, and what they pledged for it."""
 
 from animat.cfs.holland.auction import Auction
-from animat.cfs.holland.bitmaps import SPILL, list_members
-from animat.cfs.holland.classifiers import MAX_STRENGTH, VACANT, Classifiers
+from animat.cfs.holland.bitmaps import largest, members, next_member, slots_in, total
+from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
 from animat.cfs.holland.matching import Situation
 from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
-from animat.jit.bits import bit
+from animat.jit.bits import WORD, bit, count_ones, lowest_one, shift_left
+from animat.jit.lanes import LANES, load, maximum, spread, store, true_lanes, where
 from animat.jit.state import State
 
 
 class Partners(State):
     """The rules that were active together in one channel."""
 
-    saved = ("count", "slots", "pledges", "pledged")
+    saved = ("bitmap", "pledges", "pledged")
 
     rules: Classifiers
+    bitmap: Ints
     count: int
-    slots: Ints
-    pledges: Floats  # each one's bid at the time
+    pledges: Floats  # by slot: each partner's bid at the time
     pledged: float  # their sum
+    surprise: float  # their profit or loss, once it is known, as a multiple of the usual one
+    lanes: Floats
 
     def __init__(self, rules: Classifiers) -> None:
-        self.rules, self.slots, self.pledges = rules, ints(rules.capacity + SPILL), floats(rules.capacity)
+        self.rules, self.lanes = rules, floats(LANES)
+        self.bitmap, self.pledges = ints(len(rules.matcher.present)), floats(len(rules.bid))
 
-    def enlist(self, bitmap: Ints, frozen: bool) -> None:
-        """The rules in a bitmap pledge their bids."""
-        rules, count = self.rules, 0
-        for word in range(rules.matcher.words):
-            count = list_members(self.slots, count, word, bitmap[word])
+    def pledge(self, frozen: bool) -> None:
+        """The rules in `bitmap` pledge their bids."""
+        rules, sums, highest, self.count = self.rules, spread(0.0), spread(0.0), 0
         uses = rules.frozen_uses if frozen else rules.uses
-        pledged, highest, leader = 0.0, -1.0, 0
-        for partner in range(count):
-            rule = self.slots[partner]
-            self.pledges[partner] = bid = rules.bid[rule]
-            pledged += bid
-            uses[rule] += 1
-            highest, leader = max(highest, bid), rule if bid > highest else leader
-        rules.decided[leader] += int(count > 0)
-        self.count, self.pledged = count, pledged
+        for word in range(rules.matcher.words):
+            partners = self.bitmap[word]
+            if partners:
+                self.count += count_ones(partners)
+                for slot in range(WORD * word, WORD * word + WORD, LANES):
+                    active = members(partners, slot)
+                    bids = where(active, load(rules.bid, slot), 0.0)
+                    store(self.pledges, slot, bids)
+                    store(uses, slot, load(uses, slot) + where(active, 1, 0))
+                    sums, highest = sums + bids, maximum(highest, bids)
+        self.pledged = total(sums, self.lanes)
+        if self.count:
+            rules.decided[self.bidder_of(largest(highest, self.lanes))] += 1
+
+    def bidder_of(self, pledge: float) -> int:
+        """The first partner that pledged an amount."""
+        for word in range(self.rules.matcher.words):
+            if self.bitmap[word]:
+                found = 0
+                for first in range(0, WORD, LANES):
+                    found |= shift_left(true_lanes(load(self.pledges, WORD * word + first) == pledge), first)
+                if found & self.bitmap[word]:
+                    return WORD * word + lowest_one(found & self.bitmap[word])
+        return 0
+
+    def next(self, slot: int) -> int:
+        """The first partner from a slot on, or NO_MORE."""
+        return next_member(self.bitmap, self.rules.matcher.words, slot)
 
     def release(self, rule: int) -> None:
         """A rule that leaves the rule list gives up its share."""
-        for partner in range(self.count):
-            if self.slots[partner] == rule:
-                self.count -= 1
-                self.pledged = max(0.0, self.pledged - self.pledges[partner])
-                self.slots[partner], self.pledges[partner] = self.slots[self.count], self.pledges[self.count]
-                return
+        if self.bitmap[rule >> 6] & bit(rule):
+            self.bitmap[rule >> 6] ^= bit(rule)
+            self.count, self.pledged = self.count - 1, max(0.0, self.pledged - self.pledges[rule])
+
+    def disband(self) -> None:
+        for word in range(self.rules.matcher.words):
+            self.bitmap[word] = 0
+        self.count, self.pledged = 0, 0.0
 
     def restored(self) -> None:
-        self.check("count", 0, self.rules.capacity)
         self.check("pledges", 0, MAX_STRENGTH)
-        slots = self.slots[: self.count]
-        fit = ((slots >= 0) & (slots < self.rules.capacity)).all() and len(set(slots)) == self.count
-        if not fit or (self.rules.id[slots] == VACANT).any():
-            raise ValueError("slots should name different rules of the rule list")
+        self.check("pledged", 0, MAX_STRENGTH * len(self.pledges))
+        if (self.bitmap & ~self.rules.matcher.present).any():
+            raise ValueError("bitmap should name only rules of the rule list")
+        self.count = len(slots_in(self.bitmap))
 
 
 class Round(State):
@@ -69,7 +91,6 @@ class Round(State):
     unsettled: bool
     just_settled: bool  # in this cycle, so that the genetic algorithm breeds from it
     active: Flags  # by pool
-    bitmap: Ints
 
     def __init__(self, auction: Auction) -> None:
         rules = auction.pools.rules
@@ -78,29 +99,21 @@ class Round(State):
             Partners(rules) for _ in range(rules.tags.internal + 1 if rules.settings.pooled else 1)
         )
         self.situation, self.active = Situation(auction.bus), flags(len(auction.winners))
-        self.bitmap = ints(len(rules.matcher.present))
 
     def enlist(self, auction: Auction, frozen: bool) -> None:
         for entry in range(auction.offered):
             pool = auction.winners[entry]
             self.active[pool] = entry < auction.count and auction.succeeded(pool)
         for channel in range(len(self.channels)):
-            if self.find_active(auction, channel):
-                self.channels[channel].enlist(self.bitmap, frozen)
-            else:
-                self.channels[channel].count, self.channels[channel].pledged = 0, 0.0
+            partners = self.channels[channel]
+            partners.disband()
+            if self.find_active(auction, channel, partners.bitmap):
+                partners.pledge(frozen)
         self.situation.copy(auction.pools.situation)
 
-    def forget(self) -> None:
-        self.unsettled = self.just_settled = False
-        for partners in self.channels:
-            partners.count, partners.pledged = 0, 0.0
-
-    def find_active(self, auction: Auction, channel: int) -> bool:
-        """Fill `bitmap` with the rules behind a channel's active pools. False if there are none."""
-        pools, rules, bitmap, found = auction.pools, auction.pools.rules, self.bitmap, False
-        for word in range(rules.matcher.words):
-            bitmap[word] = 0
+    def find_active(self, auction: Auction, channel: int, bitmap: Ints) -> bool:
+        """Add to a bitmap the rules behind a channel's active pools. False if there are none."""
+        pools, rules, found = auction.pools, auction.pools.rules, False
         if channel < rules.tags.internal and auction.output.commands[channel] >= 0:
             command = rules.tags.first_command[channel] + auction.output.commands[channel]
             if pools.offered[command] and self.active[command]:
@@ -113,3 +126,9 @@ class Round(State):
                 found = True
                 bitmap[rule >> 6] |= bit(rule)
         return found
+
+    def forget(self) -> None:
+        self.unsettled = self.just_settled = False
+        for partners in self.channels:
+            partners.bitmap.fill(0)
+            partners.count, partners.pledged = 0, 0.0

@@ -96,7 +96,7 @@ class HollandSettings(Settings):
         0.95, "Share of a bid that reaches the rules that set the stage. The rest is tax."
     )
     learning_rate: float = _share(1.0, "Share of its profit or loss by which a specific rule's bid moves.")
-    fee: float = _share(0.00002, "What each partner pays for taking part, as a share of the usual income.")
+    fee: float = _share(0.0, "What each partner pays for taking part, as a share of the usual income.")
     allowance: float = _share(0.4, "What every step is paid beside its reward, as a share of the usual cost.")
 
     breeding: float = _share(1.0, "Chance that the genetic algorithm breeds a rule in a step.")
@@ -110,6 +110,21 @@ class HollandSettings(Settings):
     initial_rules: float = _share(0.0, "Share of the rule list that starts filled with random rules.")
     wildcards: float = _share(0.9, "Chance of `#` at each position of a random rule's conditions.")
     negation: float = _share(0.1, "Chance that a random rule's condition, other than its first, is negated.")
+
+    trig: float = 2.0
+    ep: float = 3.0
+    pg: float = 0.5
+    cap: float = 1e9
+    slow: float = 1e5
+    head: float = 0.5
+    full: float = 0.05
+    keep: float = 0.0
+    grace: float = 50.0
+    gain: float = 2.0
+    meps: float = 1.0
+    floor: float = 0.0
+    x1: float = 0.0
+    x2: float = 0.0
 
     @property
     def pooled(self) -> bool:

@@ -38,12 +38,13 @@ from animat.cfs.holland.tags import Tags
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import MAX_RULES, Rule, RuleFile
 from animat.files.errors import InputError
+from animat.jit.bits import WORD
 from animat.jit.random import Stream
 from animat.jit.state import exclusive, virtual
 
 
 class System(Controller):
-    saved = ("stream", "population", "brigade", "covered")
+    saved = ("stream", "population", "brigade", "output", "covered")
 
     stream: Stream
     population: Classifiers
@@ -123,6 +124,7 @@ class System(Controller):
         for past in self.brigade.rounds:
             past.forget()
         self.bus.posters.fill(NO_RULE)
+        self.output.reset_dice()
         self.size = len(entries)
 
     def configure(self, settings: HollandSettings) -> None:
@@ -134,14 +136,14 @@ class System(Controller):
 
     def figures(self) -> dict[str, NDArray[Any]]:
         """A copy of the rules' figures by slot. An empty slot has the id -1."""
-        rules = self.population
+        rules, slots = self.population, slice(self.population.capacity)
         return {
             "id": np.where(rules.id == VACANT, -1, rules.id),
             "protected": rules.protected.copy(),
-            "decided": rules.decided.copy(),
-            "fired": rules.uses + rules.frozen_uses,
-            "bid": rules.bid[: rules.capacity].copy(),
-            "strength": rules.strength.copy(),
+            "decided": rules.decided[slots].copy(),
+            "fired": rules.uses[slots] + rules.frozen_uses[slots],
+            "bid": rules.bid[slots].copy(),
+            "strength": rules.strength[slots].copy(),
             "age": rules.clock - rules.born,
             "origin": np.array(ORIGINS)[rules.origin],
         }
@@ -234,4 +236,6 @@ class System(Controller):
         kept = old["winners.bits"][: old["winners.count"]][old["winners.stays"][: old["winners.count"]]]
         for row in range(len(kept)):
             self.bus.append(kept, row, 0.0, NO_RULE)
+        for name in ("population.strength", "population.uses"):
+            old[name] = np.pad(old[name], (0, -len(old[name]) % WORD))
         old["memo"] = old["memo"] | {"memory": old["tuning.memory"]}

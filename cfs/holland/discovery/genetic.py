@@ -1,9 +1,10 @@
 """The genetic algorithm: it breeds among the partners that have just been paid."""
 
+from animat.cfs.holland.bitmaps import nth_member
 from animat.cfs.holland.classifiers import BREEDING
 from animat.cfs.holland.discovery.turnover import Discovery
 from animat.cfs.holland.matching import Situation
-from animat.cfs.holland.partners import Partners, Round
+from animat.cfs.holland.partners import Partners
 from animat.cfs.holland.tags import NONE
 from animat.jit.bits import bit
 from animat.jit.state import kernel
@@ -20,18 +21,17 @@ class NicheGenetics(Discovery):
 
     @kernel
     def breed(self) -> None:
+        rules = self.rules
         for past in self.turnover.brigade.rounds:
             if past.just_settled:
-                if self.stream.chance(self.rules.settings.breeding):
-                    self.breed_in(past)
-                for partners in past.channels:
+                partners = past.channels[self.stream.below(rules.tags.internal + int(rules.memory))]
+                if self.stream.chance(rules.settings.breeding * min(1.0, partners.surprise / (rules.settings.trig + 1e-100))):
                     self.turnover.remove_bankrupt(partners)
+                    if partners.count:
+                        self.breed_from(partners, past.situation)
 
-    def breed_in(self, past: Round) -> None:
+    def breed_from(self, partners: Partners, situation: Situation) -> None:
         rules = self.rules
-        partners = past.channels[self.stream.below(rules.tags.internal + int(rules.memory))]
-        if not partners.count:
-            return
         parent, mate, point = self.tournament(partners), NONE, 0
         rules.copy(rules.draft, parent)
         draw = self.stream.uniform()
@@ -41,21 +41,21 @@ class NicheGenetics(Discovery):
                 return
         if self.observer.listening:
             self.observer.conceived(parent, mate, point)
-        if mate == NONE and draw < rules.settings.crossover + IN_FULL:
-            self.specify_in_full(past.situation)
+        if mate == NONE and draw < rules.settings.crossover + rules.settings.full:
+            self.specify_in_full(situation)
         elif mate == NONE:
-            self.flip(self.random_position(), past.situation)
+            self.flip(self.random_position(), situation)
         if rules.settings.mutation:
-            self.mutate(past.situation)
+            self.mutate(situation)
         self.turnover.admit(0.0, BREEDING)
 
     def tournament(self, partners: Partners) -> int:
         """The highest bidder of a few partners."""
-        bid, best = self.rules.bid, partners.slots[self.stream.below(partners.count)]
-        for _ in range(TOURNAMENT - 1):
-            rival = partners.slots[self.stream.below(partners.count)]
-            best = rival if bid[rival] > bid[best] else best
-        return int(best)
+        bid, words, best = self.rules.bid, self.rules.matcher.words, NONE
+        for _ in range(TOURNAMENT):
+            rival = nth_member(partners.bitmap, words, self.stream.below(partners.count))
+            best = rival if best == NONE or bid[rival] > bid[best] else best
+        return best
 
     def random_position(self) -> int:
         """A payload position of the draft, counted through its conditions joined end to end."""

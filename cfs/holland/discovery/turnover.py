@@ -5,6 +5,8 @@ from animat.cfs.holland.classifiers import Classifiers
 from animat.cfs.holland.partners import Partners
 from animat.cfs.holland.records.observer import BANKRUPT, REPLACED, Observer
 from animat.cfs.holland.tags import NONE
+from animat.jit.bits import WORD, lowest_one, shift_left, without_lowest
+from animat.jit.lanes import LANES, load, true_lanes
 from animat.jit.random import Stream
 from animat.jit.state import State, kernel, virtual
 
@@ -60,10 +62,18 @@ class Turnover(State):
 
     def remove_bankrupt(self, partners: Partners) -> None:
         rules = self.rules
-        for partner in range(partners.count - 1, -1, -1):  # backwards, since the last fills a gap
-            rule = partners.slots[partner]
-            if (rules.strength[rule] == 0) & (rules.uses[rule] > GRACE) and self.removable(rule):
-                self.remove(rule, BANKRUPT)
+        for word in range(rules.matcher.words):
+            if partners.bitmap[word]:
+                broke = 0
+                for first in range(0, WORD, LANES):
+                    slot = WORD * word + first
+                    lanes = (load(rules.strength, slot) == 0) & (load(rules.uses, slot) > int(rules.settings.grace))
+                    broke |= shift_left(true_lanes(lanes), first)
+                broke &= partners.bitmap[word]
+                while broke:
+                    rule, broke = WORD * word + lowest_one(broke), without_lowest(broke)
+                    if self.removable(rule):
+                        self.remove(rule, BANKRUPT)
 
     def removable(self, rule: int) -> bool:
         return not (self.rules.protected[rule] | self.rules.default[rule])

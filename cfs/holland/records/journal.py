@@ -3,12 +3,12 @@
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator
-
-import numpy as np
+from typing import cast
 
 from animat.cfs.bits.strings import unpack
 from animat.cfs.holland.auction import Auction
-from animat.cfs.holland.bucket_brigade import Brigade
+from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade
+from animat.cfs.holland.bitmaps import slots_in
 from animat.cfs.holland.classifiers import BREEDING, ORIGINS
 from animat.cfs.holland.records.observer import CAUSES, OUTSIDE, Observer
 from animat.cfs.holland.records.record import (
@@ -61,7 +61,6 @@ class Journal(Observer):
 
     def began(self) -> None:
         self._reward = 0.0
-        self._shares: list[Share] = []
         self._settlements: list[Settlement] = []
         self._transfers: list[Payment] = []
         self._births: list[Birth] = []
@@ -69,7 +68,7 @@ class Journal(Observer):
 
     def obeyed(self) -> None:
         pools, auction, bus, situation = self.pools, self.auction, self.auction.bus, self.pools.situation
-        matches = {slot: self._match(slot) for slot in _members(self.rules.matcher.satisfied)}
+        matches = {slot: self._match(slot) for slot in slots_in(self.rules.matcher.satisfied).tolist()}
         won = set(auction.winners[: auction.count].tolist())
         active = {pool for pool in won if auction.succeeded(pool)}
         texts = {
@@ -119,7 +118,7 @@ class Journal(Observer):
         columns = (pools.offer_rule, pools.offer_source, pools.offer_pool)
         yield from zip(*(column[: pools.offers].tolist() for column in columns))
         for command in range(rules.tags.commands):
-            slots = np.array(_members(rules.matcher.satisfied & rules.giving[command]), int)
+            slots = slots_in(rules.matcher.satisfied & rules.giving[command])
             first = slots[:, None] * (rules.conditions + 1)
             differing = (
                 situation.bits[: situation.count] & rules.patterns.care[first] ^ rules.patterns.value[first]
@@ -148,14 +147,18 @@ class Journal(Observer):
 
     def rewarded(self, reward: float) -> None:
         self._reward += reward
-
-    def shared(self, rule: int, pledge: float, fee: float, received: float, change: float) -> None:
-        figures = map(float, (pledge, fee, received, change))
-        self._shares.append(Share(int(self.rules.id[rule]), self._text(rule), *figures))
+        self._strengths = self.rules.strength.copy()
 
     def settled(self, steps_ago: int, channel: int, passed_back: float) -> None:
-        rounds, turn = self.brigade.rounds, self.brigade.turn
-        past, shares, self._shares = rounds[turn ^ steps_ago], tuple(self._shares), []
+        rules, brigade = self.rules, cast(PooledBrigade, self.brigade)
+        past, fee = brigade.rounds[brigade.turn ^ steps_ago], rules.settings.fee * brigade.usual_income
+        partners, slots = past.channels[channel], slots_in(past.channels[channel].bitmap)
+        changes, self._strengths = rules.strength - self._strengths, rules.strength.copy()
+        columns = (column[slots].tolist() for column in (rules.id, partners.pledges, brigade.received, changes))
+        shares = tuple(
+            Share(rule, self._text(slot), pledge, fee, received, change)
+            for slot, rule, pledge, received, change in zip(slots.tolist(), *columns)
+        )
         bids = self._pledges(channel) if steps_ago else ()
         if shares:
             tax = sum(bid for _, bid in bids) - passed_back
@@ -167,8 +170,8 @@ class Journal(Observer):
 
     def _pledges(self, channel: int) -> tuple[tuple[int, float], ...]:
         partners = self.brigade.rounds[self.brigade.turn].channels[channel]
-        slots, pledges = partners.slots[: partners.count], partners.pledges[: partners.count]
-        return tuple(zip(self.rules.id[slots].tolist(), pledges.tolist()))
+        slots = slots_in(partners.bitmap)
+        return tuple(zip(self.rules.id[slots].tolist(), partners.pledges[slots].tolist()))
 
     def paid(self, payer: int, payee: int, amount: float) -> None:
         ids = self.rules.id
@@ -225,10 +228,3 @@ class Journal(Observer):
     def _symbols(self, slot: int) -> str:
         classifier = classifier_at(self.rules, slot)
         return "".join(condition.pattern for condition in classifier.conditions) + classifier.action
-
-
-def _members(bitmap: Ints) -> list[int]:
-    slots: list[int] = np.flatnonzero(
-        np.unpackbits(bitmap.astype("<i8").view(np.uint8), bitorder="little")
-    ).tolist()
-    return slots

@@ -25,12 +25,8 @@ class Observer(State):
         """A system that is learning has been given a reward."""
 
     @virtual
-    def shared(self, rule: int, pledge: float, fee: float, received: float, change: float) -> None:
-        """A partner has had its share."""
-
-    @virtual
     def settled(self, steps_ago: int, channel: int, passed_back: float) -> None:
-        """All the partners of a channel have had theirs."""
+        """The partners of a channel have had their shares."""
 
     @virtual
     def paid(self, payer: int, payee: int, amount: float) -> None:
