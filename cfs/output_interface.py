@@ -119,7 +119,11 @@ class OutputInterface(State):
     def any_command(self, effector: int) -> int:
         """A command at random, for a controller that has none to offer."""
         commands = self.bus.command_counts[effector]
-        return self.roll(effector, commands) if self.conflict.power == HIGHEST else self.conflict.stream.below(commands)
+        return (
+            self.roll(effector, commands)
+            if self.conflict.power == HIGHEST
+            else self.conflict.stream.below(commands)
+        )
 
     def roll(self, effector: int, count: int) -> int:
         """One of 0 .. count - 1, from a generator small enough for an exported controller to copy."""

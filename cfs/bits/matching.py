@@ -1,5 +1,10 @@
 """Match a message against 512 patterns at a time."""
 
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
 from animat.cfs.bits.patterns import Patterns
 from animat.cfs.bits.strings import bit_at
 from animat.jit.arrays import Ints2D, ints
@@ -7,10 +12,21 @@ from animat.jit.bits import WORD, bit, lowest_one, without_lowest
 from animat.jit.lanes import LANES, Lanes, load, padded, spread
 from animat.jit.state import State
 
+Array = TypeVar("Array", bound=NDArray[Any])
+
 
 def bitmap_words(rules: int) -> int:
     """The length of a bitmap with one bit for each rule: a whole number of lanes."""
     return padded(max(1, -(-rules // WORD)))
+
+
+def aligned(array: Array) -> Array:
+    """A copy that starts on a cache line, so that each load of eight numbers touches one line and not two."""
+    room = np.zeros(array.size + LANES, array.dtype)
+    start = -room.ctypes.data // array.itemsize % LANES
+    copy = room[start : start + array.size].reshape(array.shape)
+    copy[...] = array
+    return cast(Array, copy)
 
 
 class MatchIndex(State):
@@ -22,7 +38,7 @@ class MatchIndex(State):
 
     def __init__(self, rules: int, length: int) -> None:
         self.length = length
-        self.rejects = ints(bitmap_words(rules) // LANES, length * 2 * LANES)
+        self.rejects = aligned(ints(bitmap_words(rules) // LANES, length * 2 * LANES))
 
     def toggle(self, rule: int, patterns: Patterns, row: int) -> None:
         """Enter a pattern for a rule or, called again with the same pattern, take it out."""
@@ -44,5 +60,7 @@ class MatchIndex(State):
         rejects, first = self.rejects, block * self.rejects.shape[1]
         rejected = spread(0)
         for position in range(start, stop):
-            rejected = rejected | load(rejects, first + (2 * position + bit_at(messages, message, position)) * LANES)
+            rejected = rejected | load(
+                rejects, first + (2 * position + bit_at(messages, message, position)) * LANES
+            )
         return rejected

@@ -79,7 +79,11 @@ class Pools(State):
                 for slot in range(WORD * word, WORD * word + WORD, LANES):
                     more = where(members(partners, slot), more + load(rules.bid, slot), more)
                 sums = sums + more
-        self.bid[command], self.offered[command], self.poster[command] = total(sums, self.lanes), anyone, NO_RULE
+        self.bid[command], self.offered[command], self.poster[command] = (
+            total(sums, self.lanes),
+            anyone,
+            NO_RULE,
+        )
 
     def hear(self, rule: int) -> None:
         """A rule offers its action once for each message that matches its first condition."""

@@ -6,9 +6,8 @@ from animat.cfs.holland.classifiers import Classifiers
 from animat.cfs.holland.partners import Partners, Round
 from animat.cfs.holland.records.observer import OUTSIDE, Observer
 from animat.cfs.message_list import NO_RULE
-from animat.jit.arrays import Floats, floats
 from animat.jit.bits import WORD
-from animat.jit.lanes import LANES, load, maximum, store, where
+from animat.jit.lanes import LANES, load, maximum, where
 from animat.jit.state import State, kernel, virtual
 
 INCOME_RATE = 0.001  # of the running mean of incomes
@@ -70,13 +69,10 @@ class PooledBrigade(Brigade):
 
     steps: int
     usual_income: float  # a running mean of its size
-    usual_surprise: float
+    usual_surprise: float  # a running mean of the size of profits and losses
+    head_start: float  # of the latest settlement, like the next
+    profit_per_stake: float
     usual_cost: float  # a running mean of the negative rewards
-    received: Floats  # by slot, in the latest settlement
-
-    def __init__(self, auction: Auction, observer: Observer) -> None:
-        super().__init__(auction, observer)
-        self.received = floats(len(self.rules.bid))
 
     @kernel
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
@@ -114,7 +110,9 @@ class PooledBrigade(Brigade):
             self.usual_income += max(INCOME_RATE, 1 / self.steps) * (abs(income) - self.usual_income)
             self.share(partners, income)
             partners.surprise = abs(income - partners.pledged)
-            self.usual_surprise += max(INCOME_RATE, 1 / self.steps) * (partners.surprise - self.usual_surprise)
+            self.usual_surprise += max(INCOME_RATE, 1 / self.steps) * (
+                partners.surprise - self.usual_surprise
+            )
             partners.surprise /= self.usual_surprise + 1e-200
         if self.observer.listening:
             self.observer.settled(steps_ago, channel, passed_back)
@@ -125,6 +123,7 @@ class PooledBrigade(Brigade):
         fee, head_start = settings.fee * self.usual_income, settings.head * self.usual_income / count + 1e-200
         profit = income - partners.pledged + fee * count
         profit_per_stake = profit / (partners.pledged + head_start * count)
+        self.head_start, self.profit_per_stake = head_start, profit_per_stake
         rate = settings.learning_rate / settings.bid_ratio / (1 + rules.clock / settings.slow)
         for word in range(rules.matcher.words):
             sharing = partners.bitmap[word]
@@ -134,7 +133,6 @@ class PooledBrigade(Brigade):
                     part = profit_per_stake * (pledge + head_start)
                     moved = maximum(strength, 0.0) + rate * load(rules.pace, slot) * (part - fee)
                     rules.set_strengths(slot, where(members(sharing, slot), maximum(moved, 0.0), strength))
-                    store(self.received, slot, pledge + part)
 
     def restored(self) -> None:
         super().restored()

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from animat.cfs.bits.matching import aligned
 from animat.cfs.bits.patterns import Patterns
 from animat.cfs.bits.strings import low_bits, words_for
 from animat.cfs.holland.matching import Matcher
@@ -9,8 +10,8 @@ from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.holland.tags import NONE, Tags
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.bits import WORD, bit, lowest_one, mix, wrapping_add
-from animat.jit.state import State, kernel
 from animat.jit.lanes import Lanes, load, maximum, minimum, store
+from animat.jit.state import State, kernel
 
 ORIGINS = ("file", "random", "covering", "breeding")
 FILE, RANDOM, COVERING, BREEDING = range(4)
@@ -69,8 +70,8 @@ class Classifiers(State):
         self.id, self.born, self.origin = ints(capacity), ints(capacity), ints(capacity)
         self.protected, self.default = flags(capacity), flags(capacity)
         slots = WORD * words_for(capacity)  # these are worked on a whole word of a bitmap at a time
-        self.uses, self.frozen_uses, self.decided, self.key = ints(slots), ints(slots), ints(slots), ints(slots)
-        self.strength, self.specificity, self.bid, self.pace = floats(slots), floats(slots), floats(slots), floats(slots)
+        self.uses, self.frozen_uses, self.decided, self.key = (aligned(ints(slots)) for _ in range(4))
+        self.strength, self.specificity, self.bid, self.pace = (aligned(floats(slots)) for _ in range(4))
         self.matcher = Matcher(capacity, conditions, tags.length, tags.width)
         self.giving = ints(tags.commands + 1, len(self.matcher.present))
 
@@ -88,7 +89,9 @@ class Classifiers(State):
         """The same for eight rules, from a slot on."""
         strengths = minimum(strengths, MAX_STRENGTH)
         store(self.strength, first, strengths)
-        store(self.bid, first, self.settings.bid_ratio * maximum(strengths, 0.0) * load(self.specificity, first))
+        store(
+            self.bid, first, self.settings.bid_ratio * maximum(strengths, 0.0) * load(self.specificity, first)
+        )
 
     def measure(self, rule: int) -> None:
         """Specificity is (1 + specified bits) / (1 + bits) over payloads, so that a rule of all `#` can bid.

@@ -15,6 +15,7 @@ from animat.cfs.holland.classifiers import MAX_STRENGTH
 from animat.cfs.holland.system import System
 from animat.cfs.output_interface import HIGHEST
 from animat.files.errors import InputError
+from animat.jit.portable import power
 from animat.jit.state import kernel, virtual
 
 
@@ -51,8 +52,10 @@ class Holland(System):
         if not self.covered:
             self.cover()
         maturity = 1 + rules.clock / settings.exploration_steps
-        conflict.power = max(0, int(min(settings.cap, 1.5 + (settings.sharpness - 1) * maturity**settings.pg)))
-        conflict.exploration = settings.exploration / (1 + (maturity - 1) ** settings.ep) + settings.floor
+        conflict.power = max(0, int(min(settings.cap, 1.5 + (settings.sharpness - 1) * math.sqrt(maturity))))
+        conflict.exploration = (
+            settings.exploration / (1 + power(maturity - 1, int(settings.ep))) + settings.floor
+        )
         rules.clock += 1
 
     def match_and_bid(self) -> None:

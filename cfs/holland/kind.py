@@ -15,4 +15,6 @@ def upgrade(old: dict[str, Any]) -> dict[str, Any]:
     return {key: old[key] for key in ("preset", "memory", "conditions", "bid_ratio") if key in old}
 
 
-register_kind(ControllerKind("holland", Holland, HollandSettings, HollandNotation(), panel=PANEL, upgrade=upgrade))
+register_kind(
+    ControllerKind("holland", Holland, HollandSettings, HollandNotation(), panel=PANEL, upgrade=upgrade)
+)

@@ -74,7 +74,9 @@ class Matcher(State):
         present = load(self.present, first)
         for message in range(situation.count):
             fits = present & ~index.rejecting(block, situation.bits, message, 0, self.tag_width)
-            if true_lanes(fits != 0):  # most conditions ask for another tag, and then the payload can be skipped
+            if true_lanes(
+                fits != 0
+            ):  # most conditions ask for another tag, and then the payload can be skipped
                 rejected = index.rejecting(block, situation.bits, message, self.tag_width, index.reach)
                 matched = matched | fits & ~rejected
         return matched

@@ -1,5 +1,6 @@
 """The active rules: those whose messages were obeyed or kept, and what they pledged for it."""
 
+from animat.cfs.bits.matching import aligned
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import largest, members, next_member, slots_in, total
 from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
@@ -25,7 +26,7 @@ class Partners(State):
 
     def __init__(self, rules: Classifiers) -> None:
         self.rules, self.lanes = rules, floats(LANES)
-        self.bitmap, self.pledges = ints(len(rules.matcher.present)), floats(len(rules.bid))
+        self.bitmap, self.pledges = ints(len(rules.matcher.present)), aligned(floats(len(rules.bid)))
 
     def pledge(self, frozen: bool) -> None:
         """The rules in `bitmap` pledge their bids."""

@@ -25,7 +25,9 @@ class NicheGenetics(Discovery):
         for past in self.turnover.brigade.rounds:
             if past.just_settled:
                 partners = past.channels[self.stream.below(rules.tags.internal + int(rules.memory))]
-                if self.stream.chance(rules.settings.breeding * min(1.0, partners.surprise / (rules.settings.trig + 1e-100))):
+                if self.stream.chance(
+                    rules.settings.breeding * min(1.0, partners.surprise / (rules.settings.trig + 1e-100))
+                ):
                     self.turnover.remove_bankrupt(partners)
                     if partners.count:
                         self.breed_from(partners, past.situation)

@@ -67,7 +67,9 @@ class Turnover(State):
                 broke = 0
                 for first in range(0, WORD, LANES):
                     slot = WORD * word + first
-                    lanes = (load(rules.strength, slot) == 0) & (load(rules.uses, slot) > int(rules.settings.grace))
+                    lanes = (load(rules.strength, slot) == 0) & (
+                        load(rules.uses, slot) > int(rules.settings.grace)
+                    )
                     broke |= shift_left(true_lanes(lanes), first)
                 broke &= partners.bitmap[word]
                 while broke:

@@ -7,8 +7,8 @@ from typing import cast
 
 from animat.cfs.bits.strings import unpack
 from animat.cfs.holland.auction import Auction
-from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade
 from animat.cfs.holland.bitmaps import slots_in
+from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade
 from animat.cfs.holland.classifiers import BREEDING, ORIGINS
 from animat.cfs.holland.records.observer import CAUSES, OUTSIDE, Observer
 from animat.cfs.holland.records.record import (
@@ -154,7 +154,8 @@ class Journal(Observer):
         past, fee = brigade.rounds[brigade.turn ^ steps_ago], rules.settings.fee * brigade.usual_income
         partners, slots = past.channels[channel], slots_in(past.channels[channel].bitmap)
         changes, self._strengths = rules.strength - self._strengths, rules.strength.copy()
-        columns = (column[slots].tolist() for column in (rules.id, partners.pledges, brigade.received, changes))
+        received = partners.pledges + brigade.profit_per_stake * (partners.pledges + brigade.head_start)
+        columns = (column[slots].tolist() for column in (rules.id, partners.pledges, received, changes))
         shares = tuple(
             Share(rule, self._text(slot), pledge, fee, received, change)
             for slot, rule, pledge, received, change in zip(slots.tolist(), *columns)

@@ -1,1 +1,0 @@
-from animat.cfs.holland.records.record import HollandRecord, Match  # noqa: F401

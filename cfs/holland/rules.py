@@ -1,3 +1,0 @@
-from animat.cfs.holland.classifiers import ORIGINS  # noqa: F401
-
-NOBODY = 0
