@@ -14,7 +14,7 @@ from animat.jit.state import State, exclusive, virtual
 class Controller(State):
     """Each step it decides, and then learns from what followed."""
 
-    saved = ("frozen", "exploring", "error", "size")
+    saved = ("frozen", "exploring", "error", "size", "output")
 
     bus: MessageList
     output: OutputInterface  # how the effectors settle between its messages

@@ -28,6 +28,8 @@ class Agent(State):
         "last_reward",
         "episode_steps",
         "episode_reward",
+        "ending",
+        "succeeding",
     )
 
     bus: MessageList
@@ -41,6 +43,8 @@ class Agent(State):
     last_reward: float
     episode_steps: int
     episode_reward: float
+    ending: bool  # a plug-in has ended the episode with the step under way
+    succeeding: bool
 
     def __init__(
         self,
@@ -67,6 +71,12 @@ class Agent(State):
             controller = controller(MessageList(layout))
         self.controller, self.bus = controller, controller.bus
         self._attach()
+        for module in (*self.detectors, *self.effectors, self.reward):
+            module.join(self)
+
+    def end_episode(self, success: bool) -> None:
+        """Of two reasons to end it, a failure wins."""
+        self.succeeding, self.ending = success and (self.succeeding or not self.ending), True
 
     def _attach(self) -> None:
         first = 0

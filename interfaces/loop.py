@@ -85,6 +85,8 @@ class Loop(State):
         status, reward = agent.status, agent.reward.earned() + agent.bonus
         if not math.isfinite(reward):
             raise InputError("the reward is not a finite number")
+        if agent.ending:
+            status.terminated, status.truncated, status.succeeded = True, False, agent.succeeding
         agent.last_reward, agent.bonus = reward, 0.0
         agent.trail.extend(self.steps, status, agent.controller.output.commands[0], reward)
         if status.truncated:
@@ -95,6 +97,8 @@ class Loop(State):
         if status.terminated or status.truncated:
             agent.episode_steps, agent.episode_reward = 0, 0.0
             self.world.restart(robot)
+        if agent.ending:  # a world with no ends of its own would never clear them
+            agent.ending = status.terminated = status.succeeded = False
 
     def count(self, robot: int, exploring: bool) -> None:
         agent, counts = self.agents[robot], self.world.counts

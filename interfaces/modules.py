@@ -10,7 +10,12 @@ from animat.jit.random import Stream
 from animat.jit.state import State, virtual
 
 
-class Module(State):
+class Joining(State):
+    def join(self, agent: Any) -> None:
+        """It is told of its robot's `Agent`, once that is whole."""
+
+
+class Module(Joining):
     """Owns a tag on the message list, and names its bits in `port`."""
 
     def __init__(self, port: Port) -> None:
@@ -39,7 +44,7 @@ class Effector(Module):
         raise NotImplementedError
 
 
-class Reward(State):
+class Reward(Joining):
     @virtual
     def earned(self) -> float:
         """The reward for the step that the world has just finished."""
