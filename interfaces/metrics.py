@@ -31,10 +31,13 @@ class Metric:
     over: str = ""  # the counter that it is divided by, which makes it a mean
     whole: bool = True  # it counts things
     windowed: bool = False  # it starts afresh in each window, so it has no total
+    least: bool = False  # over several windows, it is the least of their values
 
     def of(self, counts: Mapping[str, float]) -> float | None:
         """Its value, given what each counter gained over a span; None for a mean of nothing."""
         gain = counts[self.counter or self.name]
+        if self.least:  # its counter goes up and down, which leaves rounding errors
+            gain = abs(round(gain, 9))
         if self.over:
             return gain / counts[self.over] if counts[self.over] else None
         return round(gain) if self.whole else gain

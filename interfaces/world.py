@@ -57,6 +57,9 @@ class World(State):
         """Become the world that this seed builds. Gives False, and changes nothing, if it cannot."""
         return False
 
+    def close(self) -> None:
+        """Release whatever it holds outside the simulation. It can still be read, but not stepped."""
+
 
 class WorldSettings(Kind):
     default_kind = "arena"

@@ -107,7 +107,7 @@ class Beacon(Detector):
     """It compares cosines, so it never needs an arc tangent."""
 
     robot: Robot
-    targets: tuple[Targets, ...]
+    targets: Targets
     reach: float
     narrowness: float  # the cosine of half the width of what counts as ahead
     centres: Floats2D  # each sector's unit direction, anticlockwise from the one ahead
@@ -115,7 +115,7 @@ class Beacon(Detector):
     distances: Floats  # the furthest first
     directions: int  # how many of its bits tell the direction
 
-    def __init__(self, settings: BeaconSettings, robot: Robot, targets: tuple[Targets, ...]) -> None:
+    def __init__(self, settings: BeaconSettings, robot: Robot, targets: Targets) -> None:
         super().__init__(settings.port())
         self.robot, self.targets, self.reach = robot, targets, settings.range or FAR / 2
         self.narrowness = cos_sin(math.radians(settings.spans()[0][1]))[0]
@@ -126,9 +126,8 @@ class Beacon(Detector):
 
     @kernel
     def sense(self) -> None:
-        robot, bits, x, y = self.robot, 0, FAR, FAR
-        for targets in self.targets:
-            x, y = targets.nearest(robot.x, robot.y, robot.radius)
+        robot, bits = self.robot, 0
+        x, y = self.targets.nearest(robot.number, robot.x, robot.y)
         dx, dy = x - robot.x, y - robot.y
         distance = math.sqrt(dx * dx + dy * dy)
         if distance <= self.reach:

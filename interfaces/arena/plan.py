@@ -1,28 +1,41 @@
-"""What a scenario says of an arena, and how that becomes walls and named shapes."""
+"""What a scenario says of an arena."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import PlainSerializer, PlainValidator, field_validator, model_validator
 
-from animat.files.errors import InputError
 from animat.files.settings import OneOf, Settings, Violation, refusal, setting
-from animat.interfaces.arena.targets import FoodSettings
-from animat.interfaces.robot import RobotSettings
-from animat.interfaces.world import Unbuildable
-from animat.jit.random import Stream
-from animat.sim.geometry.freespace import ROOMY
 from animat.sim.geometry.regions import RegionSettings
-from animat.sim.geometry.shapes import MAX_OBSTACLES, Length, ObstacleSettings, ShapeSettings
-from animat.sim.maps.builder import Builder, new_name
+from animat.sim.geometry.shapes import MAX_OBSTACLES, Length, ObstacleSettings, Point
 from animat.sim.maps.formats import MapSettings
-from animat.sim.maps.site import Room
 
 ROOM = (6.0, 6.0)
+MAX_FOOD = 1000
+MAX_REGIONS = 256
+MAX_COURSES = 10_000
+MAX_STEPS = 10**12
 
 
-class ArenaPlan(Settings):
+class FoodSettings(Settings):
+    """Discs that a robot eats by touching them. Each then reappears somewhere else."""
+
+    count: int = setting(1, "How many pieces there are at any time.", ge=0, le=MAX_FOOD)
+    radius: Length = setting(0.1, "Radius of a piece.", "m")
+    at: tuple[Point, ...] = setting((), "Where the first pieces begin. The rest are placed by the seed.", "m")
+
+    @model_validator(mode="after")
+    def _check_count(self) -> Self:
+        if len(self.at) > self.count:
+            raise refusal([(("at",), f"has {len(self.at)} places, but the count is {self.count}")])
+        return self
+
+
+class CoursePlan(Settings):
+    """The keys that can differ from one course to the next."""
+
     size: tuple[Length, Length] = setting(ROOM, "Width and height of the room, if there is no map.", "m")
     map: MapSettings | None = setting(None, "A map in place of the room: a path, or a file and a resolution.")
     seed: int | None = setting(
@@ -30,11 +43,16 @@ class ArenaPlan(Settings):
     )
     obstacles: tuple[OneOf[ObstacleSettings], ...] = setting((), "Obstacles.", max_length=MAX_OBSTACLES)
     food: FoodSettings | None = setting(None, "Food, or just a number of pieces.")
-    regions: tuple[RegionSettings, ...] = setting((), "Named patches of floor, and goals.", max_length=256)
+    regions: tuple[RegionSettings, ...] = setting(
+        (), "Named patches of floor, and goals.", max_length=MAX_REGIONS
+    )
     line_of_sight: bool = setting(
         False, "Walls and fixed obstacles hide food and goals from `beacon` and from the `approach` reward."
     )
-    time_limit: int | None = setting(None, "An episode is cut off after this long.", "steps", ge=1, le=10**12)
+    time_limit: int | None = setting(
+        None, "An episode is cut off after this long.", "steps", ge=1, le=MAX_STEPS
+    )
+    end_on_collision: bool = setting(False, "A collision ends the robot's episode, as a failure.")
 
     @field_validator("map", mode="before", json_schema_input_type=MapSettings | str | None)
     @classmethod
@@ -55,35 +73,75 @@ class ArenaPlan(Settings):
         ]
         if self.map and self.size != ROOM:
             violations.append((("size",), "give either a size or a map"))
-        if (count := sum(getattr(obstacle, "count", 1) for obstacle in self.obstacles)) > MAX_OBSTACLES:
+        if (count := sum(o.count if o.kind == "scatter" else 1 for o in self.obstacles)) > MAX_OBSTACLES:  # type: ignore[attr-defined]
             violations.append((("obstacles",), f"makes {count:,} obstacles; the limit is {MAX_OBSTACLES:,}"))
         if violations:
             raise refusal(violations)
         return self
 
+
+@dataclass(frozen=True)
+class CourseFile:
+    """What is used of a scenario file that is listed under `courses`."""
+
+    name: str
+    file: Path
+    sources: tuple[Path, ...]  # the file, and those that it extends
+    plan: CoursePlan
+    start: tuple[float, ...] | None
+
+    def on(self, base: CoursePlan) -> CoursePlan:
+        """Its plan in full. What it leaves out comes from the scenario, except obstacles."""
+        given = self.plan.model_fields_set | {"obstacles"}
+        given |= {"size", "map"} if given & {"size", "map"} else set()
+        keys = {key: getattr(self.plan if key in given else base, key) for key in CoursePlan.model_fields}
+        return CoursePlan.model_construct(**keys)
+
+
+def _already_read(course: Any) -> CourseFile:
+    if not isinstance(course, CourseFile):
+        raise ValueError(f"should be the path of a scenario file, not {course!r:.60}")
+    return course
+
+
+# The scenario loader reads the files. Written out again, a course is its path.
+_Course = Annotated[
+    CourseFile,
+    PlainValidator(_already_read, json_schema_input_type=str),
+    PlainSerializer(lambda course: str(course.file), return_type=str),
+]
+
+
+class ArenaPlan(CoursePlan):
+    courses: tuple[_Course, ...] = setting(
+        (),
+        "Scenario files, or patterns such as `courses/*.yaml`. Each episode is on one of them.",
+        max_length=MAX_COURSES,
+    )
+    renew: bool | int = setting(
+        False, "Draw the scatter, food and start afresh: `true` for each episode, or every so many steps."
+    )
+
+    @field_validator("renew", mode="plain", json_schema_input_type=bool | int)
+    @classmethod
+    def _check_renew(cls, value: Any) -> bool | int:
+        if isinstance(value, bool):
+            return value
+        if not isinstance(value, int | float) or not 1 <= value <= MAX_STEPS or value % 1:
+            raise ValueError(f"should be true, false, or a whole number of steps from 1, not {value!r:.60}")
+        return int(value)
+
+    def plans(self) -> Iterator[CoursePlan]:
+        """Its own keys, then each course's."""
+        yield self
+        yield from (course.plan for course in self.courses)
+
+    def has(self, key: str) -> bool:
+        """Whether it, or any course, has food or a time limit, say."""
+        return any(getattr(plan, key) for plan in self.plans())
+
     def region_names(self) -> tuple[str, ...]:
-        return tuple(region.name for region in self.regions)
-
-    def builder(self, robots: Iterable[RobotSettings], stream: Stream) -> Builder:
-        """It keeps scatters off the starts, the goals and the food that have places of their own."""
-        spots = [(robot.start, max(ROOMY, robot.radius)) for robot in robots if robot.start]
-        spots += [(region.at, ROOMY / 2) for region in self.regions if region.goal]
-        spots += [(point, ROOMY / 2) for point in (self.food.at if self.food else ())]
-        reserved = [(x, y, x, y, room, 0.0) for (x, y, *_), room in spots]
-        return Builder(self.map.read() if self.map else Room(*self.size), reserved, stream)
-
-    def shapes(self, builder: Builder) -> list[ShapeSettings]:
-        """Every obstacle with a name of its own. Scatters come last, to keep clear of all the movers."""
-        shapes: dict[str, ShapeSettings] = {}
-        given = {obstacle.name for obstacle in self.obstacles}
-        for number, obstacle in sorted(enumerate(self.obstacles), key=lambda item: item[1].kind == "scatter"):
-            name = obstacle.name or new_name(obstacle.kind, given, number + 1)
-            given.add(name)
-            try:
-                shapes |= builder.expand(obstacle, name, shapes)
-            except InputError as error:
-                raise Unbuildable((("world", "obstacles", number), str(error))) from None
-        return list(shapes.values())
+        return tuple({region.name: None for plan in self.plans() for region in plan.regions})
 
 
 def _repeats(names: Iterable[str | None]) -> list[tuple[int, str]]:

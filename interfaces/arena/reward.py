@@ -21,27 +21,23 @@ class ArenaRewardSettings(RewardSettings):
     worlds = ("arena",)
 
     kind: Literal["arena"] = "arena"
-    forward: float = _payment(1.0, "For advancing unhindered.")
+    forward: float = _payment(1.0, "For advancing unhindered. With `wheels`, for going fast and straight.")
     collision: float = _payment(-100.0, "For a collision.")
     reversal: float = _payment(-5.0, "For a turn straight after the opposite turn.")
     turn: float | None = _payment(None, "For any turn. Left out: 0 or, with `steer`, minus `forward`.")
     food: float = _payment(10.0, "For each piece of food eaten.")
     goal: float = _payment(10.0, "For reaching a goal.")
     approach: float = _payment(0.0, "For each metre gained on the nearest food or goal; lost by going away.")
+    progress: float = _payment(0.0, "The same, but along the shortest free path, round any walls.")
 
     def build(self, world: Arena, robot: int, stream: Stream) -> "ArenaReward":
         return ArenaReward(self, world.trackers[robot])
 
 
 class ArenaReward(Reward):
+    settings: ArenaRewardSettings
     tracker: Tracker
-    forward: float
-    collision: float
-    reversal: float
     turn: float
-    food: float
-    goal: float
-    approach: float
 
     def __init__(self, settings: ArenaRewardSettings, tracker: Tracker) -> None:
         self.tracker = tracker
@@ -50,20 +46,19 @@ class ArenaReward(Reward):
     def configure(self, settings: ArenaRewardSettings) -> None:
         # A steering robot advances as it turns, so if turns were free, circling would be best.
         steers = any(effector.kind == "steer" for effector in self.tracker.settings.effectors)
-        turn = -settings.forward * steers if settings.turn is None else settings.turn
-        for name, amount in (dict(settings) | {"turn": turn}).items():
-            if name != "kind":
-                setattr(self, name, amount)
+        self.turn = -settings.forward * steers if settings.turn is None else settings.turn
+        self.settings, self.tracker.paid_for_progress = settings, settings.progress != 0
 
     @kernel
     def earned(self) -> float:
-        tracker = self.tracker
+        tracker, pay = self.tracker, self.settings
         return (
-            self.forward * tracker.advanced
-            + self.collision * tracker.status.bumped
-            + self.reversal * tracker.reversed
+            pay.forward * tracker.pace
+            + pay.collision * tracker.status.bumped
+            + pay.reversal * tracker.reversed
             + self.turn * (TURN_LEFT <= tracker.action <= TURN_RIGHT)
-            + self.food * tracker.eaten
-            + self.goal * tracker.status.succeeded
-            + self.approach * tracker.approach
+            + pay.food * tracker.eaten
+            + pay.goal * tracker.status.succeeded
+            + pay.approach * tracker.approach
+            + pay.progress * tracker.progress
         )

@@ -13,39 +13,36 @@ from animat.interfaces.world import WorldSettings
 _MOTION = (
     Metric("collisions", "Steps cut short by contact, or in which a mover reached the robot."),
     Metric("forward", "Steps that advanced unhindered."),
-    Metric("cells", "Distinct half-metre squares visited in a window.", windowed=True),
+    Metric(
+        "cells",
+        "Distinct squares visited in a window: half a metre, or less in a small arena.",
+        windowed=True,
+    ),
     Metric("distance", "Metres travelled.", whole=False),
     TOTAL_REWARD,
+)
+_SAFETY = (
+    Metric("struck", "Collisions in which a mover hit a robot that was not moving towards it."),
+    Metric(
+        "least_gap",
+        "Least distance from the robot's rim to anything solid, up to 1 m.",
+        over="windows",
+        windowed=True,
+        least=True,
+    ),
 )
 _FOOD = Metric("food", "Pieces of food eaten.")
 _GOALS = (
     Metric("steps_to_goal", "Mean length of a trial, even one cut off.", "trial_steps", over="trials"),
     Metric("goals", "Episodes that ended on a goal."),
+    Metric("success_rate", "Share of the trials that ended on a goal.", "successes", over="trials"),
+    Metric(
+        "path_efficiency",
+        "Mean over the trials of the shortest path over the path taken. A failure counts as 0.",
+        "trial_score",
+        over="trials",
+    ),
 )
-
-# Collisions are rare and large, so XCS learns slowly, explores little and rehearses its mistakes.
-_XCS = {
-    "population": 4000,
-    "probes": 5,
-    "learning_rate": 0.05,
-    "discount": 0.9,
-    "gradient": True,
-    "error_threshold": 0.001,
-    "accuracy_falloff": 1,
-    "wildcards": 0.1,
-    "cover_spread": 0.2,
-    "ga_threshold": 100,
-    "mutation_rate": 0.01,
-    "ga_subsumption": False,
-    "deletion_threshold": 200,
-    "explore": "changeover",
-    "explore_by": "step",
-    "explore_probability": 0.002,
-    "changeover_steps": 1000,
-    "random_actions": 0.3,
-    "mistakes": 512,
-    "patience": 15,  # or one collision that it could not foresee would leave it spinning
-}
 
 
 class ArenaSettings(ArenaPlan, WorldSettings):
@@ -59,23 +56,26 @@ class ArenaSettings(ArenaPlan, WorldSettings):
             "robot": {"detectors": detectors, "effectors": [{"kind": "drive"}], "reward": {"kind": "arena"}},
             # With nothing to seek, evolution would settle for a safe loop unless new ground counted.
             "controller": {
-                "pittsburgh": {} if self.food or self.regions else {"bonus": {"cells": 20}},
-                "xcs": dict(_XCS),
+                "pittsburgh": {} if self.has("food") or self.has("regions") else {"preset": "explore"},
+                "xcs": {"preset": "arena"},
             },
         }
 
     def metrics(self) -> tuple[Metric, ...]:
-        has_goal = any(region.goal for region in self.regions)
+        has_goal = any(region.goal for plan in self.plans() for region in plan.regions)
+        episodic = has_goal or self.has("time_limit") or self.has("end_on_collision")
         return (
             *(_GOALS if has_goal else ()),
-            *((_FOOD,) if self.food else ()),
+            *((_FOOD,) if self.has("food") else ()),
             *_MOTION,
-            *(EPISODE_METRICS if has_goal or self.time_limit else ()),
+            *(EPISODE_METRICS if episodic else ()),
+            *_SAFETY,
             *(Metric(f"entered:{name}", f"Entries into the region {name}.") for name in self.region_names()),
         )
 
     def files(self) -> tuple[Path, ...]:
-        return self.map.files() if self.map else ()
+        maps = (file for plan in self.plans() if plan.map for file in plan.map.files())
+        return tuple(dict.fromkeys((*maps, *(file for course in self.courses for file in course.sources))))
 
     def build(self, robots: Mapping[str, RobotSettings], seed: int, dt: float) -> ArenaWorld:
         return ArenaWorld(self, robots, seed, dt)

@@ -3,130 +3,74 @@
 import math
 from collections.abc import Mapping, Sequence
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from pydantic import ValidationError
 
 from animat.files.errors import InputError, nearest
 from animat.files.settings import violations_in
-from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.plan import ArenaPlan
-from animat.interfaces.arena.targets import FoodSettings, Targets
-from animat.interfaces.arena.tracker import COUNTERS, Tracker
-from animat.interfaces.robot import RobotSettings
-from animat.interfaces.world import Unbuildable
-from animat.jit.arrays import Floats2D, floats
-from animat.jit.random import Stream
-from animat.sim.bodies.obstacles import Obstacles
-from animat.sim.bodies.places import Places
-from animat.sim.geometry.capsules import SKIN
-from animat.sim.geometry.freespace import FreeSpace
+from animat.interfaces.arena.building import BuiltArena
+from animat.interfaces.arena.plan import MAX_FOOD, MAX_REGIONS
+from animat.interfaces.arena.tracker import Tracker
+from animat.jit.arrays import Floats2D
+from animat.jit.state import exclusive
+from animat.sim.bodies.obstacles import is_taken, new_name
+from animat.sim.geometry.capsules import FAR, SKIN
+from animat.sim.geometry.regions import RegionSettings
+from animat.sim.geometry.scenery import Bounds
 from animat.sim.geometry.shapes import MAX_COORDINATE, MAX_OBSTACLES, ObstacleSettings, Outline, ShapeSettings
-from animat.sim.maps.builder import new_name
 from animat.sim.maps.occupancy import OccupancyMap
+from animat.sim.maps.scatter import NO_ROOM, Scatter, ScatterSettings, routes
+
+_GOAL_RADIUS = 0.25  # metres, of a goal that is added with none
 
 
-class ArenaWorld(Arena):
+class ArenaWorld(BuiltArena):
     """Its methods are for use between steps, except `turn` and `forward`, which effectors call.
 
-    A robot is given by its number or its name. To read: `bounds` (left, bottom, right, top), `map` (an
-    `OccupancyMap`, or None), `regions`, `radii` and `food_radius`.
+    A robot is given by its number or its name. Changes to a course last until another is drawn.
     """
 
-    saved = ("stream",)
-
-    stream: Stream  # for scatters
-
-    def __init__(self, plan: ArenaPlan, robots: Mapping[str, RobotSettings], seed: int, dt: float) -> None:
-        super().__init__(len(robots), (*COUNTERS, *(f"entered:{name}" for name in plan.region_names())))
-        room_seed = seed if plan.seed is None else plan.seed
-        self.stream, self.time_limit = Stream(room_seed, "scatter"), plan.time_limit or 0
-        self.regions, self.radii = plan.regions, tuple(robot.radius for robot in robots.values())
-        self._builder = plan.builder(robots.values(), self.stream)
-        site = self._builder.site
-        self.map, self.bounds = site if isinstance(site, OccupancyMap) else None, site.bounds
-        bodies = [(robot.radius, robot.speed * dt) for robot in robots.values()]
-        self.solids = Obstacles(self.bounds, site.segments(), plan.shapes(self._builder), bodies, dt)
-        self._spaces = {radius: FreeSpace(self.solids.scenery, radius) for radius in set(self.radii)}
-        self._start_robots(robots, seed)
-        self._lay_targets(plan.food or FoodSettings(count=0), plan.line_of_sight, Stream(room_seed, "food"))
-
-    def _start_robots(self, robots: Mapping[str, RobotSettings], seed: int) -> None:
-        goals, crowd = [region for region in self.regions if region.goal], self.solids.crowd
-        places = {r: Places(space, crowd, space.roomy, outside=goals) for r, space in self._spaces.items()}
-        self.trackers = tuple(
-            Tracker(name, settings, robot, status, counts, places[robot.radius], seed)
-            for (name, settings), robot, status, counts in zip(
-                robots.items(), self.solids.robots, self.statuses, self.counts
-            )
-        )
-        for tracker in sorted(self.trackers, key=lambda tracker: not tracker.has_start):
-            if tracker.has_start and (cause := self._obstruction(tracker, tracker.start_x, tracker.start_y)):
-                raise Unbuildable((("robots", tracker.name, "start"), cause))
-            if not tracker.go_to_start(False):
-                cause = f"there is no free place for a robot of radius {tracker.robot.radius:g} m"
-                raise Unbuildable((("robots", tracker.name, "radius"), cause))
-
-    def _lay_targets(self, food: FoodSettings, hidden: bool, stream: Stream) -> None:
-        self.food_radius, self.targets = food.radius, ()
-        if not food.count and not self.regions:
-            return
-        first, scenery = self.trackers[0], self.solids.scenery
-        space, anchor = first.places.space, (first.start_x, first.start_y) if first.has_start else None
-        places = Places(space, self.solids.crowd, min(space.roomy, 3 * space.radius), anchor)
-        targets = Targets(food, self.regions, hidden, self.trackers, places, stream)
-        self.targets = (targets,)
-        for piece, point in enumerate(food.at):
-            if scenery.clearance(*point, 0, scenery.used) < 0:
-                raise Unbuildable(
-                    (("world", "food", "at", piece), "is inside an obstacle or outside the arena")
-                )
-            targets.food[piece] = point
-        if not all(targets.regrow(piece) for piece in range(len(food.at), food.count)):
-            raise Unbuildable((("world", "food"), "there is no free place for food"))
-
-    def _obstruction(self, tracker: Tracker, x: float, y: float) -> str | None:
-        """Why a robot cannot stand at a point, if it cannot."""
-        if tracker.robot.fits(x, y):
-            return None
-        radius, where = (
-            tracker.robot.radius,
-            f"a robot of radius {tracker.robot.radius:g} m at ({x:g}, {y:g})",
-        )
-        left, bottom, right, top = self.bounds
-        if not (left <= x <= right and bottom <= y <= top):
-            return f"{where} is outside the arena, which spans ({left:g}, {bottom:g}) to ({right:g}, {top:g})"
-        if name := self.obstacle_at(x, y, radius):
-            return f"{where} is inside the obstacle '{name}'"
-        for other in self.trackers:
-            if other is not tracker and other.robot.clearance(x, y) < radius:
-                return f"{where} is inside the robot '{other.name}'"
-        return f"{where} is inside a wall"
+    _seen, _version = cast(Any, None), 0
 
     # Changing the world
 
+    @exclusive
     def add(self, obstacle: ObstacleSettings | Mapping[str, Any]) -> str:
         """Add an obstacle or a scatter, and give its name. A robot in the way is shoved aside."""
         try:
             settings = ObstacleSettings.choose(obstacle)
         except ValidationError as error:
-            lines = (
-                f"{'.'.join(map(str, ('obstacle', *key)))}: {cause}" for key, cause in violations_in(error)
-            )
-            raise InputError("\n".join(lines)) from None
+            raise _refused("obstacle", error) from None
         if len(self.solids.shapes) + getattr(settings, "count", 1) > MAX_OBSTACLES:
             raise InputError(f"an arena can hold at most {MAX_OBSTACLES:,} obstacles")
         present = self.solids.shapes
         name = settings.name or new_name(settings.kind, present, len(present) + 1)
-        self._replace([], list(self._builder.expand(settings, name, present).values()))
+        shapes = self._expand(settings.model_copy(update={"name": name}))
+        for wanted in (name, *(str(shape.name) for shape in shapes)):
+            if is_taken(wanted, present):
+                raise InputError(f"the name '{wanted}' is already taken")
+        self._replace([], shapes)
         return name
 
+    def _expand(self, obstacle: ObstacleSettings) -> list[ShapeSettings]:
+        if not isinstance(obstacle, ScatterSettings):
+            return [cast(ShapeSettings, obstacle)]
+        reserved = [*self.course.reserved, *routes(self.solids.shapes.values())]
+        scatter = Scatter(obstacle, self.course.site, reserved)
+        scatter.scenery = (self.solids.scenery,)
+        if not scatter.draw(self.stream):
+            raise InputError(NO_ROOM)
+        return list(scatter.shapes())
+
+    @exclusive
     def remove(self, name: str) -> None:
         """Remove an obstacle, or all that a scatter placed."""
         for member in self.solids.named(name):
             self.solids.remove(member)
 
+    @exclusive
     def move(self, name: str, to: Sequence[float], angle: float | None = None) -> None:
         """Put an obstacle's centre somewhere else, and perhaps set its angle. Its waypoints move with it."""
         if self.solids.named(name) != [name]:
@@ -157,30 +101,75 @@ class ArenaWorld(Arena):
             self.solids.add(shape)
 
     def _shove(self, tracker: Tracker) -> bool:
-        robot, space = tracker.robot, tracker.places.space
-        for node in space.by_distance((robot.x, robot.y)):
-            ((x, y),) = space.points(np.array([node]))
+        robot = tracker.robot
+        for x, y in self.course.trips[robot.number].places.space.by_distance((robot.x, robot.y)):
             if robot.fits(x, y):
                 tracker.put(x, y, robot.heading)
                 return True
         return False
 
+    @exclusive
     def place(self, robot: int | str, pose: Sequence[float] | None = None) -> None:
         """Put a robot at x, y and perhaps a heading or, given no pose, at a random free place."""
         tracker = self._tracker(robot)
         if pose is None:
-            if not tracker.go_to_start(True):
+            if not tracker.go_to_start(self.course.trips[tracker.robot.number], True):
                 raise InputError(f"there is no free place for the robot '{tracker.name}'")
             return
         x, y, *heading = _numbers("a pose", pose, 2, 3)
-        if cause := self._obstruction(tracker, x, y):
+        if cause := self.obstruction(tracker, x, y):
             raise InputError(cause)
         tracker.put(x, y, math.radians(heading[0]) if heading else tracker.robot.heading)
+        tracker.set_off()
 
     def swap_wheels(self, robot: int | str) -> None:
         """From now on it turns right when told to turn left, and left for right. Twice undoes it."""
         body = self._tracker(robot).robot
         body.swapped = not body.swapped
+
+    @exclusive
+    def add_food(self, at: Sequence[float]) -> None:
+        """Add a piece of food."""
+        point = self._free_point(at)
+        if self.targets.pieces == MAX_FOOD:
+            raise InputError(f"an arena can hold at most {MAX_FOOD:,} pieces of food")
+        self.targets.put_food([*self.food, point])
+
+    @exclusive
+    def remove_food(self, piece: int) -> None:
+        """Remove a piece of food, by its row in `food`."""
+        if not isinstance(piece, Integral) or not 0 <= piece < self.targets.pieces:
+            raise InputError(f"there is no piece of food {piece!r:.60}")
+        self.targets.put_food(np.delete(self.food, piece, axis=0))
+
+    @exclusive
+    def put_goal(self, name: str, at: Sequence[float], radius: float | None = None) -> None:
+        """Move the region of that name or, if there is none, add a round goal."""
+        regions = {region.name: region for region in self.regions}
+        keys = (
+            dict(regions[name]) if name in regions else {"name": name, "radius": _GOAL_RADIUS, "goal": True}
+        )
+        keys |= {"at": self._free_point(at)} | ({} if radius is None else {"radius": radius, "size": None})
+        try:
+            regions[name] = RegionSettings.model_validate(keys)
+        except ValidationError as error:
+            raise _refused("goal", error) from None
+        if len(regions) > MAX_REGIONS:
+            raise InputError(f"an arena can hold at most {MAX_REGIONS} regions")
+        self.targets.put_regions(tuple(regions.values()))
+
+    @exclusive
+    def remove_goal(self, name: str) -> None:
+        """Remove a region."""
+        if name not in (names := [region.name for region in self.regions]):
+            raise InputError(f"there is no region '{name}'; {nearest(name, names)}")
+        self.targets.put_regions(tuple(region for region in self.regions if region.name != name))
+
+    def _free_point(self, at: Sequence[float]) -> tuple[float, float]:
+        (x, y), scenery = _numbers("at", at, 2), self.solids.scenery
+        if scenery.clearance(x, y, 0, scenery.used) < 0:
+            raise InputError(f"({x:g}, {y:g}) is inside an obstacle or outside the arena")
+        return x, y
 
     # For plug-in detectors and effectors
 
@@ -191,11 +180,15 @@ class ArenaWorld(Arena):
         return self._tracker(robot).robot.cast(math.radians(_number("degrees", degrees)), reach)
 
     def turn(self, robot: int | str, degrees: float) -> None:
-        self._tracker(robot).robot.turn(math.radians(_number("degrees", degrees)))
+        tracker = self._tracker(robot)
+        tracker.robot.turn(math.radians(_number("degrees", degrees)))
+        tracker.report()
 
     def forward(self, robot: int | str, metres: float) -> None:
         """Drive along the heading, or backwards, until contact."""
-        self._tracker(robot).robot.forward(_number("metres", metres))
+        tracker = self._tracker(robot)
+        tracker.robot.forward(_number("metres", metres))
+        tracker.report()
 
     def _tracker(self, robot: int | str) -> Tracker:
         if isinstance(robot, int | Integral) and 0 <= robot < len(self.trackers):
@@ -217,20 +210,54 @@ class ArenaWorld(Arena):
         names = [str(shape.name) for shape in shapes if moving in (None, shape.moves)]
         return {name: self.solids.now(name).outline() for name in names}
 
-    @property
-    def version(self) -> int:
-        return self.solids.scenery.version
-
     def obstacle_at(self, x: float, y: float, within: float = 0.0) -> str | None:
         """The name of the newest obstacle at a point, or within a distance of it."""
-        x, y, within = _number("x", x), _number("y", y), _number("within", within)
-        names = reversed(self.solids.shapes)
-        return next((name for name in names if self.solids.clearance(name, x, y) <= within), None)
+        return self.solids.at(_number("x", x), _number("y", y), _number("within", within))
+
+    def shortest_path(self, robot: int | str) -> float | None:
+        """The length of the shortest free path from a robot to its goal, or None if there is none."""
+        body = self._tracker(robot).robot
+        length = self.targets.to_goal(body.number, body.x, body.y)
+        return length if length < FAR else None
+
+    def goals(self, robot: int | str) -> list[RegionSettings]:
+        """The regions that end a robot's episode."""
+        return [self.regions[row] for row in self.course.trips[self._tracker(robot).robot.number].goals]
+
+    @property
+    def version(self) -> int:
+        """It goes up whenever the fixed obstacles, the regions or the course change."""
+        now = self.course, self.solids.scenery.version, self.course.regions
+        if now != self._seen:
+            self._seen, self._version = now, self._version + 1
+        return self._version
+
+    @property
+    def bounds(self) -> Bounds:
+        """Left, bottom, right and top."""
+        return self.course.site.bounds
+
+    @property
+    def map(self) -> OccupancyMap | None:
+        return self.course.site.map
+
+    @property
+    def regions(self) -> tuple[RegionSettings, ...]:
+        return self.course.regions.listed
 
     @property
     def food(self) -> Floats2D:
         """A copy of each piece's x and y."""
-        return self.targets[0].food.copy() if self.targets else floats(0, 2)
+        return self.targets.food[: self.targets.pieces].copy()
+
+    @property
+    def food_radius(self) -> float:
+        return self.course.food_radius
+
+
+def _refused(what: str, error: ValidationError) -> InputError:
+    lines = (f"{'.'.join(map(str, (what, *key)))}: {cause}" for key, cause in violations_in(error))
+    return InputError("\n".join(lines))
 
 
 def _number(name: str, value: Any) -> float:

@@ -2,31 +2,34 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from animat.jit.arrays import Floats2D, floats
+from animat.jit.arrays import Floats2D
 from animat.jit.random import Stream
-from animat.jit.state import State, virtual
+from animat.jit.state import State, kernel, virtual
 from animat.sim.bodies.crowd import Crowd
+from animat.sim.geometry.capsules import FAR
 from animat.sim.geometry.freespace import FreeSpace
-from animat.sim.geometry.regions import RegionSettings, holds
-from animat.sim.geometry.scenery import Scenery
+from animat.sim.geometry.regions import RegionSettings, holds, patch_at, patches_of
+from animat.sim.geometry.runs import AREA, START, STOP, Runs
 from animat.sim.geometry.shapes import Point
 
 _TRIES = 32
-_KEPT = 4  # lists for earlier scenery, so that a door that opens and shuts costs nothing
+_ROUNDING = 1e-9
 
 
 class Places(State):
-    """The points of one joined part of the free space: the part around an anchor, or else the largest."""
+    """The nodes of one area of the free space: the area around an anchor, or else the main one."""
 
-    scenery: Scenery
+    space: FreeSpace
     crowd: Crowd
-    version: int  # of the scenery that they were listed for
-    radius: float
     wanted: float  # the clearance to have, where the world allows
-    points: Floats2D
-    roomy: int  # so many come first, and have the wanted clearance or the best there is
+    anchor_x: float  # FAR for none
+    anchor_y: float
+    excluded: Floats2D  # patches to keep out of
+    version: int  # of the scenery that the nodes were listed for
+    roomy: Runs  # the nodes that have the wanted clearance, or the best there is
+    tight: Runs  # the rest
+    x: float  # the place last drawn
+    y: float
 
     def __init__(
         self,
@@ -34,48 +37,88 @@ class Places(State):
         crowd: Crowd,
         wanted: float,
         anchor: Point | None = None,
-        outside: Sequence[RegionSettings] = (),
+        excluded: Sequence[RegionSettings] = (),
     ) -> None:
-        self.space, self.anchor, self.outside = space, anchor, outside
-        self.scenery, self.crowd, self.radius, self.wanted = space.scenery, crowd, space.radius, wanted
-        self.points = floats(0, 2)
-        self._lists: dict[int, tuple[Floats2D, int]] = {}
+        self.space, self.crowd, self.wanted, self.excluded = space, crowd, wanted, patches_of(excluded)
+        self.anchor_x, self.anchor_y = anchor or (FAR, FAR)
+        self.version, self.roomy, self.tight = -1, Runs(), Runs()
 
     @virtual
-    def relist(self) -> None:
-        """It allocates, so it runs as Python, but only for the first draw after the scenery changes."""
-        signature = self.scenery.signature
-        listed = self._lists[signature] = (
-            self._lists.pop(signature) if signature in self._lists else self._list()
-        )
-        (self.points, self.roomy), self.version = listed, self.scenery.version
-        if len(self._lists) > _KEPT:
-            del self._lists[next(iter(self._lists))]
-
-    def _list(self) -> tuple[Floats2D, int]:
-        nodes = self.space.joined(self.anchor)
-        for region in self.outside:
-            nodes = nodes[~holds(region.patch, *self.space.points(nodes).T)]
-        clearances = self.space.clearances.ravel()[nodes]
-        roomy = clearances >= min(self.wanted, clearances.max(initial=0) - 1e-9)
-        return self.space.points(np.concatenate([nodes[roomy], nodes[~roomy]])), int(roomy.sum())
-
-    def draw(self, stream: Stream, but: int) -> int:
-        """The row of a point that is clear of every body but one, or -1 if there is none."""
-        if self.version != self.scenery.version:
-            self.relist()
-        points, best, most = self.points, -1, self.radius
-        for _ in range(_TRIES if self.roomy else 0):
-            row = stream.below(self.roomy)
-            room = self.crowd.clearance(points[row, 0], points[row, 1], self.wanted, but)
+    @kernel
+    def draw(self, stream: Stream, but: int) -> bool:
+        """Set `x` and `y` to a place that is clear of every body but one. False if there is none."""
+        if self.version != self.space.lattice.scenery.version:
+            self._list()
+        roomy, tight, best, most = self.roomy, self.tight, -1, self.space.radius
+        for _ in range(_TRIES if roomy.nodes else 0):
+            node = roomy.node(stream.below(roomy.nodes))
+            room = self._try(node, self.wanted, but)
             if room >= self.wanted:
-                return row
+                return True
             if room >= most:
-                best, most = row, room
-        if best < 0:
-            first = stream.below(len(points))
-            for turn in range(len(points)):
-                row = (first + turn) % len(points)
-                if self.crowd.clearance(points[row, 0], points[row, 1], self.radius, but) >= self.radius:
-                    return row
-        return best
+                best, most = node, room
+        if best >= 0:
+            self.x, self.y = self.space.lattice.point(best)
+            return True
+        total = roomy.nodes + tight.nodes
+        first = stream.below(total)
+        for turn in range(total):
+            index = (first + turn) % total
+            node = roomy.node(index) if index < roomy.nodes else tight.node(index - roomy.nodes)
+            if self._try(node, self.space.radius, but) >= self.space.radius:
+                return True
+        return False
+
+    def _try(self, node: int, enough: float, but: int) -> float:
+        self.x, self.y = self.space.lattice.point(node)
+        return self.crowd.clearance(self.x, self.y, enough, but)
+
+    def _list(self) -> None:
+        space, lattice = self.space, self.space.lattice
+        area = (
+            space.area_near(self.anchor_x, self.anchor_y, FAR) if self.anchor_x < FAR else space.main_area()
+        )
+        lattice.measure()
+        self.version = lattice.version
+        self._sort_nodes(area, min(self.wanted, lattice.horizon - _ROUNDING))
+        if not self.roomy.nodes:
+            best = 0.0
+            for run in range(self.tight.count):
+                for node in range(self.tight.table[run, START], self.tight.table[run, STOP]):
+                    best = max(best, lattice.clearances[node])
+            self._sort_nodes(area, best - _ROUNDING)
+
+    def _sort_nodes(self, area: int, least: float) -> None:
+        """Share an area's nodes between `roomy` and `tight`."""
+        lattice, table = self.space.lattice, self.space.runs.table
+        self.roomy.clear()
+        self.tight.clear()
+        for run in range(self.space.runs.count):
+            node, stop = table[run, START], table[run, STOP]
+            while table[run, AREA] == area and node < stop:
+                end = lattice.run_end(node, stop, least)
+                self._add(self.roomy if lattice.clearances[node] >= least else self.tight, node, end)
+                node = end
+
+    def _add(self, runs: Runs, start: int, stop: int) -> None:
+        """Add a run, less its nodes in the excluded patches."""
+        if len(self.excluded) and self._level_with_excluded(start):
+            for node in range(start, stop):
+                if self._is_excluded(node):
+                    if start < node:
+                        runs.append(start, node)
+                    start = node + 1
+        if start < stop:
+            runs.append(start, stop)
+
+    def _level_with_excluded(self, node: int) -> bool:
+        y, level = self.space.lattice.point(node)[1], False
+        for row in range(len(self.excluded)):
+            level |= holds(patch_at(self.excluded, row), self.excluded[row, 0], y)
+        return level
+
+    def _is_excluded(self, node: int) -> bool:
+        (x, y), inside = self.space.lattice.point(node), False
+        for row in range(len(self.excluded)):
+            inside |= holds(patch_at(self.excluded, row), x, y)
+        return inside

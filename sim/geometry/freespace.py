@@ -1,119 +1,198 @@
-"""Where a robot fits, and which of those places are joined, worked out on a lattice."""
+"""Where a robot fits, and which of those places it can travel between."""
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from animat.jit.arrays import Floats2D, Ints, Ints2D, floats, ints
-from animat.jit.state import State, kernel
-from animat.sim.geometry.capsules import RADIUS, WINDING, capsule_at, crossing, extent_of, gap
+from animat.jit.arrays import Floats2D, Ints2D, ints
+from animat.jit.state import State, kernel, virtual
+from animat.sim.geometry.capsules import FAR
+from animat.sim.geometry.lattice import Lattice, spacing_for
+from animat.sim.geometry.runs import AREA, START, STOP, Runs
 from animat.sim.geometry.scenery import Scenery
 from animat.sim.geometry.shapes import Point
 
 ROOMY = 0.6  # metres from a random start to anything else
-_MAX_NODES = 4_000_000
+NO_AREA = -1
+
+# What is known of each area: its nodes, its bounding columns and top row, and where it lies.
+_SIZE, _LEFT, _RIGHT, _TOP, _KIND = range(5)
+_UNCHECKED, _FREE, _SOLID, _OUTDOORS = range(4)
 
 
 class FreeSpace(State):
-    scenery: Scenery
+    """The runs of nodes where the robot fits, joined into areas. An area has the number of its first run."""
+
+    lattice: Lattice
     radius: float
-    roomy: float  # clearances are not measured beyond this
-    left: float  # the first node
-    bottom: float
-    spacing: float
-    clearances: Floats2D  # negative in a solid
-    labels: Ints2D  # nodes that the robot can travel between share a label; 0 where it does not fit
+    openings: Floats2D  # points where a map's free pixels reach the edge of its image
+    version: int  # of the scenery that was surveyed
+    runs: Runs
+    areas: Ints2D
 
-    def __init__(self, scenery: Scenery, radius: float) -> None:
-        self.scenery, self.radius, self._version = scenery, radius, 0
-        left, bottom, right, top = scenery.bounds
-        width, height = right - left, top - bottom
-        fine = min(max(radius / 2, 0.02), min(width, height) / 32)
-        self.spacing = max(fine, math.sqrt(scenery.area / _MAX_NODES), max(width, height) / 50_000)
-        self.roomy = max(ROOMY, radius + self.spacing)
-        # One node is in the very middle, and the outermost are outside the arena.
-        columns, rows = int(width / 2 / self.spacing) + 1, int(height / 2 / self.spacing) + 1
-        self.left = (left + right) / 2 - columns * self.spacing
-        self.bottom = (bottom + top) / 2 - rows * self.spacing
-        self._shape = 2 * rows + 1, 2 * columns + 1
+    def __init__(self, scenery: Scenery, radius: float, openings: Floats2D) -> None:
+        spacing = spacing_for(scenery, max(radius / 2, 0.02))
+        self.lattice = Lattice(scenery, spacing, max(ROOMY, radius + spacing))
+        self.radius, self.openings, self.version = radius, openings, -1
+        self.runs, self.areas = Runs(), ints(0, 5)
 
-    def joined(self, point: Point | None) -> Ints:
-        """The nodes that can be reached from a point or, given none, the largest joined set."""
-        self._survey()
-        labels = self.labels.ravel()
-        if not labels.any():
-            return ints(0)
-        if point is None:
-            return np.flatnonzero(labels == np.bincount(labels)[1:].argmax() + 1)
-        return np.flatnonzero(labels == labels[next(self.by_distance(point))])
+    @virtual
+    def allocate(self) -> None:
+        self.areas = ints(len(self.runs.table), 5)
 
-    def by_distance(self, point: Point) -> Iterator[int]:
-        """Every node where the robot fits, the nearest to a point first."""
-        self._survey()
-        nodes = np.flatnonzero(self.labels)
-        xs, ys = self.points(nodes).T
-        squares = np.square(xs - point[0]) + np.square(ys - point[1])
-        if len(nodes):
-            yield nodes[squares.argmin()]  # this is nearly always enough, and saves the sort
-            yield from nodes[squares.argsort(kind="stable")[1:]]
+    @virtual
+    @kernel
+    def survey(self) -> None:
+        """Bring the areas up to date."""
+        lattice = self.lattice
+        if self.version == lattice.scenery.version:
+            return
+        lattice.measure()
+        self.version = lattice.version
+        # With this much room at both ends, the robot surely fits all the way from one node to the next.
+        self._list_runs(math.sqrt(self.radius * self.radius + lattice.spacing * lattice.spacing / 4))
+        if not self.runs.count:
+            self._list_runs(self.radius)
+        if len(self.areas) < self.runs.count:
+            self.allocate()
+        self._join_runs()
+        self._measure_areas()
 
-    def points(self, nodes: Ints) -> Floats2D:
-        rows, columns = np.divmod(nodes, self._shape[1])
-        return np.stack([self.left + columns * self.spacing, self.bottom + rows * self.spacing], axis=1)
+    def _list_runs(self, least: float) -> None:
+        lattice, node, size = self.lattice, 0, self.lattice.rows * self.lattice.stride
+        self.runs.clear()
+        while node < size:
+            end = lattice.run_end(node, size, least)
+            if lattice.clearances[node] >= least:
+                self.runs.append(node, end)
+            node = end
 
-    def _survey(self) -> None:
-        if self._version != self.scenery.version:
-            self._version = self.scenery.version
-            self.clearances, self.labels = floats(*self._shape) + self.roomy, ints(*self._shape)
-            self._measure(ints(self.labels.size))
+    def _join_runs(self) -> None:
+        """Union-find: each run joins those that it overlaps in the row below."""
+        table, stride, below = self.runs.table, self.lattice.stride, 0
+        for run in range(self.runs.count):
+            while table[below, STOP] + stride <= table[run, START]:
+                below += 1
+            other = below
+            while table[other, START] + stride < table[run, STOP]:
+                first, second = self._root(other), self._root(run)
+                table[max(first, second), AREA] = min(first, second)
+                other += 1
+
+    def _root(self, run: int) -> int:
+        table = self.runs.table
+        while table[run, AREA] != run:
+            table[run, AREA] = table[table[run, AREA], AREA]
+            run = table[run, AREA]
+        return run
+
+    def _measure_areas(self) -> None:
+        table, areas, stride = self.runs.table, self.areas, self.lattice.stride
+        for run in range(self.runs.count):
+            table[run, AREA] = area = self._root(run)
+            row, left = divmod(table[run, START], stride)
+            length = table[run, STOP] - table[run, START]
+            areas[run, _SIZE], areas[run, _LEFT], areas[run, _RIGHT], areas[run, _KIND] = (
+                0,
+                left,
+                0,
+                _UNCHECKED,
+            )
+            areas[area, _SIZE], areas[area, _TOP] = areas[area, _SIZE] + length, row
+            areas[area, _LEFT] = min(areas[area, _LEFT], left)
+            areas[area, _RIGHT] = max(areas[area, _RIGHT], left + length)
 
     @kernel
-    def _measure(self, stack: Ints) -> None:
-        for item in range(self.scenery.used):
-            if self.scenery.capsules[item, RADIUS] >= 0:
-                self._stamp(item)
-        rows, columns = self.labels.shape
-        for row in range(rows):
-            winding = 1
-            for column in range(columns):
-                winding, self.labels[row, column] = winding + self.labels[row, column], 0
-                if winding > 0:
-                    self.clearances[row, column] = -1.0
-        label = 0
-        for row in range(1, rows - 1):
-            for column in range(1, columns - 1):
-                if not self.labels[row, column] and self.clearances[row, column] >= self.radius:
-                    label += 1
-                    self._flood(row, column, label, stack)
+    def is_solid(self, area: int) -> bool:
+        """Whether an area is the inside of a filled shape. No edge crosses an area, so one node tells."""
+        if self.areas[area, _KIND] == _UNCHECKED:
+            x, y = self.lattice.point(self.runs.table[area, START])
+            scenery = self.lattice.scenery
+            self.areas[area, _KIND] = _SOLID if scenery.clearance(x, y, 0, scenery.used) < 0 else _FREE
+        return bool(self.areas[area, _KIND] == _SOLID)
 
-    def _stamp(self, item: int) -> None:
-        """Lower the clearances around a capsule, and note in `labels` where it changes the winding number."""
-        table, spacing, (rows, columns) = self.scenery.capsules, self.spacing, self.labels.shape
-        capsule, clearances, x0 = capsule_at(table, item), self.clearances, self.left
-        left, bottom, right, top = extent_of(capsule, self.roomy)
-        first, stop = self._node(left - self.left, columns), self._node(right - self.left, columns)
-        for row in range(self._node(bottom - self.bottom, rows), self._node(top - self.bottom, rows)):
-            y = self.bottom + row * spacing
-            for column in range(first, stop):
-                clearances[row, column] = min(clearances[row, column], gap(capsule, x0 + column * spacing, y))
-            beyond = self._node(crossing(table, item, y) - x0, columns)
-            if beyond < columns:
-                self.labels[row, beyond] += int(table[item, WINDING])
+    @virtual
+    @kernel
+    def area_near(self, x: float, y: float, reach: float) -> int:
+        """The free area that comes nearest to a point, if any is within reach."""
+        self.survey()
+        while True:
+            area = self._nearest(x, y, reach)
+            if area == NO_AREA or not self.is_solid(area):
+                return area
 
-    def _node(self, distance: float, count: int) -> int:
-        """The first node at or beyond a distance along an axis."""
-        return math.ceil(min(max(distance / self.spacing, 0.0), count))
+    def _nearest(self, x: float, y: float, reach: float) -> int:
+        table, best, least = self.runs.table, NO_AREA, reach * reach
+        for run in range(self.runs.count):
+            left, level = self.lattice.point(table[run, START])
+            right = left + (table[run, STOP] - 1 - table[run, START]) * self.lattice.spacing
+            dx, dy = x - min(max(x, left), right), y - level
+            if dx * dx + dy * dy < least and self.areas[table[run, AREA], _KIND] != _SOLID:
+                best, least = table[run, AREA], dx * dx + dy * dy
+        return best
 
-    def _flood(self, row: int, column: int, label: int, stack: Ints) -> None:
-        # With this much room at both ends, the robot surely fits all the way from one node to the next.
-        passable = math.sqrt(self.radius * self.radius + self.spacing * self.spacing / 4)
-        self.labels[row, column], stack[0] = label, row << 32 | column
-        size = int(self.clearances[row, column] >= passable)
-        while size:
-            size -= 1
-            row, column = stack[size] >> 32, stack[size] & 0xFFFFFFFF
-            for up, across in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)):
-                if not self.labels[up, across] and self.clearances[up, across] >= passable:
-                    self.labels[up, across], stack[size] = label, up << 32 | across
-                    size += 1
+    @virtual
+    @kernel
+    def main_area(self) -> int:
+        """The largest free area. If that is the outdoors of a map, a sizeable area within walls is better."""
+        self.survey()
+        largest = self._largest()
+        while largest != NO_AREA and self.is_solid(largest):
+            largest = self._largest()
+        for number in range(len(self.openings)):
+            reach = 2 * (self.radius + self.lattice.spacing) + self.openings[number, 2]
+            area = self.area_near(self.openings[number, 0], self.openings[number, 1], reach)
+            if area != NO_AREA:
+                self.areas[area, _KIND] = _OUTDOORS
+        if largest == NO_AREA or self.areas[largest, _KIND] != _OUTDOORS:
+            return largest
+        # Areas are compared by their bounding boxes, since a race track is smaller than its own infield.
+        best, most = largest, 0.0
+        for area in range(self.runs.count):
+            better = self._is_sizeable(area, largest) and self._span(area) > most
+            if better and not self.is_solid(area) and self.areas[area, _KIND] != _OUTDOORS:
+                best, most = area, self._span(area)
+        return best
+
+    def _is_sizeable(self, area: int, outdoors: int) -> bool:
+        """One at the image's edge must be larger: it may be the inside of a rock that the edge cuts."""
+        lattice, areas = self.lattice, self.areas
+        margin = min(
+            min(areas[area, _LEFT], lattice.columns - areas[area, _RIGHT]),
+            min(self.runs.table[area, START] // lattice.stride, lattice.rows - 1 - areas[area, _TOP]),
+        )
+        share = 1 / 4 if margin <= self.radius / lattice.spacing + 4 else 1 / 16
+        return 100 * areas[area, _SIZE] >= areas[outdoors, _SIZE] and self._span(area) >= share * self._span(
+            outdoors
+        )
+
+    def _largest(self) -> int:
+        best, most = NO_AREA, 0
+        for area in range(self.runs.count):
+            if self.areas[area, _SIZE] > most and self.areas[area, _KIND] != _SOLID:
+                best, most = area, self.areas[area, _SIZE]
+        return best
+
+    def _span(self, area: int) -> float:
+        rows = self.areas[area, _TOP] + 1 - self.runs.table[area, START] // self.lattice.stride
+        return float(rows * (self.areas[area, _RIGHT] - self.areas[area, _LEFT]))
+
+    def by_distance(self, point: Point) -> Iterator[Point]:
+        """The places where the robot may fit, the nearest to a point first."""
+        self.survey()
+        self.lattice.measure()
+        runs, nodes = (
+            self.runs.table[: self.runs.count],
+            np.flatnonzero(self.lattice.clearances >= self.radius),
+        )
+        points = self.lattice.points(nodes)
+        squares = np.square(points[:, 0] - point[0]) + np.square(points[:, 1] - point[1])
+        starts = np.ascontiguousarray(runs[:, START])
+        # Sorting all of a large map is slow, and a place within a metre or two is nearly always enough.
+        for near, far in ((0.0, 4.0), (4.0, FAR)):
+            ring = np.flatnonzero((near <= squares) & (squares < far))
+            for index in ring[squares[ring].argsort(kind="stable")]:
+                _, stop, _, area = runs[max(starts.searchsorted(nodes[index], "right") - 1, 0)]
+                if nodes[index] >= stop or not self.is_solid(area):
+                    yield points[index, 0], points[index, 1]

@@ -1,10 +1,14 @@
 """Named patches of floor. They block nothing."""
 
-from typing import Any, Self
+import math
+from collections.abc import Sequence
+from typing import Self
 
+import numpy as np
 from pydantic import model_validator
 
 from animat.files.settings import Settings, refusal, setting
+from animat.jit.arrays import Floats2D
 from animat.jit.compiler import jitable
 from animat.sim.geometry.capsules import Capsule, within
 from animat.sim.geometry.shapes import BoxSettings, Length, Outline, Point
@@ -13,8 +17,20 @@ Patch = tuple[float, float, float, float, float]  # x, y, then half the width an
 
 
 @jitable
-def holds(patch: Patch, x: Any, y: Any) -> Any:
-    """Whether a point, or each of an array of them, is in a patch."""
+def patch_at(table: Floats2D, row: int) -> Patch:
+    return table[row, 0], table[row, 1], table[row, 2], table[row, 3], table[row, 4]
+
+
+@jitable
+def distance_to(patch: Patch, x: float, y: float) -> float:
+    """From a point to a patch; 0 inside it."""
+    centre_x, centre_y, half_width, half_height, radius = patch
+    dx, dy = max(abs(x - centre_x) - half_width, 0.0), max(abs(y - centre_y) - half_height, 0.0)
+    return max(math.sqrt(dx * dx + dy * dy) - radius, 0.0)
+
+
+@jitable
+def holds(patch: Patch, x: float, y: float) -> bool:
     centre_x, centre_y, half_width, half_height, radius = patch
     dx, dy = x - centre_x, y - centre_y
     return (
@@ -62,3 +78,7 @@ class RegionSettings(Settings):
         if self.size is None:
             return Outline((self.at,), self.radius or 0.0)
         return BoxSettings(at=self.at, size=self.size).outline()
+
+
+def patches_of(regions: Sequence[RegionSettings]) -> Floats2D:
+    return np.array([region.patch for region in regions], float).reshape(-1, 5)

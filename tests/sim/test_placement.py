@@ -70,7 +70,7 @@ def test_a_blocked_start_is_refused(start, cause):
     mover = {"kind": "circle", "at": [4.5, 4.5], "radius": 1, "velocity": [1, 0]}
     with pytest.raises(Unbuildable, match=cause) as error:
         arena({"obstacles": [block, mover]}, {"start": [5, 1]}, {"start": start})
-    assert error.value.mistake[0] == ("robots", "r1", "start")
+    assert error.value.violation[0] == ("robots", "r1", "start")
 
 
 @pytest.mark.parametrize(
