@@ -12,19 +12,20 @@ _ARENA = {
     "error_threshold": 0.001,
     "accuracy_falloff": 1,
     "wildcards": 0.1,
-    "specified_bits": 20,
+    "specified_bits": 18,
     "cover_spread": 0.2,
-    "ga_threshold": 50,
+    "optimism": 0.3,
+    "ga_threshold": 35,
     "mutation_rate": 0.01,
     "ga_subsumption": False,
     "deletion_threshold": 200,
     "explore": "changeover",
     "explore_by": "step",
     "explore_probability": 0.002,
-    "changeover_steps": 4000,
+    "changeover_steps": 8000,
     "random_actions": 0.3,
     "mistakes": 512,
-    "patience": 15,  # without it, one unforeseeable collision can leave the robot turning on the spot
+    "patience": 10,  # without it, one unforeseeable collision can leave the robot turning on the spot
 }
 
 # Far from food, payoffs are small and close together, so rules must generalise slowly and strictly.
