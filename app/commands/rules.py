@@ -34,8 +34,9 @@ def rules(
     top: Annotated[int | None, Option(min=1, help="Show only this many.")] = None,
     scenario: Annotated[
         str | None,
-        Option(help="Take the names of bits from this scenario's robot, for a file with no header."),
+        Option(help="Run the rules frozen on this scenario's robot, and count how often each fires."),
     ] = None,
+    steps: Annotated[int, Option(min=0, help="The length of that run. With 0, only take its names.")] = 5000,
     assignments: options.Assignments = None,
     plugins: options.Plugins = None,
     as_json: options.AsJson = False,
@@ -45,16 +46,12 @@ def rules(
     from animat.app.terminal import columns
     from animat.files.errors import notice
 
-    listed = open_rules(file)
-    robot_layout = None
+    listed, counts = open_rules(file, strict=False), None
     if scenario:
         with options.plugged_in(plugins, quiet=as_json):
-            robot_layout = next(iter(_layouts(scenario, assignments).values()))
-        dataclasses.replace(listed, strict=False).check_fits(listed.kind, robot_layout)
-        for change in listed.layout.changed_meanings(robot_layout) if listed.layout else ():
-            notice(f"the rules were made for {change}", listed.source)
-    listed = listed.expanded(robot_layout)
-    table = rule_table(listed, top)
+            listed, counts = _run_frozen(listed, scenario, assignments, steps)
+    listed = listed.expanded()
+    table = rule_table(listed, top, counts)
     for flaw in listed.flaws().values():
         notice(str(flaw))
     if as_json:
@@ -71,6 +68,36 @@ def rules(
         (str(row.id), row.sentence + f"   ; {row.comment}" * bool(row.comment)) for row in table.rows
     )
     print(columns(list(sentences), 2))
+
+
+def _run_frozen(
+    file: "RuleFile", source: str, assignments: list[str] | None, steps: int
+) -> tuple["RuleFile", dict[str, dict[int, int]] | None]:
+    """The rules as the first robot reads them and, by position, how often each decided and fired."""
+    from animat.files.errors import notice
+    from animat.scenarios.runs.simulation import Simulation
+    from animat.scenarios.spec.loading import load, revise
+
+    scenario = load(source, options.overrides_from(assignments))
+    key = ".".join(map(str, scenario.key_of(next(iter(scenario.members)), "controller")))
+    keys = {f"{key}.kind": file.kind, f"{key}.rules": None, f"{key}.freeze": True, "events": [], "expect": []}
+    simulation = Simulation(revise(scenario, keys))
+    controller, layout = simulation.agents[0].controller, simulation.agents[0].bus.layout
+    fitted = file.for_robot(file.kind, layout)
+    for change in file.layout.changed_meanings(layout) if file.layout else ():
+        notice(f"the rules were made for {change}", file.source)
+    if not steps:
+        return fitted, None
+    controller.load(fitted)
+    before = controller.figures()
+    simulation.step(steps)
+    after = controller.figures()
+    slots = [slot for slot in after["id"].argsort() if after["id"][slot] >= 0]
+    return fitted, {
+        name: dict(enumerate((after[name] - before[name])[slots].tolist(), 1))
+        for name in ("decided", "fired")
+        if name in after
+    }
 
 
 def layout(

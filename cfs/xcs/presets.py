@@ -13,7 +13,7 @@ _ARENA = {
     "accuracy_falloff": 1,
     "wildcards": 0.1,
     "specified_bits": 18,
-    "cover_spread": 0.2,
+    "cover_spread": 0.35,
     "optimism": 0.3,
     "ga_threshold": 35,
     "mutation_rate": 0.01,
@@ -27,6 +27,9 @@ _ARENA = {
     "mistakes": 512,
     "patience": 10,  # without it, one unforeseeable collision can leave the robot turning on the spot
 }
+
+# A robot that moves as it turns cannot stall, so it needs less urging to explore.
+_STEERING = _ARENA | {"optimism": 0, "patience": 0, "ga_threshold": 100}
 
 # Far from food, payoffs are small and close together, so rules must generalise slowly and strictly.
 _MAZE = {
@@ -123,6 +126,7 @@ def _real_multiplexer(bits: int) -> dict[str, Any]:
 PRESETS: dict[str, dict[str, Any]] = {
     "standard": {},
     "arena": _ARENA,
+    "steering": _STEERING,
     "maze": _MAZE,
     "frog": _FROG,
     "gymnasium": _GYMNASIUM,

@@ -3,7 +3,7 @@ extends: avoid
 robot:
   detectors: [{kind: ring, raw: true}, body]
   effectors: [steer]
-controller: {kind: xcs, xcs: {patience: 0}}  # it moves as it turns, so it cannot stall
+controller: {kind: xcs, xcs: {preset: steering}}
 seeds: 0..9
 expect:
   - {metric: collisions, last: 5000, per: 1000, at_most: 4, over_seeds: median}
