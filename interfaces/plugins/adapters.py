@@ -13,7 +13,13 @@ from animat.cfs.layout import Field, Port, Real
 from animat.cfs.message_list import NO_COMMAND, MessageList
 from animat.files.errors import InputError, Place, nearest
 from animat.interfaces.modules import Detector, Effector, Reward
-from animat.interfaces.plugins import contract
+from animat.interfaces.plugins.contract import Controller as UsersController
+from animat.interfaces.plugins.contract import Detector as UsersDetector
+from animat.interfaces.plugins.contract import Effector as UsersEffector
+from animat.interfaces.plugins.contract import Plugin, Robot
+from animat.interfaces.plugins.contract import Reward as UsersReward
+from animat.interfaces.plugins.sharing import Blackboard, blackboard_of
+from animat.interfaces.world import World
 from animat.jit.bits import WORD, signed
 from animat.jit.random import Stream
 from animat.jit.state import State, kernel
@@ -32,7 +38,7 @@ def _is_finite(number: Any) -> bool:
     return isinstance(number, numbers.Real) and math.isfinite(number)
 
 
-def _names(plugin: contract.Plugin, attribute: str) -> list[str]:
+def _names(plugin: Plugin, attribute: str) -> list[str]:
     names = getattr(plugin, attribute)
     if isinstance(names, str) or not hasattr(names, "__len__") or not all(isinstance(n, str) for n in names):
         raise fault(plugin, f"should have a list of names as `{attribute}`, not {names!r:.60}")
@@ -44,21 +50,30 @@ def _names(plugin: contract.Plugin, attribute: str) -> list[str]:
 class Holder(State):
     """Keeps a plug-in's stream and state in checkpoints."""
 
-    saved = ("stream",)
+    saved = ("stream", "blackboards")
 
     stream: Stream
+    blackboards: tuple[Blackboard, ...]  # the world's, if this plug-in is the one that saves it
 
-    def __init__(self, plugin: contract.Plugin, stream: Stream) -> None:
+    def __init__(self, plugin: Plugin, stream: Stream) -> None:
         self.plugin, self.stream, plugin.random = plugin, stream, stream
+        self.blackboards = ()
+
+    def view_of(self, world: World, number: int) -> Robot:
+        """The robot as this plug-in sees it."""
+        blackboard, is_new = blackboard_of(world)
+        self.blackboards = (blackboard,) if is_new else ()
+        robot = Robot(world, number, blackboard.shared[number], blackboard.common)
+        if self.plugin.metrics:
+            world.add_counters(self.plugin.metrics)
+            robot._columns = {name: world.counters.index(name) for name in self.plugin.metrics}
+        return robot
 
     def remember(self) -> Any:
         plugin = self.plugin
         if plugin.stateless:
             return None
-        if any(
-            getattr(type(plugin), name) is getattr(contract.Plugin, name)
-            for name in ("get_state", "set_state")
-        ):
+        if any(getattr(type(plugin), name) is getattr(Plugin, name) for name in ("get_state", "set_state")):
             cause = (
                 "does not say how to save its state: define get_state and set_state, or set stateless = True"
             )
@@ -78,7 +93,7 @@ class PluginDetector(Detector):
 
     holder: Holder
 
-    def __init__(self, plugin: contract.Detector, robot: contract.Robot, stream: Stream) -> None:
+    def __init__(self, plugin: UsersDetector, world: World, robot: int, stream: Stream) -> None:
         bits, reals = _names(plugin, "bits"), _names(plugin, "reals")
         if not bits and not reals:
             raise fault(plugin, "should name its bits, as in bits = ['left', 'right']")
@@ -89,7 +104,11 @@ class PluginDetector(Detector):
             raise fault(plugin, "should give each real finite bounds, as in reals = {'heat': (0, 100)}")
         ranges = tuple(Real(name, float(low), float(high)) for name, (low, high) in plugin.reals.items())
         super().__init__(Port(plugin.kind, "input", tuple(Field(name) for name in bits), ranges))
-        self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
+        self.plugin, self.holder = plugin, Holder(plugin, stream)
+        self.robot = self.holder.view_of(world, robot)
+
+    def join(self, agent: Any) -> None:
+        self.robot._agent = agent
 
     def sense(self) -> None:
         answer, port = self.plugin.sense(self.robot), self.port
@@ -125,11 +144,15 @@ class PluginEffector(Effector):
 
     holder: Holder
 
-    def __init__(self, plugin: contract.Effector, robot: contract.Robot, stream: Stream) -> None:
+    def __init__(self, plugin: UsersEffector, world: World, robot: int, stream: Stream) -> None:
         if not (commands := _names(plugin, "commands")):
             raise fault(plugin, "should name its commands, as in commands = ['go', 'wait']")
         super().__init__(Port.for_commands(plugin.kind, commands))
-        self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
+        self.plugin, self.holder = plugin, Holder(plugin, stream)
+        self.robot = self.holder.view_of(world, robot)
+
+    def join(self, agent: Any) -> None:
+        self.robot._agent = agent
 
     def act(self, command: int) -> None:
         if command != NO_COMMAND:
@@ -141,8 +164,12 @@ class PluginReward(Reward):
 
     holder: Holder
 
-    def __init__(self, plugin: contract.Reward, robot: contract.Robot, stream: Stream) -> None:
-        self.plugin, self.robot, self.holder = plugin, robot, Holder(plugin, stream)
+    def __init__(self, plugin: UsersReward, world: World, robot: int, stream: Stream) -> None:
+        self.plugin, self.holder = plugin, Holder(plugin, stream)
+        self.robot = self.holder.view_of(world, robot)
+
+    def join(self, agent: Any) -> None:
+        self.robot._agent = agent
 
     def earned(self) -> float:
         reward = self.plugin.earned(self.robot)
@@ -161,7 +188,7 @@ class PluginController(Controller):
 
     holder: Holder
 
-    def __init__(self, plugin: contract.Controller, bus: MessageList, stream: Stream) -> None:
+    def __init__(self, plugin: UsersController, bus: MessageList, stream: Stream) -> None:
         super().__init__(bus)
         self.plugin, self.holder = plugin, Holder(plugin, stream)
 

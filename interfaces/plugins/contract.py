@@ -8,10 +8,14 @@ from animat.jit.random import Stream
 
 
 class Robot:
-    """One robot, as a plug-in sees it. `advanced`, `cast`, `turn` and `forward` need an arena."""
+    """One robot, as a plug-in sees it. `advanced`, the speeds, `cast`, `turn` and `forward` need an arena."""
 
-    def __init__(self, world: Any, number: int) -> None:
+    _agent: Any  # once all of its modules have been built
+
+    def __init__(self, world: Any, number: int, shared: dict[str, Any], common: dict[str, Any]) -> None:
         self.world, self.number, self._status = world, number, world.statuses[number]
+        self.shared, self.common = shared, common  # JSON data for this robot's plug-ins, and every robot's
+        self._columns: dict[str, int] = {}  # of the metrics that its plug-in declares
 
     @property
     def x(self) -> float:
@@ -36,6 +40,45 @@ class Robot:
         """Whether the latest step moved it, unhindered."""
         return bool(self.world.trackers[self.number].advanced)
 
+    @property
+    def speed(self) -> float:
+        """Metres a second in the latest step; negative backwards."""
+        return float(self.world.trackers[self.number].robot.speed)
+
+    @property
+    def turn_rate(self) -> float:
+        """Degrees a second to the left in the latest step."""
+        return math.degrees(self.world.trackers[self.number].robot.spin)
+
+    @property
+    def commands(self) -> dict[str, str | None]:
+        """By effector, the latest command that it obeyed; None if there was none, or only amounts."""
+        numbers = self._agent.controller.output.commands.tolist()
+        ports = self._agent.bus.layout.outputs
+        return {port.name: port.commands[n] if n >= 0 else None for port, n in zip(ports, numbers)}
+
+    @property
+    def command(self) -> str | None:
+        """That of the first effector."""
+        return next(iter(self.commands.values()))
+
+    @property
+    def episode_steps(self) -> int:
+        """The steps of this episode before the one under way."""
+        return int(self._agent.episode_steps)
+
+    def count(self, metric: str, amount: float = 1) -> None:
+        """Add to one of the plug-in's `metrics`."""
+        if metric not in self._columns:
+            raise ValueError(f"to count {metric!r:.40}, list it in the plug-in's `metrics`")
+        if not math.isfinite(amount):
+            raise ValueError(f"the amount added to '{metric}' should be a finite number, not {amount}")
+        self.world.counts[self.number, self._columns[metric]] += amount
+
+    def end_episode(self, success: bool = False) -> None:
+        """End the robot's episode with the step under way."""
+        self._agent.end_episode(bool(success))
+
     def cast(self, degrees: float, reach: float) -> float:
         """Metres from the rim to the first thing in a direction relative to the heading, at most `reach`."""
         return float(self.world.cast(self.number, degrees, reach))
@@ -56,6 +99,8 @@ class Plugin:
 
     kind: ClassVar[str]
     stateless: ClassVar[bool] = False
+    metrics: ClassVar[Sequence[str]] = ()  # the sums that it adds to with `robot.count`
+    ends_episodes: ClassVar[bool] = False  # results are to have `trials` and `success_rate`
     random: Stream  # its own seeded stream, there once `__init__` has run; checkpoints keep it
 
     def get_state(self) -> Any:

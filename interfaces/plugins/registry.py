@@ -12,11 +12,13 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import create_model
 
+from animat.cfs.kinds import KINDS
 from animat.cfs.message_list import MessageList
 from animat.files.errors import InputError, Place
 from animat.files.reading import MEGABYTE, is_file, read_bytes
 from animat.files.settings import Kind
-from animat.interfaces.controller_kinds import BUILT_IN
+from animat.interfaces import controller_kinds  # noqa: F401  (registers the built-in controllers)
+from animat.interfaces.metrics import COMMON, EPISODE_METRICS, Metric
 from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
 from animat.interfaces.plugins import contract
 from animat.interfaces.plugins.adapters import (
@@ -32,6 +34,7 @@ ENTRY_POINTS = "animat.plugins"
 MAX_BYTES = 16 * MEGABYTE
 FILES: dict[type, Path] = {}  # where each plug-in that came from a file was loaded from
 ENVIRONMENTS: dict[str, Path] = {}  # the same for Gymnasium environments, by id
+KIND_FILES: dict[str, Path] = {}  # and for the learners that a file registered with `register_kind`
 
 PluginClass = TypeVar("PluginClass", bound=type[contract.Plugin])
 
@@ -44,20 +47,24 @@ class FromPlugin:
     def plugin(self) -> Any:
         return self.plugin_class(**{key: value for key, value in vars(self).items() if key != "kind"})
 
+    def __reduce__(self) -> Any:
+        """The settings class was made at run time, so pickle must reach it through the plug-in."""
+        return _empty_settings, (self.plugin_class,), self.__getstate__()
+
 
 class _Detector(FromPlugin, DetectorSettings):
     def build(self, world: Any, robot: int, stream: Stream) -> PluginDetector:
-        return PluginDetector(self.plugin(), contract.Robot(world, robot), stream)
+        return PluginDetector(self.plugin(), world, robot, stream)
 
 
 class _Effector(FromPlugin, EffectorSettings):
     def build(self, world: Any, robot: int, stream: Stream) -> PluginEffector:
-        return PluginEffector(self.plugin(), contract.Robot(world, robot), stream)
+        return PluginEffector(self.plugin(), world, robot, stream)
 
 
 class _Reward(FromPlugin, RewardSettings):
     def build(self, world: Any, robot: int, stream: Stream) -> PluginReward:
-        return PluginReward(self.plugin(), contract.Robot(world, robot), stream)
+        return PluginReward(self.plugin(), world, robot, stream)
 
 
 class ControllerOptions(FromPlugin, Kind):
@@ -74,6 +81,35 @@ _ROLES: dict[type, tuple[Any, str]] = {
 }
 
 
+_FAMILIES = (DetectorSettings, EffectorSettings, RewardSettings, ControllerOptions)
+_SUCCESS_RATE = Metric("success_rate", "Share of the trials that succeeded.", "successes", over="trials")
+
+
+def _models(kind: str) -> list[Any]:
+    """The settings classes of the plug-ins of a kind."""
+    models = (family.kinds.get(kind) for family in _FAMILIES)
+    return [model for model in models if model and issubclass(model, FromPlugin)]
+
+
+def _empty_settings(plugin: type[contract.Plugin]) -> Any:
+    if all(model.plugin_class is not plugin for model in _models(plugin.kind)):
+        register(plugin)
+    return next(model.__new__(model) for model in _models(plugin.kind) if model.plugin_class is plugin)
+
+
+def plugin_metrics(modules: Iterable[Kind]) -> tuple[Metric, ...]:
+    """The metrics that the plug-ins among some detectors, effectors and rewards add."""
+    return metrics_of_kinds(module.kind for module in modules if isinstance(module, FromPlugin))
+
+
+def metrics_of_kinds(kinds: Iterable[str]) -> tuple[Metric, ...]:
+    metrics: dict[str, Metric] = {}
+    for plugin in (model.plugin_class for kind in sorted(set(kinds)) for model in _models(kind)):
+        own = [Metric(name, f"Counted by the {plugin.kind} plug-in.", whole=False) for name in plugin.metrics]
+        metrics |= {m.name: m for m in (*own, *[_SUCCESS_RATE, *EPISODE_METRICS] * plugin.ends_episodes)}
+    return tuple(metrics.values())
+
+
 def register(plugin: PluginClass) -> PluginClass:
     """Let scenarios name a plug-in by its `kind`. Use it as a decorator, or call it."""
     role = next((role for role in _ROLES if isinstance(plugin, type) and issubclass(plugin, role)), None)
@@ -86,10 +122,11 @@ def register(plugin: PluginClass) -> PluginClass:
             plugin, f"needs a lower-case name for scenarios to use, as in kind = '{plugin.__name__.lower()}'"
         )
     if not issubclass(base.kinds.get(kind, base), FromPlugin) or (
-        base is ControllerOptions and kind in BUILT_IN
+        base is ControllerOptions and kind in KINDS
     ):
         raise fault(plugin, f"cannot take the kind '{kind}', which is built in")
     _check_method(plugin, role, method)
+    _check_metrics(plugin)
     keys: dict[str, Any] = _keys(plugin) | {"kind": (Literal[kind], kind)}
     model: Any = create_model(plugin.__name__, __base__=base, **keys)
     model.plugin_class, model.__doc__ = plugin, plugin.__doc__
@@ -105,6 +142,16 @@ def _check_method(plugin: type, role: type, method: str) -> None:
         inspect.signature(getattr(plugin, method)).bind(*arguments)
     except TypeError:
         raise fault(plugin, f"takes the wrong arguments; it should be {advice}", method) from None
+
+
+def _check_metrics(plugin: type[contract.Plugin]) -> None:
+    names = plugin.metrics
+    if not isinstance(names, list | tuple) or not all(re.fullmatch(r"[\w-]{1,40}", str(n)) for n in names):
+        raise fault(plugin, "should list single words as its metrics, as in metrics = ['burns']")
+    if names and issubclass(plugin, contract.Controller):
+        raise fault(plugin, "cannot have metrics: only detectors, effectors and rewards are given a robot")
+    if taken := sorted({*names} & {*COMMON, "error", "success_rate"}):
+        raise fault(plugin, f"cannot have the metric '{taken[0]}', which is built in")
 
 
 def _keys(plugin: type) -> dict[str, Any]:
@@ -125,7 +172,7 @@ def load_file(path: Path) -> list[type[contract.Plugin]]:
     if not is_file(path) or spec is None or spec.loader is None:
         raise InputError("is not a Python file" if path.exists() else "there is no such plug-in file", path)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    before = added_environments()
+    before, kinds_before = added_environments(), dict(KINDS)
     try:
         exec(compile(read_bytes(path, MAX_BYTES), path.absolute(), "exec"), vars(module))
     except SyntaxError as error:
@@ -140,7 +187,9 @@ def load_file(path: Path) -> list[type[contract.Plugin]]:
     plugins = [item for item in plugins if hasattr(item, "kind") or not item.__subclasses__()]
     added = [key for key, environment in added_environments().items() if environment is not before.get(key)]
     ENVIRONMENTS.update(dict.fromkeys(added, path.absolute()))
-    if not plugins and not added:
+    learners = [name for name, kind in KINDS.items() if kind is not kinds_before.get(name)]
+    KIND_FILES.update(dict.fromkeys(learners, path.absolute()))
+    if not (plugins or added or learners):
         raise InputError("defines no subclass of Detector, Effector, Reward or Controller", path)
     FILES.update(dict.fromkeys(plugins, path.absolute()))
     return [register(plugin) for plugin in plugins]
@@ -168,8 +217,7 @@ def raised_in(files: Iterable[Path], error: BaseException) -> InputError | None:
 
 def load_installed(kinds: Iterable[str]) -> None:
     """Register the installed plug-ins whose entry points have these names, and no others."""
-    families = (DetectorSettings, EffectorSettings, RewardSettings, ControllerOptions)
-    unknown = set(kinds).difference(BUILT_IN, *(family.kinds for family in families))
+    unknown = set(kinds).difference(KINDS, *(family.kinds for family in _FAMILIES))
     for point in entry_points(group=ENTRY_POINTS) if unknown else ():
         if point.name in unknown:
             register(point.load())

@@ -11,6 +11,7 @@ from animat.scenarios.checkpoint import Checkpoint, save_checkpoint
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import load, revise
 from animat.scenarios.spec.schema import Scenario
+from animat.scenarios.workers.plugins import plugins_of
 
 STEPS = 400
 
@@ -18,7 +19,8 @@ STEPS = 400
 def check_plugin(plugin: type[contract.Plugin], source: str | Path = "avoid", **keys: Any) -> None:
     """Raise InputError unless a plug-in answers properly, repeats itself, and resumes from a checkpoint.
 
-    It is tried in a scenario, with `keys` as its arguments.
+    It is tried in a scenario, with `keys` as its arguments. If the scenario already has it, and no keys
+    are given, it is tried as it stands there, beside any plug-ins that it shares state with.
     """
     scenario = _using(load(source), register(plugin), keys)
     whole_run = _course(Simulation(scenario), STEPS)
@@ -43,6 +45,8 @@ def _using(scenario: Scenario, plugin: type[contract.Plugin], keys: Mapping[str,
     overrides["controller"] = {"kind": "random", "rules": None}
     if issubclass(plugin, contract.Controller):
         overrides["controller"] |= {"kind": plugin.kind, "options": keys}
+    elif not keys and plugin in plugins_of(scenario):
+        del overrides["robots"]
     elif issubclass(plugin, contract.Reward):
         overrides["robot.reward"] = named
     elif issubclass(plugin, contract.Effector):
