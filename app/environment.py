@@ -1,6 +1,7 @@
 """A scenario as a Gymnasium environment. Importing this registers `animat/Arena-v0`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,17 +11,22 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from animat.cfs.layout import Layout
-from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError, nearest
 from animat.interfaces.remote import Remote
+from animat.scenarios.runs.reseeding import Reseeder
+from animat.scenarios.runs.result import Figures
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import load, revise
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.seeds import MAX_SEED
 
 if TYPE_CHECKING:
     from animat.app.viewer.painter import Painter
 
 ID = "animat/Arena-v0"
+ROUNDING = 1e-4  # how far past [-1, 1] an action may be, as after a wrapper's float32 arithmetic
+
+Source = Scenario | str | Path | Mapping[str, Any]
 
 
 class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
@@ -33,7 +39,7 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
 
     def __init__(
         self,
-        scenario: str | Path | Mapping[str, Any] = "avoid",
+        scenario: Source = "avoid",
         overrides: Mapping[str, Any] | None = None,
         robot: str | None = None,
         continuous: bool = False,
@@ -41,69 +47,118 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode can be 'rgb_array' or None, not {render_mode!r}")
-        loaded = load(scenario, overrides)
-        self.robot = next(iter(loaded.members)) if robot is None else robot
-        if self.robot not in loaded.members:
-            raise InputError(f"unknown robot '{robot}'; {nearest(robot, loaded.members)}")
-        key = ".".join(map(str, loaded.key_of(self.robot, "controller")))
-        self.scenario = revise(loaded, {key: {"kind": "random", "rules": None}})  # until `Remote` takes over
+        self.scenario, self.robot = _with_free_robot(scenario, overrides, robot)
         self.render_mode, self.continuous = render_mode, continuous
-        self.metadata = self.metadata | {"render_fps": max(1, round(1 / loaded.dt))}
-        self._start(loaded.seed)
-        layout = self._remote.bus.layout
+        self.metadata = self.metadata | {"render_fps": max(1, round(1 / self.scenario.dt))}
+        self._number = list(self.scenario.members).index(self.robot)
+        self.simulation = Simulation(self.scenario)
+        self._connect()
+        layout = self.remote.bus.layout
         self.observation_space, self.action_space = _observations(layout), _actions(layout, continuous)
-        self._ranges = np.array([(real.low, real.high) for port in layout.outputs for real in port.reals]).T
         self._choices = int(self.action_space.n) if isinstance(self.action_space, spaces.Discrete) else 0
+        self._mark_start()
 
-    def _start(self, seed: int) -> None:
-        self.simulation = Simulation(self.scenario.with_seed(seed))
-        self._agent = self.simulation.agent(self.robot)
-        self._remote = Remote(self.simulation.loop, self._agent)
+    def _connect(self) -> None:
+        self.remote = Remote(self.simulation.loop, self.simulation.agents[self._number], self.continuous)
+        self._reseeder: Reseeder | None = None
         self._painter: Painter | None = None
-        if self.render_mode:
-            from animat.app.viewer import painter
 
-            self._painter = painter.Painter(self.simulation)
+    def _mark_start(self) -> None:
+        self.simulation.step(0)  # trains any Pittsburgh robots
+        self._reseeder = Reseeder(self.simulation)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[Any], dict[str, Any]]:
         """A seed gives the world that `animat run --seed` gives."""
+        self.begin_episode(seed)
+        return self._observation(), {}
+
+    def begin_episode(self, seed: int | None) -> None:
+        """Reset, and leave the first observation in `remote`."""
         super().reset(seed=seed)
-        self._start(int(self.np_random.integers(MAX_SEED)) if seed is None else seed)
-        return self._observe(), {}
+        if seed is None:
+            seed = int(self.np_random.integers(MAX_SEED))
+        remote, self._painter = self.remote, None
+        if not (self._reseeder and self._reseeder.reseed(seed)):
+            self.close()
+            self.simulation = Simulation(self.scenario.with_seed(seed))
+            remote.take_over(self.simulation.loop, self.simulation.agents[self._number])
+            self._mark_start()
+        remote.observe()
 
     def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         """The last step's `info` holds the episode's totals."""
-        simulation, remote = self.simulation, self._remote
-        self._order(action)
-        simulation.step()
+        if not (isinstance(action, int | np.integer) and 0 <= action < self._choices):  # the usual, quickly
+            action = self.checked(action, self.action_space)
+        self.remote.action[:] = action
+        self.simulation.step()
+        terminated, truncated = self.end_step()
+        info = self.totals() if terminated or truncated else {}
+        return self._observation(), self.remote.agent.last_reward, terminated, truncated, info
+
+    def checked(self, action: Any, space: spaces.Space[Any]) -> NDArray[Any]:
+        """An action, or a batch of them, as an array. Compiled code checks no index, so this must."""
+        with suppress(ValueError):  # from a ragged list
+            array = np.asarray(action)
+            if array.shape == space.shape and array.dtype.kind in ("biuf" if self.continuous else "biu"):
+                if self.continuous and np.abs(array, dtype=float).max() <= 1 + ROUNDING:
+                    return array
+                if (
+                    not self.continuous
+                    and array.min() >= 0
+                    and (array < self.remote.bus.command_counts).all()
+                ):
+                    return array
+        raise InputError(" ".join(f"the action {action!r:.60} is not in {space!s:.80}".split()))
+
+    def end_step(self) -> tuple[bool, bool]:
+        """Leave the observation in `remote`, and say whether the episode terminated or was truncated."""
+        remote = self.remote
+        remote.observe()
         terminated = remote.terminated
-        truncated = not terminated and (remote.truncated or simulation.finished)
-        info = simulation.totals(simulation.agents.index(self._agent)) if terminated or truncated else {}
-        return self._observe(), self._agent.last_reward, terminated, truncated, info
+        return terminated, not terminated and (remote.truncated or self.simulation.finished)
 
-    def _order(self, action: Any) -> None:
-        bus = self._remote.bus
-        if isinstance(action, int | np.integer) and 0 <= action < self._choices:  # the usual case, quickly
-            self._remote.commands[0] = action
-        elif not self.action_space.contains(np.asarray(action, np.float32 if self.continuous else None)):
-            raise InputError(f"the action {action!r:.60} is not in {self.action_space}")
-        elif self.continuous:
-            low, high = self._ranges
-            self._remote.commands[:], bus.amounts[:] = (
-                NO_COMMAND,
-                low + (high - low) * (np.asarray(action, float) + 1) / 2,
-            )
-        else:
-            self._remote.commands[:] = action
+    def totals(self) -> Figures:
+        return self.simulation.totals(self._number)
 
-    def _observe(self) -> NDArray[Any]:
-        self._remote.observe()
-        return self._remote.observation.astype(self.observation_space.dtype)
+    def _observation(self) -> NDArray[Any]:
+        return self.remote.observation.astype(self.observation_space.dtype)
 
     def render(self) -> Any:
-        return self._painter.rgb_array() if self._painter else None
+        if self.render_mode is None:
+            return None
+        from animat.app.viewer.painter import Painter
+
+        self._painter = self._painter or Painter(self.simulation)
+        return self._painter.rgb_array()
+
+    def close(self) -> None:
+        self.simulation.world.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"remote": None, "_reseeder": None, "_painter": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._connect()
+
+
+def _with_free_robot(
+    source: Source, overrides: Mapping[str, Any] | None, robot: str | None
+) -> tuple[Scenario, str]:
+    """The scenario with no learner built for the caller's robot, and that robot's name."""
+    if isinstance(source, Scenario):
+        scenario = revise(source, overrides) if overrides else source
+    else:
+        scenario = load(source, overrides)
+    name = next(iter(scenario.members)) if robot is None else robot
+    if name not in scenario.members:
+        raise InputError(f"unknown robot '{name}'; {nearest(name, scenario.members)}")
+    if scenario.members[name].controller.kind != "random":
+        key = ".".join(map(str, scenario.key_of(name, "controller")))
+        scenario = revise(scenario, {key: {"kind": "random", "rules": None}})
+    return scenario, name
 
 
 def _observations(layout: Layout) -> spaces.Space[Any]:
@@ -128,4 +183,6 @@ def _actions(layout: Layout, continuous: bool) -> spaces.Space[Any]:
     return spaces.Discrete(counts[0]) if len(counts) == 1 else spaces.MultiDiscrete(counts)
 
 
-gymnasium.register(ID, f"{__name__}:ArenaEnv")
+gymnasium.register(
+    ID, f"{__name__}:ArenaEnv", vector_entry_point="animat.app.vector_environment:ArenaVectorEnv"
+)

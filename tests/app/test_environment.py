@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 
@@ -54,9 +57,9 @@ def test_the_same_seed_gives_the_same_run_and_kept_readings_stay():
     env, actions = make(overrides=STEER), np.arange(200) % 7 % 5
     assert play(env, 1, actions) == play(env, 1, actions) != play(env, 2, actions)
     kept, _ = env.reset(seed=1)
-    copy = kept.copy()
-    assert (env.step(1)[0] != copy).any()
-    assert (kept == copy).all()
+    before = kept.copy()
+    assert (env.step(1)[0] != before).any()
+    assert (kept == before).all()
 
 
 def test_a_goal_terminates_where_it_is_and_a_time_limit_truncates():
@@ -71,6 +74,55 @@ def test_continuous_actions_span_the_effectors_range():
     env = make(LANE, overrides=STEER, continuous=True)
     play(env, 0, [np.array([0.5])])
     assert env.unwrapped.simulation.agents[0].pose[2] == pytest.approx(45)
+
+
+def test_a_rescaled_action_may_be_at_its_bound():
+    env = gymnasium.wrappers.RescaleAction(
+        make(LANE, overrides=STEER, continuous=True), *np.float32([[0.1], [0.7]])
+    )
+    play(env, 0, [env.action_space.high])
+    assert env.unwrapped.simulation.agents[0].pose[2] == pytest.approx(90)
+
+
+@pytest.mark.parametrize("scenario", ["avoid", "forage", "goal", "traffic", "race", "door", "corridor"])
+def test_a_reset_leaves_nothing_of_the_last_episode(scenario):
+    noisy = {"robot.detectors.0.noise": 0.05} if scenario == "avoid" else {}
+    used, new = (make(scenario, overrides=noisy).unwrapped for _ in range(2))
+    actions = np.arange(1100) % 7 % 2
+    play(used, 1, actions)
+    used.simulation.agents[0].bonus = 5
+    new._reseeder = None  # so that it builds the seed's world from nothing
+    assert play(used, 2, actions) == play(new, 2, actions)
+    results = [env.simulation.result().model_dump(exclude={"seconds"}) for env in (used, new)]
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize(
+    ("action", "keys"),
+    [
+        ("add", {"obstacle": {"kind": "scatter", "count": 30}}),
+        ("swap_wheels", {}),
+        ("break_sensor", {"sectors": "all", "reads": "near"}),
+        ("set", {"values": {"robot.reward.forward": 7}}),
+        ("stop", {}),
+    ],
+)
+def test_a_reset_undoes_what_a_script_did(action, keys):
+    env, actions = make().unwrapped, np.arange(300) % 7 % 2
+    before = play(env, 1, actions)
+    env.simulation.do(action, **keys)
+    assert play(env, 1, actions) == before
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_the_original_does(clone):
+    env, actions = make("traffic", render_mode="rgb_array"), np.arange(100) % 7 % 3
+    play(env, 1, actions)
+    env.render()
+    twin = clone(env)
+    assert [env.step(a)[1] for a in actions] == [twin.step(a)[1] for a in actions]
+    assert twin.unwrapped.simulation.digest() == env.unwrapped.simulation.digest()
+    assert play(twin, None, actions) == play(env, None, actions)
 
 
 def test_frames_follow_the_robot():
