@@ -1,6 +1,7 @@
 """PPO and DQN from stable-baselines3, trained through Animat's Gymnasium arena on one thread."""
 
 import time
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -26,7 +27,11 @@ class Trainer:
     """`seconds` is the processor time spent in training so far, without imports or building the network."""
 
     def __init__(self, name, scenario, overrides=None, seed=0):
-        arenas = DummyVecEnv([lambda: gymnasium.make(ID, scenario=scenario, overrides=overrides)] * ARENAS)
+        """`overrides` may be a list, with an item for each of the 16 arenas."""
+        each = overrides if isinstance(overrides, list) else [overrides] * ARENAS
+        arenas = DummyVecEnv(
+            [partial(gymnasium.make, ID, scenario=scenario, overrides=keys) for keys in each]
+        )
         # Networks need rewards of about 1, and ranges of about 1 if there are any.
         reals = isinstance(arenas.observation_space, gymnasium.spaces.Box)
         self.arenas = VecNormalize(arenas, norm_obs=reals)

@@ -26,8 +26,8 @@ class Tabular(Displayable):
 
 
 def _brief(value: Any) -> str:
-    many = isinstance(value, list | tuple) and (len(value) > 6 or len(repr(value)) > 60)
-    return f"<{len(value):,} items>" if many else reprlib.repr(value)
+    many = isinstance(value, list | tuple) and (len(value) > 6 or len(repr(value)) > 30)
+    return f"<{len(value):,} item{'s' * (len(value) > 1)}>" if many else reprlib.repr(value)
 
 
 @functools.cache
