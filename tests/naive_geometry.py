@@ -50,3 +50,35 @@ def march(world, x, y, radians, margin, limit):
             return length
         length += room
     return limit
+
+
+def on_arc(x, y, radians, length, turn):
+    """The pose after an arc, by the chord that spans it."""
+    chord = length * np.sinc(turn / (2 * math.pi))
+    return x + chord * math.cos(radians + turn / 2), y + chord * math.sin(radians + turn / 2), radians + turn
+
+
+def march_arc(world, pose, length, turn, margin):
+    """The share of an arc that a disc can follow."""
+    share = 0.0
+    while share < 1:
+        room = clearance(world, on_arc(*pose, share * length, share * turn)[:2]) - margin
+        if room < 1e-7:
+            return share
+        share += room / abs(length)
+    return 1.0
+
+
+def march_among(bodies, x, y, radians, speed, margin, limit):
+    """How far a disc goes at a speed, among outlines that each keep a velocity."""
+    fastest = speed + max(math.hypot(*velocity) for _, velocity in bodies)
+    time = 0.0
+    while speed * time < limit:
+        point = x + speed * time * math.cos(radians), y + speed * time * math.sin(radians)
+        room = (
+            min(distance(point, shape.shifted(vx * time, vy * time)) for shape, (vx, vy) in bodies) - margin
+        )
+        if room < 1e-7:
+            return speed * time
+        time += room / fastest
+    return limit

@@ -56,9 +56,10 @@ class Mover(Body):
         self.shape, self.scenery, self.crowd, self.robots = shape, scenery, crowd, robots
         vx, vy = shape.velocity or (shape.speed, 0.0)
         self.speed = max(math.sqrt(vx * vx + vy * vy), 1 / FAR)
-        self.dx, self.dy = self.start_dx, self.start_dy = vx / self.speed, vy / self.speed
+        self.start_dx, self.start_dy = vx / self.speed, vy / self.speed
         self.stride, self.patience = self.speed * dt, math.ceil(min(PATIENCE / dt, 1e9))
         self.horizon = max(self.stride, 2 * self.extent)
+        self._set_out()
 
     def now(self) -> ShapeSettings:
         """Settings that would start it where it is, going as it goes."""
@@ -100,8 +101,11 @@ class Mover(Body):
     def _go_to_start(self) -> None:
         self.stop_coasting()
         self.crowd.put(self, self.start_x, self.start_y)
+        self._set_out()
+
+    def _set_out(self) -> None:
         self.dx, self.dy, self.waited = self.start_dx, self.start_dy, 0
-        self.leg = self.straight = self.vx = self.vy = 0.0
+        self.vx, self.vy, self.leg, self.straight = self.stride * self.dx, self.stride * self.dy, 0.0, 0.0
 
     @virtual
     @kernel
@@ -198,6 +202,10 @@ class Patrol(Mover):
     def __init__(self, shape: ShapeSettings, *others: Any) -> None:
         super().__init__(shape, *others)
         self.route = np.array([shape.centre, *shape.waypoints])
+        dx, dy = self.route[1] - self.route[0]
+        if length := math.sqrt(dx * dx + dy * dy):
+            self.start_dx, self.start_dy = dx / length, dy / length
+        self._set_out()
 
     def restored(self) -> None:
         super().restored()

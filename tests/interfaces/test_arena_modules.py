@@ -196,3 +196,21 @@ def test_a_wall_can_hide_the_nearest_food(line_of_sight, words):
         "line_of_sight": line_of_sight,
     }
     assert sees(arena(world, MIDDLE | {"detectors": ["beacon"]})) == [f"target is {words}"]
+
+
+@pytest.mark.parametrize(("beams", "sectors"), [(3, 3), (8, 8), (12, 12), (21, 7), (360, 8), (101, 7)])
+def test_a_full_ring_shares_its_beams_equally_where_it_can(beams, sectors):
+    assert len(ring(arc=360, beams=beams).agents[0].detectors[0].sectors) == sectors
+
+
+def test_listed_angles_keep_their_order_and_may_repeat():
+    loop = ring((5, 4.5, 0), angles=[0, 270, 90, 180, -180], raw=True, range=9)
+    assert loop.agents[0].detectors[0].sectors == ["front", "right-side", "left-side", "back", "back-2"]
+    assert readings(loop, 1)[0] == pytest.approx([0.88, 4.38, 1.38, 4.88, 4.88])
+
+
+def test_offsets_move_the_ring_and_single_beams():
+    keys = {"angles": [0, 90, 90], "raw": True, "range": 9, "offset": [0.05, 0.02]}
+    assert readings(ring((5, 4.5, 90), **keys), 1)[0] == pytest.approx([1.33, 4.86, 4.86])
+    keys["offsets"] = [[0, 0], [0, 0.03], [0, 0]]
+    assert readings(ring((5, 4.5, 90), **keys), 1)[0] == pytest.approx([1.33, 4.83, 4.86])

@@ -131,3 +131,36 @@ def test_the_index_stays_right_and_small_through_many_changes():
         expected = naive.march(world, 0.2, 0.2, math.radians(45 + angle), 0, 9)
         assert world.cast(0, angle, 9) + 0.12 == pytest.approx(expected, abs=1e-4)
     assert world.solids.scenery.used < 200
+
+
+@pytest.mark.parametrize("boxes", [0, 150])  # few are tried in wedges, and many are found through the grid
+@pytest.mark.parametrize(("beams", "arc"), [(61, 360), (200, 270)])
+def test_a_lidar_agrees_with_single_beams(boxes, beams, arc):
+    rubble = {"kind": "scatter", "count": boxes, "size": [0.05, 0.2], "turned": True}
+    ring = {"kind": "ring", "beams": beams, "arc": arc, "range": 4}
+    loop = arena({"obstacles": [*MIXED, rubble]}, {"detectors": [ring], "speed": 3}, {}, control="random")
+    ring = loop.agents[0].detectors[0]
+    for _ in range(20):
+        loop.run(11)
+        ring.sense()
+        assert ring.ranges == pytest.approx([loop.world.cast(0, angle, 4) for angle in ring.angles], abs=1e-7)
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 10**6), st.sampled_from([0.1, 2.0]))
+def test_the_gap_is_to_the_nearest_thing(seed, enough):
+    loop = arena({"obstacles": MIXED}, {}, {}, control="random", seed=seed)
+    loop.run(300)
+    expected = naive.clearance(loop.world, pose(loop)[:2]) - 0.12
+    assert loop.world.trackers[0].robot.gap(enough) == pytest.approx(min(expected, enough), abs=1e-7)
+
+
+def test_many_robots_find_the_same_neighbours_through_their_grid():
+    loop = arena({"size": [9, 9]}, *[{"radius": 0.03, "speed": 2}] * 150, control="random")
+    loop.run(50)
+    points = np.array([pose(loop, number)[:2] for number in range(150)])
+    for number, tracker in enumerate(loop.world.trackers):
+        robot = tracker.robot
+        near = set(np.flatnonzero(np.hypot(*(points - points[number]).T) <= 0.63)) - {number}
+        assert sorted(robot.crowd.found[: robot.neighbours(0.6)]) == sorted(near)
+    assert robot.crowd.grids

@@ -97,3 +97,25 @@ def test_a_saved_mover_goes_on_the_same_way(mover):
     loop = arena({"obstacles": [mover]}, ASIDE)
     copy = arena({"obstacles": [after(loop, 47).model_dump(mode="json")]}, ASIDE)
     assert after(copy, 200).at == pytest.approx(after(loop, 200).at)
+
+
+def test_coasting_changes_no_path():
+    balls = [BALL | {"at": [1 + n / 3, 2], "radius": 0.1, "velocity": [0.3 * n - 1, 0.7]} for n in range(11)]
+    world = {"obstacles": [*balls, LOOP, {"kind": "scatter", "count": 5}]}
+    coasting, stepped = (arena(world, control="reflex") for _ in range(2))
+    coasting.run(600)
+    for _ in range(600):
+        for mover in stepped.world.solids.movers:
+            mover.stop_coasting()
+            mover.straight = 0.0
+        stepped.run(1)
+    assert any(mover.coasting for mover in coasting.world.solids.movers)
+    assert coasting.world.obstacles() == stepped.world.obstacles()
+
+
+@pytest.mark.parametrize(("heading", "struck"), [(0, 1), (90, 1), (180, 0)])
+def test_a_robot_is_struck_only_if_it_was_not_heading_for_the_mover(heading, struck):
+    ball = BALL | {"at": [2.3, 3], "velocity": [2, 0]}
+    loop = arena({"obstacles": [ball]}, {"start": [3, 3, heading], "speed": 0.1, "heading_noise": 0})
+    loop.run(1)
+    assert (count(loop, "collisions"), count(loop, "struck")) == (1, struck)
