@@ -157,7 +157,6 @@ class Ring(RangeFinder):
         )
         self.firsts, self.lengths = np.array(firsts), floats(settings.count + LANES) + self.reach
         self.fans = tuple(self._make_fans(robot))
-        self.beams = self.fans[0]
         self.noise, self.dropout, self.stream = settings.noise, settings.dropout, stream
         self.stuck, self.faulty = floats(self.count) + _WORKING, bool(self.noise or self.dropout)
 

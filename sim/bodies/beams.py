@@ -8,7 +8,7 @@ from animat.jit.lanes import LANES, load, maximum, minimum, padded, store, where
 from animat.jit.portable import cos_sin
 from animat.jit.state import State, kernel, virtual
 from animat.sim.bodies.robot import Robot
-from animat.sim.geometry.capsules import SKIN, Capsule, capsule_at, travel
+from animat.sim.geometry.capsules import FAR, SKIN, Capsule, capsule_at, travel
 from animat.sim.geometry.shapes import Point
 
 
@@ -57,11 +57,14 @@ class Fan(Rays):
     offset_x: float  # ahead of the robot's centre
     offset_y: float  # to its left
     spread: float  # how far from its centre a beam can reach
+    depth: float  # an edge that its centre is this far behind is hidden from the beams
 
     def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, offset: Point) -> None:
         super().__init__(robot, degrees, reach)
         self.offset_x, self.offset_y = offset
         self.spread = robot.radius + reach + math.hypot(*offset) + 2 * SKIN
+        # A point outside the robot may be inside a solid, and see its edges from behind.
+        self.depth = math.hypot(*offset) + SKIN if math.hypot(*offset) < robot.radius else FAR
 
     def origin(self) -> tuple[float, float]:
         robot, ahead, left = self.robot, self.offset_x, self.offset_y
@@ -88,7 +91,7 @@ class Beams(Fan):
         (x, y), limit = self.origin(), robot.radius + self.reach
         self.aim(limit)
         if robot.nearby.covers(robot.x, robot.y, self.spread):
-            for index in range(robot.nearby.find(robot.x, robot.y, self.spread)):
+            for index in range(robot.nearby.find_facing(robot.x, robot.y, self.spread, self.depth)):
                 self.meet(capsule_at(scenery.capsules, scenery.found[index]), x, y, SKIN)
         else:
             for beam in range(self.count):

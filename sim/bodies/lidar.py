@@ -1,22 +1,20 @@
 """Many closely spaced beams. Each eight make a wedge, and meet only what lies in that wedge."""
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from animat.jit.arrays import Floats, Floats2D, floats
+from animat.jit.arrays import Floats, floats
 from animat.jit.bits import lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, maximum, minimum, padded, store, true_lanes
 from animat.jit.state import kernel
 from animat.sim.bodies.beams import Fan
 from animat.sim.bodies.robot import Robot
-from animat.sim.geometry.capsules import SKIN, WINDING, capsule_at, offset, travel
+from animat.sim.geometry.capsules import SKIN, Capsule, capsule_at, offset, travel
 from animat.sim.geometry.scenery import END
 from animat.sim.geometry.shapes import Point
 
 _FEWEST = 48  # beams
 _WIDEST = 6.0  # degrees between beams, which keeps a wedge under 45
-_WORTHWHILE = 100  # with more capsules than this in reach, wedges do better to walk the grid
 
 
 def suits_lidar(degrees: Sequence[float]) -> bool:
@@ -29,13 +27,12 @@ class Lidar(Fan):
     left_y: Floats
     right_x: Floats  # and of its last
     right_y: Floats
-    in_the_open: bool  # the origin is within the robot, so it is never inside a solid
 
     def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, offset: Point) -> None:
         super().__init__(robot, degrees, reach, offset)
-        self.wedges, self.in_the_open = len(self.ranges) // LANES, math.hypot(*offset) < robot.radius
+        self.wedges = len(self.ranges) // LANES
         self.left_x, self.left_y, self.right_x, self.right_y = floats(4, padded(self.wedges))
-        robot.nearby.widen(self.spread, _WORTHWHILE)
+        robot.nearby.widen(self.spread)
 
     @kernel
     def cast(self) -> None:
@@ -47,23 +44,21 @@ class Lidar(Fan):
             self.left_x[wedge], self.left_y[wedge] = self.dx[first], self.dy[first]
             self.right_x[wedge], self.right_y[wedge] = self.dx[last], self.dy[last]
         if robot.nearby.covers(robot.x, robot.y, self.spread):
-            for index in range(robot.nearby.find(robot.x, robot.y, self.spread)):
-                self._meet_in_wedges(scenery.capsules, scenery.found[index], x, y)
+            for index in range(robot.nearby.find_facing(robot.x, robot.y, self.spread, self.depth)):
+                self._meet_in_wedges(capsule_at(scenery.capsules, scenery.found[index]), x, y)
         else:
             for wedge in range(self.wedges):
                 self._walk_grid(wedge, x, y)
         for index in range(robot.neighbours(self.spread)):
             body = crowd.bodies[crowd.found[index]]
             for row in range(len(body.capsules)):
-                self._meet_in_wedges(body.capsules, row, x - body.x, y - body.y)
+                self._meet_in_wedges(capsule_at(body.capsules, row), x - body.x, y - body.y)
         self.measure_from_rim()
 
-    def _meet_in_wedges(self, table: Floats2D, row: int, x: float, y: float) -> None:
+    def _meet_in_wedges(self, capsule: Capsule, x: float, y: float) -> None:
         """Find the wedges that a capsule may touch, eight at a time, and cut their beams short at it."""
-        capsule = start_x, start_y, ux, uy, length, radius = capsule_at(table, row)
+        start_x, start_y, ux, uy, length, radius = capsule
         ax, ay = start_x - x, start_y - y
-        if table[row, WINDING] and self.in_the_open and ax * uy - ay * ux > SKIN:
-            return  # the far side of a filled shape
         bx, by, pad = ax + length * ux, ay + length * uy, radius + 2 * SKIN
         away_x, away_y = offset(capsule, x, y)
         for group in range(0, self.wedges, LANES):

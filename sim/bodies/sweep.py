@@ -9,8 +9,6 @@ from animat.sim.bodies.crowd import Body
 from animat.sim.bodies.robot import Robot
 from animat.sim.geometry.capsules import FAR, SKIN, capsule_at, travel
 
-_WORTHWHILE = 200  # with more capsules than this in reach, it searches the grid on every step
-
 
 class Sweep(Rays):
     width: float  # the radius that is swept
@@ -30,7 +28,7 @@ class Sweep(Rays):
         self.width, self.stride = robot.radius + margin - SKIN, stride
         self.sees_scenery = sees_scenery
         if sees_scenery:
-            robot.nearby.widen(self.width + reach, _WORTHWHILE)
+            robot.nearby.widen(self.width + reach)
 
     @kernel
     def cast(self) -> None:

@@ -6,11 +6,13 @@ from animat.jit.arrays import Floats, Ints, floats, ints
 from animat.jit.bits import lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, true_lanes
 from animat.jit.state import State
-from animat.sim.geometry.capsules import FAR, RADIUS, Capsule, capsule_at, within
+from animat.sim.geometry.capsules import FAR, RADIUS, WINDING, Capsule, capsule_at, within
 from animat.sim.geometry.scenery import Scenery
 
 _CAPACITY = 256
-_COLUMNS = RADIUS + 1
+_WORTHWHILE = 120  # with more capsules than this in reach, beams do better to walk the grid
+_FILLED = RADIUS + 1  # the last column: 1 on the edges of filled shapes, else 0
+_COLUMNS = _FILLED + 1
 
 
 class Nearby(State):
@@ -28,9 +30,9 @@ class Nearby(State):
         self.scenery, self.reach, self.slack, self.x = scenery, reach, slack, FAR
         self.rows, self.groups = ints(_CAPACITY + 1), floats(_COLUMNS * (_CAPACITY + LANES))
 
-    def widen(self, reach: float, worthwhile: int = 40) -> None:
-        """Serve a longer reach too, unless more than a `worthwhile` number of capsules would be within it."""
-        if self.scenery.used * min(1, math.pi * reach * reach / self.scenery.area) <= worthwhile:
+    def widen(self, reach: float) -> None:
+        """Serve a longer reach too, if the scenery is sparse enough for that to pay."""
+        if self.scenery.used * min(1, math.pi * reach * reach / self.scenery.area) <= _WORTHWHILE:
             self.reach, self.x = max(self.reach, reach), FAR
 
     def covers(self, x: float, y: float, reach: float) -> bool:
@@ -46,12 +48,27 @@ class Nearby(State):
         """As the scenery's `find`, and into the scenery's `found`, but from the copy where it can."""
         if not self.covers(x, y, reach):
             return self.scenery.find(x, y, reach)
-        found, count = self.scenery.found, 0
+        count = 0
         for first in range(0, self.count, LANES):
-            near = true_lanes(within(self._eight(first), x, y, reach))
-            while near:
-                found[count], near = self.rows[first + lowest_one(near)], without_lowest(near)
-                count += 1
+            count = self._list(first, true_lanes(within(self._eight(first), x, y, reach)), count)
+        return count
+
+    def find_facing(self, x: float, y: float, reach: float, depth: float) -> int:
+        """As `find`, once `covers` has said yes, less filled edges that the point is over `depth` behind."""
+        count = 0
+        for first in range(0, self.count, LANES):
+            eight = start_x, start_y, ux, uy, _, _ = self._eight(first)
+            filled = load(self.groups, first * _COLUMNS + _FILLED * LANES)
+            facing = ((start_x - x) * uy - (start_y - y) * ux) * filled <= depth
+            count = self._list(first, true_lanes(within(eight, x, y, reach) & facing), count)
+        return count
+
+    def _list(self, first: int, chosen: int, count: int) -> int:
+        """Add some of eight capsules, given as bits, to the `count` that are in `found`."""
+        found = self.scenery.found
+        while chosen:
+            found[count], chosen = self.rows[first + lowest_one(chosen)], without_lowest(chosen)
+            count += 1
         return count
 
     def _gather(self, x: float, y: float) -> None:
@@ -62,8 +79,9 @@ class Nearby(State):
         for first in range(0, count, LANES):
             for lane in range(LANES):
                 row, place = self.rows[min(first + lane, count - 1)], first * _COLUMNS + lane
-                for column in range(_COLUMNS):
+                for column in range(_FILLED):
                     self.groups[place + column * LANES] = scenery.capsules[row, column]
+                self.groups[place + _FILLED * LANES] = abs(scenery.capsules[row, WINDING])
                 if first + lane >= count:
                     self.groups[place] = FAR
         self.x, self.y, self.version, self.count = x, y, scenery.version, count

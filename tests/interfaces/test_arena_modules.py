@@ -3,28 +3,11 @@ import math
 import numpy as np
 import pytest
 from arenas import arena, count
+from robots import MIDDLE, do, sees
 
 from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError
 from animat.interfaces.arena.reward import ArenaRewardSettings
-
-MIDDLE = {"start": [3, 3, 0], "heading_noise": 0}
-
-
-def sees(loop, detector=0):
-    agent = loop.agents[0]
-    agent.sense()
-    return agent.bus.layout.words(agent.bus.messages()[detector])
-
-
-def do(loop, *commands):
-    """Give each command for one step, and list the rewards."""
-    agent, rewards = loop.agents[0], []
-    for command in commands:
-        agent.controller.commands[0] = agent.effectors[0].port.commands.index(command)
-        loop.run(1)
-        rewards.append(agent.last_reward)
-    return rewards
 
 
 def ring(start=(3, 3, 0), **keys):

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from arenas import arena, count
-from test_arena_modules import MIDDLE, do, sees
+from robots import MIDDLE, do, sees
 
 from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError

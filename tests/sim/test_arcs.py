@@ -5,7 +5,7 @@ import pytest
 from arenas import arena, count
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_geometry import MIXED, STILL, pose
+from robots import MIXED, STILL, pose
 
 from animat.jit.portable import atan2
 

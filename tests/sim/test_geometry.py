@@ -6,22 +6,7 @@ import pytest
 from arenas import arena, count
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-STILL = {"heading_noise": 0}
-ELL = {"kind": "polygon", "points": [[1, 1], [1, 3], [1.5, 3], [1.5, 1.5], [3, 1.5], [3, 1]], "angle": 10}
-MIXED = [
-    ELL,
-    {"kind": "wall", "from": [4, 0], "to": [5, 2]},
-    {"kind": "wall", "from": [0.5, 5], "to": [2, 4.5], "thickness": 0.2},
-    {"kind": "box", "at": [4, 4], "size": [0.6, 0.2], "angle": 20, "velocity": [0.3, 0.1]},
-    {"kind": "scatter", "count": 3, "turned": True},
-    {"kind": "scatter", "count": 3, "shape": "circle"},
-]
-
-
-def pose(loop, robot=0):
-    body = loop.world.trackers[robot].robot
-    return body.x, body.y, body.heading
+from robots import MIXED, STILL, pose
 
 
 @settings(max_examples=12)
