@@ -70,7 +70,7 @@ class Crowd(State):
     largest_robot: float
     found: Ints  # what `find` found
 
-    def __init__(self, dt: float = 0.1) -> None:
+    def __init__(self, dt: float) -> None:
         self.bodies, self.steps_a_second = (), 1 / dt
 
     def enlist(self, robots: Sequence[Body], movers: Sequence[Body]) -> None:

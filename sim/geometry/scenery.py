@@ -60,7 +60,6 @@ class Scenery(State):
         self.heads, self.links, self.items = ints(self.columns * self.rows) + END, ints(0), ints(0)
         self.spare, self.capsules = END, floats(0, COLUMNS)
         self._vacant: dict[int, list[int]] = defaultdict(list)  # first rows of unused runs, by length
-        self.signature = 0  # it comes back to an earlier value when the capsules do
         self.add(segments)
 
     def add(self, segments: Floats2D) -> int:
@@ -72,16 +71,11 @@ class Scenery(State):
             if self.used > len(self.capsules):
                 self._grow_table(self.used + self.used // 4 + 64)
         self.rewrite(first, segments)
-        self.signature += self._hash(first, len(segments))
         return first
 
     def remove(self, first: int, count: int) -> None:
-        self.signature -= self._hash(first, count)
         self.rewrite(first, np.tile(_UNUSED, (count, 1)))
         self._vacant[count].append(first)
-
-    def _hash(self, first: int, count: int) -> int:
-        return hash(self.capsules[first : first + count].tobytes()) if first else 0
 
     @kernel
     def rewrite(self, first: int, segments: Floats2D) -> None:

@@ -48,10 +48,10 @@ def test_a_collision_stops_the_wheels():
 
 
 def test_reals_are_clipped_and_the_body_names_the_nearest_command():
-    loop = wheeled(commands={"go": [0.3, 0], "veer": [0.2, 80], "back": [-0.1, 0]})
+    loop = wheeled(commands={"forward": [0.3, 0], "veer": [0.2, 80], "back": [-0.1, 0]})
     assert sees(loop, 1)[0] == "last action is nothing"
     steer(loop, 99, 0)
-    assert (loop.world.statuses[0].x, sees(loop, 1)[0]) == (pytest.approx(3.03), "last action is go")
+    assert (loop.world.statuses[0].x, sees(loop, 1)[0]) == (pytest.approx(3.03), "last action is forward")
     steer(loop, 0.15, 60)
     assert sees(loop, 1)[0] == "last action is veer"
     with pytest.raises(InputError, match="finite"):
