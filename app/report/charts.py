@@ -92,9 +92,10 @@ def bounded_chart(
     axes.axvspan(*span, color=css(theme.GOLD), alpha=0.13, linewidth=0)
     if values:
         draw_curves(axes, {COLOURS[0]: Curve(np.array([*values]), line, line, line)})
-    levels = [0.0, *line, *limits.values()]
+    counted = [value for step, value in values.items() if span[0] < step <= span[1]]
+    levels = [0.0, *(counted or line), *limits.values()]  # a wild start may run off the chart
     margin = (max(levels) - min(levels)) or 1
-    axes.set_ylim(min(levels) - 0.04 * margin, max(levels) + 0.1 * margin)
+    axes.set_ylim(min(levels) - 0.04 * margin, max(levels) + 0.3 * margin)
     axes.set_xlim(0, 1.02 * max([span[1], *values]))
     for name, limit in limits.items():
         axes.plot(span, (limit, limit), color=css(theme.HARM), linewidth=1.6, linestyle=(0, (4, 2)))

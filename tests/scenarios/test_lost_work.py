@@ -72,6 +72,16 @@ def test_nor_under_another_spelling(animat, project):
     assert "two outputs" in animat("run", "s.yaml", "--trace", "new", "--checkpoint", "folder/new").err
 
 
+def test_saving_rules_over_their_own_file_keeps_its_comments(animat):
+    Path("a.rules").write_text(RULES)
+    for _ in range(2):
+        assert (
+            animat("run", "avoid", "--steps", 300, "--rules", "a.rules", "--save-rules", "a.rules").code == 0
+        )
+        saved = Path("a.rules").read_text()
+        assert [saved.count(line[line.index(";") :]) for line in RULES.splitlines() if ";" in line] == [1] * 4
+
+
 def test_junit_spares_the_files_of_a_scenario_that_cannot_be_loaded(animat, project):
     assert animat("test", "s.yaml", "--set", "stepz=1", "--junit", "m.pgm").code == 2
     assert Path("m.pgm").read_bytes() == project[Path("m.pgm")]
