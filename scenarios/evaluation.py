@@ -45,7 +45,7 @@ class Evaluation:
         """The world's metrics. A sum is given for the mean episode."""
         figures = {}
         for metric in self.scenario.world.metrics():
-            if not metric.windowed and metric.name not in (
+            if (metric.least or not metric.windowed) and metric.name not in (
                 "success_rate",
                 "trials",
                 "learning_problems",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from animat.scenarios.checkpoint import Checkpoint
@@ -26,8 +27,11 @@ def run(
     """Run headless. On Ctrl-C or SIGTERM it writes the files asked for, then raises KeyboardInterrupt."""
     simulation = Checkpoint.read(resume).resume(scenario) if resume else Simulation(scenario)
     rules, saved, traced, resumed = (Path(f) if f else None for f in (save_rules, checkpoint, trace, resume))
-    if not finish(simulation, Outputs(rules, saved, traced, resumed=resumed, trace_messages=trace_messages)):
-        raise KeyboardInterrupt
+    with closing(simulation.world):
+        if not finish(
+            simulation, Outputs(rules, saved, traced, resumed=resumed, trace_messages=trace_messages)
+        ):
+            raise KeyboardInterrupt
     return simulation.result()
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,7 +44,8 @@ def run(
         outputs = Outputs(
             save_rules, checkpoint, trace, tuple(filter(None, (report, record))), resume, trace_messages
         )
-        completed = run_headless(simulation, outputs, record, report)
+        with closing(simulation.world):
+            completed = run_headless(simulation, outputs, record, report)
     conclude(simulation, outputs, completed, as_json)
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
 
 from animat.app.report.charts import bounded_chart
@@ -76,6 +77,7 @@ def _write_page(trial: Trial, verdict: Verdict, path: Path, inputs: list[Scenari
         tag("pre", command, class_="command"),
     ]
     trail, steps = _revisit(postmortem, moment)
+    postmortem.simulation.world.close()
     sections = {
         "The run": tag("div", curve, trail, class_="pair"),
         f"Step {moment.step:,}: {moment.meaning}": _close_look(steps, moment),
@@ -89,8 +91,9 @@ def _curve(postmortem: Postmortem, expectation: Expectation, limits: Mapping[str
     metrics, span = postmortem.scenario.metrics, expectation.span(postmortem.scenario.steps)
     name = f"entered:{expectation.reaches}" if expectation.reaches else expectation.metric
     metric, per = metrics[name or next(iter(metrics))], expectation.per or span[1] - span[0]
-    scaled = f", scaled to {per:,}" * (is_sum(metric) and per != postmortem.stride)
-    caption = f"Over each {postmortem.stride:,} steps{scaled}. The shaded span is what counts."
+    stride = postmortem.stride_of(metric)
+    scaled = f", scaled to {per:,}" * (is_sum(metric) and per != stride)
+    caption = f"Over each {stride:,} steps{scaled}. The shaded span is what counts."
     chart = bounded_chart(postmortem.curve(metric, per), limits, span, "steps")
     return tag("figure", tag("figcaption", tag("b", metric.name), tag("span", caption)), chart)
 
@@ -101,7 +104,8 @@ def _held_out(
     """Train again, save the rules beside the page, and look into their worst episode."""
     assert expectation.held_out
     simulation, examiner = Simulation(scenario), Examiner(scenario, expectation.held_out)
-    simulation.step(scenario.steps)
+    with closing(simulation.world):
+        simulation.step(scenario.steps)
     if loading := rule_files_for(scenario, rules):
         save_rules(simulation, rules)
     robot = simulation.agent(verdict.robot).name

@@ -12,6 +12,7 @@ from PIL import Image
 
 from animat.app.report.markup import Content, Markup, css, tag
 from animat.app.viewer import theme
+from animat.interfaces.arena.plan import CoursePlan
 from animat.interfaces.arena.settings import ArenaSettings
 from animat.interfaces.tasks.maze import MazeSettings
 from animat.interfaces.trail import BUMPED, COMMAND, ENDED, X, Y
@@ -36,8 +37,9 @@ def pictures(scenario: Scenario, scenes: Sequence[Scene]) -> list[Markup]:
     """One for each scene, in a world that has places."""
     world = scenario.world
     if isinstance(world, ArenaSettings):
-        arena = _Arena(world, scenario)
-        return [_frame(*arena.size, arena.draw(scene)) for scene in scenes]
+        plans = {s.course: world if s.course is None else world.courses[s.course].on(world) for s in scenes}
+        arenas = {course: _Arena(plan, scenario) for course, plan in plans.items()}
+        return [_frame(*arenas[scene.course].size, arenas[scene.course].draw(scene)) for scene in scenes]
     if isinstance(world, MazeSettings):
         maze = world.maze()
         size = len(maze.rows[0]), len(maze.rows)
@@ -64,7 +66,7 @@ def _dots(points: Iterable[Point], colour: str, radius: float) -> Markup:
 class _Arena:
     """Draws from the lower-left corner, since a browser's precision is too low for a map's coordinates."""
 
-    def __init__(self, settings: ArenaSettings, scenario: Scenario) -> None:
+    def __init__(self, settings: CoursePlan, scenario: Scenario) -> None:
         self.settings, self.robots = settings, [member.robot for member in scenario.members.values()]
         self.strides = [2 * robot.speed * scenario.dt + robot.radius for robot in self.robots]
         occupancy = settings.map.read() if settings.map else None

@@ -3,18 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
+
+import numpy as np
 
 from animat.cfs.controller import Controller
 from animat.cfs.rulefile import RuleFile
 from animat.interfaces.agent import Agent
 from animat.interfaces.alarm import Alarm
+from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.loop import Loop
-from animat.interfaces.metrics import EPISODES, WINDOW, Metric
+from animat.interfaces.metrics import EPISODES, SUCCESSES, WINDOW, Metric
 from animat.interfaces.plugins.adapters import PluginController
-from animat.interfaces.trail import BUMPED
 from animat.jit.random import Stream
 from animat.jit.snapshot import restore, snapshot, walk
 from animat.scenarios.runs.assembly import assemble
@@ -25,7 +28,6 @@ from animat.scenarios.spec.schema import Scenario
 # The first seeds of the worlds that rules are tested in, and of those that the best rules are chosen in.
 # A list of seeds stops short of both, so no test or sweep trains in them.
 TEST_SEEDS, CHOICE_SEEDS = 10**18, 2 * 10**18
-_STRIDE = 100_000  # steps between two chances for Ctrl-C
 
 Learned = RuleFile | str | None  # a learner's rules, a plug-in controller's state, or nothing
 Outcome = Literal["goal", "collision", "timeout", "ended"]
@@ -48,8 +50,9 @@ def frozen_keys(scenario: Scenario) -> dict[str, Any]:
     """Overrides that leave the world as it begins, laid out by the run's seed, and stop all learning."""
     keys = for_every_robot(scenario, {"controller.freeze": True})
     keys |= {"events": []} if scenario.events else {}
-    unset = (key for key in ("seed", "renew") if scenario.typed.at("world", key).value is not None)
-    return keys | {f"world.{key}": None for key in unset}
+    keys |= {"world.seed": None} if getattr(scenario.world, "seed", None) is not None else {}
+    # A world that is renewed every so many steps must stay as it is for a whole episode.
+    return keys | ({"world.renew": True} if type(getattr(scenario.world, "renew", None)) is int else {})
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def mean_reward(episodes: Sequence[Episode]) -> float:
 
 def metric_over(metric: Metric, episodes: Sequence[Episode]) -> float | None:
     """As if the episodes were one run."""
-    if getattr(metric, "least", False):
+    if metric.least:
         values = (metric.of(episode.counts) for episode in episodes)
         return min((value for value in values if value is not None), default=None)
     totals: Counter[str] = Counter()
@@ -120,8 +123,7 @@ class Examiner:
         self.worlds = [(course, first_seed + repeat) for course in courses for repeat in range(repeats)]
         plain = {"expect": [], "keep_best": None}
         self._scenarios = {course: revise(scenario, self._keys(course) | plain) for course in courses}
-        metrics = self._scenarios[courses[0]].world.metrics()
-        self.has_goal = any(metric.name == "goals" or metric.counter == "successes" for metric in metrics)
+        self.has_goal = any(each.has_goal for each in self._scenarios.values())
 
     def _keys(self, course: Path | None) -> dict[str, Any]:
         return frozen_keys(self.scenario) | ({"world.courses": [str(course)]} if course else {})
@@ -143,35 +145,50 @@ class Examiner:
                     teach(agent, learned[robot])
                 elif robot not in loaded and _Loaded.suits(agent.controller, seed):
                     loaded[robot] = _Loaded(agent.controller)
-            limit = self.steps or getattr(scenario.world, "time_limit", None) or EPISODE_STEPS
-            for agent, steps, collision, counts in _play(loop, limit):
-                outcome = _outcome(agent, steps, counts, self.has_goal)
-                success = outcome == ("goal" if self.has_goal else "timeout")
-                yield Episode(course, seed, agent.name, outcome, success, steps, collision, counts)
+            with closing(loop.world):
+                for robot, outcome, collision, counts in _play(loop, self._limit(loop), scenario):
+                    if collision and not self.has_goal:
+                        outcome = "collision"
+                    success = outcome == ("goal" if self.has_goal else "timeout")
+                    name = loop.agents[robot].name
+                    yield Episode(course, seed, name, outcome, success, loop.steps, collision, counts)
+
+    def _limit(self, loop: Loop) -> int:
+        world = loop.world
+        return self.steps or (isinstance(world, ArenaWorld) and world.course.time_limit) or EPISODE_STEPS
 
 
-def _play(loop: Loop, limit: int) -> Iterator[tuple[Agent, int, int | None, dict[str, float]]]:
-    """Each robot as its first episode ends: its steps, the step of its first collision, and its counts."""
-    world, playing = loop.world, dict(enumerate(loop.agents))
+def _play(
+    loop: Loop, limit: int, scenario: Scenario
+) -> Iterator[tuple[int, Outcome, int | None, dict[str, float]]]:
+    """Each robot as its first episode ends: how, the step of its first collision, and its counts."""
+    world, playing = loop.world, set(range(len(loop.agents)))
     watched = [EPISODES, *(n for n, counter in enumerate(world.counters) if counter == "collisions")]
     loop.alarms = tuple(Alarm(robot, counter) for robot in playing for counter in watched)
     first_collisions: dict[int, int] = {}
+    window_ends = [0 * world.counts]
     while playing:
-        loop.run(min(limit - loop.steps, _STRIDE))
-        for robot in list(playing):
+        loop.run(min(limit - loop.steps, WINDOW - loop.steps % WINDOW))
+        for robot in sorted(playing):
             counts = dict(zip(world.counters, world.counts[robot].tolist()))
             if counts.get("collisions"):
                 first_collisions.setdefault(robot, loop.steps)
             if counts["episodes"] or loop.steps >= limit:
-                yield playing.pop(robot), loop.steps, first_collisions.get(robot), counts
+                playing.remove(robot)
+                windows = np.diff([ends[robot] for ends in (*window_ends, world.counts)], axis=0)
+                for metric in (metric for metric in scenario.world.metrics() if metric.least):
+                    least = windows[:, world.counters.index(metric.name)].min()
+                    counts |= {metric.name: float(least), metric.over: 1.0}
+                outcome = _outcome(loop, robot) if counts["episodes"] else "timeout"
+                yield robot, outcome, first_collisions.get(robot), counts
+        if loop.steps % WINDOW == 0:
+            window_ends.append(world.counts.copy())
 
 
-def _outcome(agent: Agent, steps: int, counts: dict[str, float], has_goal: bool) -> Outcome:
-    """Where there is a goal, a collision that the robot drove on from does not decide the episode."""
-    if counts["successes"]:
+def _outcome(loop: Loop, robot: int) -> Outcome:
+    """How a robot's first episode has just ended."""
+    if isinstance(loop.world, ArenaWorld):
+        return cast(Outcome, loop.world.trackers[robot].outcome)
+    if loop.world.counts[robot, SUCCESSES]:
         return "goal"
-    ended = counts["episodes"] and agent.status.terminated
-    bumped_last = agent.trail.steps[(steps - 1) % WINDOW, BUMPED]
-    if counts.get("collisions") and (not has_goal or (ended and bumped_last)):
-        return "collision"
-    return "ended" if ended else "timeout"
+    return "ended" if loop.agents[robot].status.terminated else "timeout"

@@ -52,7 +52,9 @@ class Keeper:
         return present if self.kept is None else max(present, self.kept, key=self._rank)
 
     def _rank(self, candidate: Candidate) -> tuple[float, ...]:
-        return getattr(candidate, self.settings.by), candidate.reward
+        """With no goal, success is only not colliding, which a robot that never moves would do best."""
+        by = self.settings.by or ("success_rate" if self._examiner.has_goal else "reward")
+        return getattr(candidate, by), candidate.reward
 
     def _present(self) -> Candidate:
         agents = self.loop.agents

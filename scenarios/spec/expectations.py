@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import ValidationInfo, model_validator
 
 from animat.files.settings import Settings, Violation, refusal, setting
-from animat.interfaces.metrics import PREDICTION_ERROR, RULE_COUNT, WINDOW
+from animat.interfaces.metrics import WINDOW
 from animat.scenarios.spec.events import MAX_STEPS
 from animat.scenarios.spec.held_out import HeldOut
 from animat.scenarios.spec.names import Names, is_sum
@@ -31,6 +31,7 @@ _KEYS = {
     "reaches": {"by", "robot", "share_of_seeds"},
     "digest": {"seed"},
 }
+_ONLY_IN_TRAINING = ("cells", "rules", "error")  # metrics
 _SPAN = ("start", "to", "last")
 
 
@@ -113,9 +114,9 @@ class Expectation(Settings):
         metric = names.metrics.get(self.metric) if names.metrics and self.metric else None
         if metric and self.per and not is_sum(metric):
             return [(("per",), f"{metric.name} is not a sum, so it cannot be scaled")]
-        if metric and self.held_out and (metric.windowed or metric in (RULE_COUNT, PREDICTION_ERROR)):
+        if metric and self.held_out and metric.name in _ONLY_IN_TRAINING:
             return [(("metric",), f"{metric.name} is not measured in held-out worlds")]
-        if names.steps is None:
+        if names.steps is None or self.held_out:
             return []
         start, end = self.span(names.steps)
         if not 0 <= start < end <= names.steps:

@@ -45,8 +45,8 @@ class KeepBest(HeldOut):
     """Judge the rules now and then, frozen, on worlds set aside, and keep the best so far."""
 
     every: int = setting(..., "How often they are judged.", "steps", ge=1, le=MAX_STEPS)
-    by: Literal["success_rate", "reward"] = setting(
-        "success_rate", "What makes rules the best. Mean reward settles a tie in success."
+    by: Literal["success_rate", "reward"] | None = setting(
+        None, "What makes rules the best. Left out: success where there is a goal, and otherwise the reward."
     )
 
 

@@ -13,6 +13,7 @@ from animat.files.settings import report, violations_in
 from animat.interfaces.plugins.registry import load_installed
 from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec import sources
+from animat.scenarios.spec.courses import with_courses_read
 from animat.scenarios.spec.defaults import SHARED, with_defaults, without_defaults
 from animat.scenarios.spec.names import Names
 from animat.scenarios.spec.nulls import stray_nulls
@@ -88,8 +89,9 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: so
     for dotted in sorted(overrides, key=_precedence):
         typed = _override(typed, tuple(dotted.split(".")), overrides[dotted])
     load_installed(_kinds_in(typed.only("robot", "controller", "robots")))
-    world, sound = _world(typed)
-    resolved = with_defaults(typed, world)
+    whole = with_courses_read(typed)
+    world, sound = _world(whole)
+    resolved = with_defaults(whole, world)
     document = resolved.document()
     document.violations = reading.violations
     overrides = {**earlier, **overrides}
@@ -131,7 +133,7 @@ def _override(typed: Typed, key: tuple[str, ...], value: Any) -> Typed:
         and key[1] not in typed.mapping.get("robot", typed).mapping
     ):
         # An index into a list that the world supplies.
-        robot = with_defaults(typed, _world(typed)[0]).mapping["robot"].only(key[1])
+        robot = with_defaults(typed, _world(with_courses_read(typed))[0]).mapping["robot"].only(key[1])
         typed = overlay(typed, Typed({"robot": robot}, typed.place))
     return assign(typed, key, Typed.given(value, "--set", key))
 

@@ -18,7 +18,7 @@ def metrics_of(world: WorldSettings) -> dict[str, Metric]:
 
 def is_sum(metric: Metric) -> bool:
     """Whether it grows with the steps, as a mean, a least value and the number of rules do not."""
-    return not (metric.over or getattr(metric, "least", False) or metric is RULE_COUNT)
+    return not (metric.over or metric.least or metric is RULE_COUNT)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from animat.files.settings import OneOf, Settings, Violation, refusal, report, s
 from animat.interfaces import catalogue  # noqa: F401  (registers the built-in kinds)
 from animat.interfaces.metrics import Metric
 from animat.interfaces.world import WorldSettings
-from animat.scenarios.spec.controllers import ControllerSettings
 from animat.scenarios.spec import edits  # noqa: F401  (registers more events)
+from animat.scenarios.spec.controllers import ControllerSettings
 from animat.scenarios.spec.events import MAX_STEPS, Event
 from animat.scenarios.spec.expectations import Expectation
 from animat.scenarios.spec.held_out import KeepBest, courses_of, leaks
@@ -104,6 +104,12 @@ class Scenario(Settings):
     @property
     def metrics(self) -> dict[str, Metric]:
         return metrics_of(self.world)
+
+    @property
+    def has_goal(self) -> bool:
+        """Whether an episode can end in success."""
+        own = any(member.robot.goal for member in self.members.values())
+        return own or any(metric.counter == "successes" for metric in self.metrics.values())
 
     @property
     def overrides(self) -> Mapping[str, Any]:

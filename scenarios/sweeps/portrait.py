@@ -1,9 +1,13 @@
 """What a report shows of one run: where its robots went, early and late, and their final rules."""
 
+from contextlib import closing
+
+import numpy as np
 from pydantic import BaseModel
 
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.metrics import WINDOW
+from animat.interfaces.trail import ENDED
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.schema import Scenario
 from animat.sim.geometry.shapes import Outline, Point
@@ -20,6 +24,7 @@ class Scene(BaseModel, defer_build=True):
     trails: list[list[list[float]]]  # [robot, step, one of `trail.COLUMNS`]
     outlines: list[Outline] = []
     food: list[Point] = []
+    course: int | None = None  # its place in `world.courses`
 
 
 class Portrait(BaseModel, defer_build=True):
@@ -33,11 +38,26 @@ def scene_of(simulation: Simulation, since: int) -> Scene:
     world, last = simulation.world, simulation.steps
     first = max(0, since, last - WINDOW)
     robots = range(min(len(simulation.agents), MAX_TRAILS))
+    if isinstance(world, ArenaWorld):
+        first = max(first, _laid_out_at(simulation, world))
     trails = [simulation.recent(robot, first, last).round(3).tolist() for robot in robots]
     if not isinstance(world, ArenaWorld):
         return Scene(first=first, last=last, trails=trails)
-    outlines = list(world.outlines().values())
-    return Scene(first=first, last=last, trails=trails, outlines=outlines, food=world.food.tolist())
+    outlines, food = list(world.outlines().values()), world.food.tolist()
+    course = world.number if world.plan.courses else None
+    return Scene(first=first, last=last, trails=trails, outlines=outlines, food=food, course=course)
+
+
+def _laid_out_at(simulation: Simulation, world: ArenaWorld) -> int:
+    """The step since which the arena has been as it is. An earlier trail would pass through its obstacles."""
+    renew, last = world.plan.renew, simulation.steps
+    if type(renew) is int:
+        return last - last % renew
+    if not (renew or world.plan.courses):
+        return 0
+    first = max(0, last - WINDOW)
+    ended = np.flatnonzero(simulation.recent(0, first, last)[:, ENDED])
+    return first + (int(ended[-1]) + 1 if len(ended) else 0)
 
 
 class Portraitist:
@@ -67,5 +87,6 @@ class Portraitist:
 
 def portray(scenario: Scenario) -> Portrait:
     portraitist = Portraitist(simulation := Simulation(scenario))
-    simulation.step(scenario.steps)
+    with closing(simulation.world):
+        simulation.step(scenario.steps)
     return portraitist.portrait()

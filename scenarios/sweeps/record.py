@@ -1,5 +1,6 @@
 """One run of a sweep: doing it, and what is kept of it."""
 
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,12 +68,15 @@ def perform(scenario: Scenario, rooms: int, portrayed: bool) -> tuple[Record, Po
         scenario.steps * len(simulation.agents) >= LONG_RUN or simulation.training or plugins_of(scenario)
     )
     portraitist = Portraitist(simulation) if portrayed and costly else None
-    simulation.step(scenario.steps)
+    with closing(simulation.world):
+        simulation.step(scenario.steps)
     return record_of(simulation, rooms), portraitist.portrait() if portraitist else None
 
 
 def rehearse(scenario: Scenario, rooms: int) -> None:
     """Meet the mistakes that show only once the world and the robots are built."""
-    for agent in Simulation(scenario).agents:
+    simulation = Simulation(scenario)
+    simulation.world.close()
+    for agent in simulation.agents:
         if rooms:
             learned_by(agent)

@@ -1,6 +1,7 @@
 """The figures that runs are compared by: how each ended, and how its rules do where they have never been."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 from animat.interfaces.metrics import RULE_COUNT, WINDOW
 from animat.jit.arrays import Floats2D
@@ -33,7 +34,8 @@ def unseen_figures(simulation: Simulation, rooms: int) -> list[Figures]:
         examined = Simulation(scenario.with_seed(seed))
         for agent, lesson in zip(examined.agents, learned):
             teach(agent, lesson)
-        examined.step(ROOM_STEPS)
+        with closing(examined.world):
+            examined.step(ROOM_STEPS)
         counts += examined.world.counts
     return _rates(simulation, counts, rooms * ROOM_STEPS, counts, rooms * ROOM_STEPS // WINDOW)
 

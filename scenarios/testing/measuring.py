@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -24,7 +25,8 @@ class Measurement:
 
 def measure(scenario: Scenario) -> Measurement:
     simulation = Simulation(scenario)
-    simulation.step(scenario.steps)
+    with closing(simulation.world):
+        simulation.step(scenario.steps)
     unseen = dict.fromkeys(expectation.held_out for expectation in scenario.expect)
     episodes = {
         worlds: list(Examiner(scenario, worlds).run(trained(simulation))) for worlds in unseen if worlds
@@ -64,7 +66,7 @@ def _read(simulation: Simulation, expectation: Expectation, robot: int) -> Readi
     if metric not in simulation.reported(robot):
         return f"the {simulation.members[robot].controller.kind} controller has no {metric.name}"
     # A least value is known only for each window, so it is the least of those that the span touches.
-    inner = range(start - start % WINDOW + WINDOW, end, WINDOW) if getattr(metric, "least", False) else ()
+    inner = range(start - start % WINDOW + WINDOW, end, WINDOW) if metric.least else ()
     values = (
         metric.of(log.gains(log.at(a)[robot], log.at(b)[robot])) for a, b in pairwise([start, *inner, end])
     )

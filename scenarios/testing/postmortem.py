@@ -44,7 +44,8 @@ class Postmortem:
             max(1, steps // 20) if steps < 5 * WINDOW else WINDOW * math.ceil(steps / WINDOW / MAX_POINTS)
         )
         before = max(0, self.start - WINDOW)
-        for stop in sorted({*range(0, steps, self.stride), before, self.start, self.end, steps}):
+        windows = range(0, steps, max(self.stride, WINDOW))
+        for stop in sorted({*windows, *range(0, steps, self.stride), before, self.start, self.end, steps}):
             simulation.step(stop - simulation.steps)
             self._counts[simulation.steps] = simulation.world.counts[self.robot].copy()
             if simulation.steps == before:
@@ -59,6 +60,7 @@ class Postmortem:
             if self._saved and self._saved.steps <= step:
                 self.simulation.restore(self._saved)
             else:
+                self.simulation.world.close()
                 self.simulation = Simulation(self.scenario)
         self.simulation.step(step - self.simulation.steps)
         return self.simulation
@@ -66,13 +68,16 @@ class Postmortem:
     def _gains(self, first: int, last: int) -> dict[str, float]:
         return self.simulation.log.gains(self._counts[first], self._counts[last])
 
+    def stride_of(self, metric: Metric) -> int:
+        return max(self.stride, WINDOW) if metric.windowed else self.stride
+
     def curve(self, metric: Metric, per: int) -> dict[int, float]:
         """The metric over each stretch of the run, by the stretch's end. A sum is scaled to `per` steps."""
-        values = {}
-        for last in range(self.stride, max(self._counts) + 1, self.stride):
-            value = metric.of(self._gains(last - self.stride, last))
+        values, stride = {}, self.stride_of(metric)
+        for last in range(stride, max(self._counts) + 1, stride):
+            value = metric.of(self._gains(last - stride, last))
             if value is not None and math.isfinite(value):
-                values[last] = value * per / self.stride if is_sum(metric) else value
+                values[last] = value * per / stride if is_sum(metric) else value
         return values
 
     def first_bad_moment(self, expectation: Expectation, limits: Mapping[str, float]) -> Moment:
@@ -103,8 +108,7 @@ class Postmortem:
                     BOUNDS[name]((metric.of(gains) or 0) * scale, limit) for name, limit in ceilings.items()
                 )
             )
-        has_goal = any(m.name == "goals" or m.counter == "successes" for m in self.scenario.metrics.values())
-        if has_goal and not (metric and metric.name in _CONTACTS):
+        if self.scenario.has_goal and not (metric and metric.name in _CONTACTS):
             symptoms["the end of the first episode that failed"] = lambda gains: (
                 gains["trials"] > gains["successes"]
             )

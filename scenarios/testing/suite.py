@@ -134,7 +134,7 @@ class Trial:
         self, plan: list[tuple[str, int]], jobs: int | None, progress: Progress
     ) -> dict[str, dict[int, Measurement]]:
         """Each variant's runs, by seed."""
-        Simulation(self.scenario.with_seed(plan[0][1]))  # a mistake in building it is reported once
+        Simulation(self.scenario.with_seed(plan[0][1])).world.close()  # so a mistake is reported once
         runs: dict[str, dict[int, Measurement]] = {variant: {} for variant in self.variants}
         crashes: dict[int, Crash] = {}
         scenarios = (self.variants[variant].with_seed(seed) for variant, seed in plan)

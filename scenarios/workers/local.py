@@ -49,7 +49,7 @@ class LocalPool:
         """Compile here, once for all the workers. If that fails, so will the runs, which report it."""
         if not parcel.has_plugins:
             with suppress(Exception):
-                Simulation(scenario)
+                Simulation(scenario).world.close()
 
     def submit(self, task: Task, parcel: Parcel, seeds: Sequence[int]) -> Future[Any]:
         if self.idle and self.idle[-1].forked and not _may_fork(parcel):

@@ -1,6 +1,5 @@
 """A map as pixels, and the walls that they make."""
 
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 from animat.files.errors import InputError
 from animat.jit.arrays import Floats2D, floats
 from animat.jit.portable import cos_sin
-from animat.jit.random import Stream
 from animat.sim.geometry.shapes import Point
 
 FREE, OCCUPIED, UNKNOWN = range(3)
@@ -43,16 +41,6 @@ class OccupancyMap:
         """From pixels right of and above the lower-left corner, to metres."""
         (cos, sin), (x, y) = cos_sin(self.yaw), points.T * self.resolution
         return np.stack([self.origin[0] + x * cos - y * sin, self.origin[1] + x * sin + y * cos], axis=1)
-
-    @cached_property
-    def _free(self) -> NDArray[np.intp]:
-        return np.flatnonzero(self.pixels[::-1] == FREE)
-
-    def random_point(self, stream: Stream) -> Point:
-        """Anywhere on the free pixels."""
-        row, column = divmod(self._free[stream.below(len(self._free))], self.pixels.shape[1])
-        ((x, y),) = self.to_world(np.array([(column + stream.uniform(), row + stream.uniform())])).tolist()
-        return x, y
 
     def segments(self) -> Floats2D:
         """Straight runs of the edges between free and blocked pixels, with the blocked on their left."""

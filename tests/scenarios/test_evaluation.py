@@ -49,7 +49,7 @@ def test_each_course_in_turn_has_its_outcome(animat, courses):
 
 @pytest.mark.parametrize("scenario", ["avoid", "xcs-avoid"])
 def test_a_replay_is_the_episode(animat, scenario):
-    run(load(scenario, {"steps": 300}), save_rules="a.rules")
+    run(load(scenario, {"steps": 600, "robot.reward.collision": 5}), save_rules="a.rules")
     found = animat("evaluate", scenario, "--rules", "a.rules", "--repeats", 6, "--steps", 280, "--json").json
     failures = [episode for episode in found["episodes"][1:] if not episode["success"]]
     assert failures and {episode["outcome"] for episode in failures} == {"collision"}
@@ -128,7 +128,7 @@ def test_the_best_rules_are_the_ones_that_are_saved(animat):
         evaluate(load(SPOILT, {"controller.rules": name}), repeats=10, steps=300)
         for name in ("best.rules", "last.rules")
     )
-    assert best.success_rate > last.success_rate
+    assert best.metrics["reward"] > last.metrics["reward"]
 
 
 def test_the_best_so_far_survive_a_checkpoint(animat):
