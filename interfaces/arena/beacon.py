@@ -10,9 +10,12 @@ import pydantic
 
 from animat.cfs.layout import Field, Port
 from animat.files.settings import Violation, refusal, setting
-from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.bearings import names_for
-from animat.interfaces.arena.targets import Targets
+from animat.interfaces.arena.building import BuiltArena
+from animat.interfaces.arena.errands.errands import landmark_named
+from animat.interfaces.arena.errands.landmarks import Landmark
+from animat.interfaces.arena.errands.modules import thermometer
+from animat.interfaces.arena.errands.names import TargetName
 from animat.interfaces.modules import Detector, DetectorSettings
 from animat.jit.arrays import Floats, Floats2D
 from animat.jit.portable import cos_sin
@@ -31,6 +34,9 @@ class BeaconSettings(DetectorSettings):
     worlds = ("arena",)
 
     kind: Literal["beacon"] = "beacon"
+    target: TargetName | None = setting(
+        None, "A label, a region, a robot, `food`, `goal` or `errand`. Left out: the nearest food or goal."
+    )
     ahead: float = setting(60.0, "Width of the sector straight ahead.", "degrees", gt=0, lt=360)
     sectors: int = setting(3, "Sectors. Those not ahead share the rest of the circle.", ge=2, le=36)
     bearings: tuple[Bearing, ...] = setting(
@@ -72,7 +78,7 @@ class BeaconSettings(DetectorSettings):
         return [angle - 360 * (angle > 180) for angle in middles]
 
     def port(self) -> Port:
-        name, distances = "target", sorted(self.distances, reverse=True)
+        name, distances = self.target or "target", sorted(self.distances, reverse=True)
         if self.bearings:
             fields = [_bearing_field(name, sorted(self.bearings))]
         else:
@@ -82,12 +88,12 @@ class BeaconSettings(DetectorSettings):
             fields = [Field.one_hot(name, words, "out of range")]
         if distances:
             words = ["far", *(f"within {distance:g} m" for distance in distances)]
-            values = tuple((("1" * n).ljust(len(distances), "0"), word) for n, word in enumerate(words))
-            fields.append(Field(f"{name} distance", len(distances), values))
-        return Port("beacon", "input", tuple(fields))
+            fields.append(thermometer(f"{name} distance", words))
+        meaning = {"target": self.target, "spans": self.spans(), "distances": distances, "range": self.range}
+        return Port("beacon", "input", tuple(fields), meaning=meaning)
 
-    def build(self, world: Arena, robot: int, stream: Stream) -> "Beacon":
-        return Beacon(self, world.trackers[robot].robot, world.targets)
+    def build(self, world: BuiltArena, robot: int, stream: Stream) -> "Beacon":
+        return Beacon(self, world.trackers[robot].robot, landmark_named(world, self.target))
 
 
 def _bearing_field(name: str, edges: Sequence[float]) -> Field:
@@ -107,7 +113,7 @@ class Beacon(Detector):
     """It compares cosines, so it never needs an arc tangent."""
 
     robot: Robot
-    targets: Targets
+    target: Landmark
     reach: float
     narrowness: float  # the cosine of half the width of what counts as ahead
     centres: Floats2D  # each sector's unit direction, anticlockwise from the one ahead
@@ -115,9 +121,9 @@ class Beacon(Detector):
     distances: Floats  # the furthest first
     directions: int  # how many of its bits tell the direction
 
-    def __init__(self, settings: BeaconSettings, robot: Robot, targets: Targets) -> None:
+    def __init__(self, settings: BeaconSettings, robot: Robot, target: Landmark) -> None:
         super().__init__(settings.port())
-        self.robot, self.targets, self.reach = robot, targets, settings.range or FAR / 2
+        self.robot, self.target, self.reach = robot, target, settings.range or FAR / 2
         self.narrowness = cos_sin(math.radians(settings.spans()[0][1]))[0]
         self.centres = np.array([cos_sin(math.radians(angle)) for angle in settings.centres()])
         self.edges = np.array([cos_sin(math.radians(edge))[0] for edge in sorted(settings.bearings)])
@@ -126,20 +132,19 @@ class Beacon(Detector):
 
     @kernel
     def sense(self) -> None:
-        robot, bits = self.robot, 0
-        x, y = self.targets.nearest(robot.number, robot.x, robot.y)
-        dx, dy = x - robot.x, y - robot.y
-        distance = math.sqrt(dx * dx + dy * dy)
-        if distance <= self.reach:
+        robot, target, bits = self.robot, self.target, 0
+        target.find(robot.number, robot.x, robot.y)
+        if target.distance <= self.reach:
+            dx, dy = target.x - robot.x, target.y - robot.y
             ahead, left = dx * robot.cos + dy * robot.sin, dy * robot.cos - dx * robot.sin
-            if ahead >= self.narrowness * distance:
+            if ahead >= self.narrowness * target.distance:
                 bits = 1
             elif len(self.edges):
-                bits = self._edges_passed(ahead, distance) << (1 if left >= 0 else 1 + len(self.edges))
+                bits = self._edges_passed(ahead, target.distance) << (1 if left >= 0 else 1 + len(self.edges))
             else:
                 bits = 1 << self._sector_beside(ahead, left)
             for place, limit in enumerate(self.distances):
-                bits |= (distance < limit) << self.directions + place
+                bits |= (target.distance < limit) << self.directions + place
         self.bus.post(self.row, 0, self.directions + len(self.distances), bits)
 
     def _edges_passed(self, ahead: float, distance: float) -> int:
