@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from animat.cfs.layout import Layout
 from animat.files.errors import InputError, nearest
+from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.remote import Remote
 from animat.scenarios.runs.reseeding import Reseeder
 from animat.scenarios.runs.result import Figures
@@ -70,11 +71,11 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[Any], dict[str, Any]]:
-        """A seed gives the world that `animat run --seed` gives."""
-        self.begin_episode(seed)
+        """A seed gives the world that `animat run --seed` gives. The option `course` picks one by number."""
+        self.begin_episode(seed, options.get("course") if options else None)
         return self._observation(), {}
 
-    def begin_episode(self, seed: int | None) -> None:
+    def begin_episode(self, seed: int | None, course: int | None = None) -> None:
         """Reset, and leave the first observation in `remote`."""
         super().reset(seed=seed)
         if seed is None:
@@ -85,6 +86,12 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
             self.simulation = Simulation(self.scenario.with_seed(seed))
             remote.take_over(self.simulation.loop, self.simulation.agents[self._number])
             self._mark_start()
+        if course is not None:
+            world = self.simulation.world
+            if not (isinstance(world, ArenaWorld) and isinstance(course, int | np.integer)):
+                raise InputError(f"the course should be a number among `world.courses`, not {course!r:.60}")
+            if not world.reseed(seed, int(course)):
+                raise InputError(f"course {course} cannot be laid out with the seed {seed}")
         remote.observe()
 
     def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:

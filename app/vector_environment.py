@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from animat.app.environment import ArenaEnv, Source
 from animat.files.errors import InputError
+from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.remote import Batch
 from animat.jit.arrays import Flags, Floats, flags
 from animat.jit.rewind import calls_python, reachable
@@ -67,8 +68,9 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
         self._batch.waiting[self._waiting or []] = True
         for row in range(self.num_envs):
             self._plan(row)
-        # A plug-in's Python need not be safe on two threads, and could gain nothing from them.
-        plain = any(map(calls_python, reachable(self.envs[0].simulation.loop)))
+        # Others' Python need not be safe on two threads, and could gain nothing from them.
+        parts = reachable(self.envs[0].simulation.loop)
+        plain = any(calls_python(part) for part in parts if not isinstance(part, ArenaWorld))
         self._most_threads = 1 if plain else min(self.threads or cpu_count(), self.num_envs)
         self._helpers = ThreadPoolExecutor(max(1, self._most_threads - 1))
         self._work = 0.0  # a running mean of the seconds that a step of the batch takes
@@ -76,20 +78,26 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[Any], Infos]:
-        """One seed gives the arenas seed, seed + 1 and so on. The option `reset_mask` resets only some."""
+        """One seed gives the arenas seed, seed + 1 and so on.
+
+        The option `reset_mask` resets only some, and `course` is one number for all or a list.
+        """
         seeds: Sequence[int | None] = [None] * self.num_envs
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
             seeds = range(seed, int(seed) + self.num_envs)
         elif seed is not None:
             seeds = [None if one is None else int(one) for one in seed]
-        mask = np.asarray((options or {}).get("reset_mask", ~flags(self.num_envs)))
-        if len(seeds) != self.num_envs:
-            raise InputError(f"there are {self.num_envs} arenas, but {len(seeds)} seeds")
+        options = options or {}
+        mask, course = np.asarray(options.get("reset_mask", ~flags(self.num_envs))), options.get("course")
+        courses: Sequence[Any] = course if np.ndim(course) else [course] * self.num_envs
+        for name, given in ("seeds", seeds), ("courses", courses):
+            if len(given) != self.num_envs:
+                raise InputError(f"there are {self.num_envs} arenas, but {len(given)} {name}")
         if (mask.shape, mask.dtype) != ((self.num_envs,), bool):
             raise InputError(f"reset_mask should be {self.num_envs} booleans, not {mask!r:.60}")
         for row in np.flatnonzero(mask).tolist():
-            self._begin_episode(row, seeds[row])
+            self._begin_episode(row, seeds[row], courses[row])
         self._waiting = [row for row in self._waiting or () if not mask[row]]
         return self._observations(), {}
 
@@ -113,7 +121,7 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
                 self._add_info(infos, {"final_obs": lasts[row]}, row)
             waiting, ended = ended, []
         for row in waiting:
-            self._begin_episode(row, None)
+            self._begin_episode(row)
         for row in ended:
             batch.waiting[row] = True
         self._waiting = ended
@@ -136,9 +144,9 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
             raise
         return due + sum([share.result() for share in helping])
 
-    def _begin_episode(self, row: int, seed: int | None) -> None:
+    def _begin_episode(self, row: int, seed: int | None = None, course: int | None = None) -> None:
         env, batch = self.envs[row], self._batch
-        env.begin_episode(seed)
+        env.begin_episode(seed, course)
         batch.waiting[row], batch.observations[row] = False, env.remote.observation
         self._plan(row)
 

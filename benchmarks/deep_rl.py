@@ -52,10 +52,10 @@ class Trainer:
             self.model.learn(ROUND, reset_num_timesteps=not self.steps)
             self.seconds += time.process_time() - start
 
-    def evaluate(self, scenario, overrides=None, seeds=range(20), greedy=True):
-        """The totals of one frozen episode on each seed."""
+    def evaluate(self, scenario, overrides=None, seeds=range(20), greedy=True, courses=None):
+        """The totals of one frozen episode on each seed, and on the course at the same place in `courses`."""
         arenas = gymnasium.make_vec(ID, len(seeds), scenario=scenario, overrides=overrides)
-        observations, totals = arenas.reset(seed=list(seeds))[0], {}
+        observations, totals = arenas.reset(seed=list(seeds), options={"course": courses})[0], {}
         while len(totals) < len(seeds):
             actions, _ = self.model.predict(self.arenas.normalize_obs(observations), deterministic=greedy)
             observations, _, terminated, truncated, infos = arenas.step(actions)

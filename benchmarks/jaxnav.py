@@ -52,7 +52,7 @@ def scenario(beams, reach, **world):
 
 
 def peer(beams, reach):
-    return JaxNav(num_agents=1, lidar_num_beams=beams, lidar_max_range=reach, normalise_obs=False)
+    return JaxNav(num_agents=1, lidar_num_beams=beams, lidar_max_range=reach)
 
 
 def check_same_sight(beams, reach):
@@ -65,7 +65,9 @@ def check_same_sight(beams, reach):
         start = [*(np.asarray(state.pos[0]) - 1).tolist(), math.degrees(state.theta[0])]
         small = {"robot.start": start, "robot.radius": 0.01}
         world = Simulation(load(scenario(beams, reach, obstacles=blocks), small)).world
-        for angle, theirs in zip(env.lidar_angles.tolist(), observations["agent_0"].tolist()):
+        for angle, theirs in zip(
+            env.lidar_angles.tolist(), env.unnormalise_lidar(observations["agent_0"]).tolist()
+        ):
             ours = 0.01 + world.cast(0, math.degrees(angle), reach - 0.01)
             errors.append(abs(ours - theirs))
     # JaxNav samples each beam every 5 cm, so it can miss a corner.

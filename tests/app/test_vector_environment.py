@@ -67,6 +67,32 @@ def test_it_gives_what_gymnasiums_own_loop_over_arenas_gives(keys, mode):
     native.close()
 
 
+def test_wheels_drive_through_courses(tmp_path):
+    for width in (3, 4, 5):
+        room = f"world: {{size: [{width}, 2], regions: [{{name: end, at: [{width - 0.5}, 1], goal: true}}]}}"
+        (tmp_path / f"{width}.yaml").write_text(f"{room}\nrobot: {{start: [0.5, 1, 0]}}\n")
+    lidar = {"kind": "ring", "beams": 90, "sectors": 90, "arc": 360, "range": 6, "raw": True}
+    scenario = {
+        "steps": 100,
+        "world": {"courses": [f"{tmp_path}/*.yaml"], "end_on_collision": True},
+        "robot": {"detectors": [lidar], "effectors": [{"kind": "wheels", "acceleration": [1, 90]}]},
+    }
+    native, plain = (
+        gymnasium.make_vec(ID, 3, mode, scenario=scenario, continuous=True) for mode in (None, "sync")
+    )
+    for env in plain.envs:
+        env.unwrapped._reseeder = None  # so that it builds its first world from nothing
+    play(native, 150, seed=9)
+    assert_same(play(native, 250), play(plain, 250))
+    first, _ = native.reset(seed=0, options={"course": [2, 0, 1]})
+    assert first.max(axis=1).argsort().tolist() == [1, 2, 0]
+    steps = [native.step(np.tile([1.0, 0.0], (3, 1))) for _ in range(99)]
+    assert np.array([step[2] for step in steps]).argmax(axis=0).argsort().tolist() == [1, 2, 0]
+    assert sum(step[4]["goals"] for step in steps if step[4]).min() == 1
+    with pytest.raises(InputError, match="no course 3"):
+        native.reset(options={"course": 3})
+
+
 def test_gymnasiums_wrappers_count_its_episodes():
     envs = gymnasium.make_vec(ID, 3, max_episode_steps=10)
     *_, (_, _, _, truncated, infos) = play(gymnasium.wrappers.vector.RecordEpisodeStatistics(envs), 21)
