@@ -35,7 +35,7 @@ def rule_table(
     file: RuleFile, limit: int | None = None, counts: Mapping[str, Mapping[int, int]] | None = None
 ) -> RuleTable:
     """The rules that decide most come first. `counts` are more columns, by rule id, that set the order."""
-    file, notation, counts = file.expanded(), file.notation, counts or {}
+    (file, notation), counts = file.for_display(), counts or {}
 
     def rank(row: tuple[Rule, tuple[str, ...]]) -> tuple[float, ...]:
         return *(column[row[0].id] for column in counts.values()), *notation.influence(row[0], file.layout)

@@ -83,6 +83,12 @@ class RuleFile(Displayable):
         layout = layout or self.layout
         return dataclasses.replace(self, rules=tuple(self.notation.expand(self.rules, layout)), layout=layout)
 
+    def for_display(self) -> tuple[Self, Notation]:
+        """The expanded rules and their notation. Sentences with no robot to read them are shown as written."""
+        if self.layout is None and any(rule.in_words for rule in self.rules):
+            return self, Notation()
+        return self.expanded(), self.notation
+
     def flaws(self) -> dict[int, InputError]:
         """By id, the expanded rules that can never act. Only those that a person wrote are checked."""
         notation, flaws = self.notation, {}
@@ -98,8 +104,8 @@ class RuleFile(Displayable):
 
         New rules follow. A written rule that learning has removed stays as a comment.
         """
-        if not original.footer and all("origin" in r.figures and not any(r.above) for r in original.rules):
-            return self  # nobody has written in it
+        if not original.footer and not any(any(r.above) or _by_hand(r) for r in original.rules):
+            return self
         living: dict[str, deque[int]] = defaultdict(deque)
         for place, rule in enumerate(self.rules):
             living[rule.text].append(place)
@@ -111,7 +117,7 @@ class RuleFile(Displayable):
                 rule = self.rules[place := living[full.text].popleft()]
                 kept[place] = Rule(written.text, rule.figures, written.comment, rule.id, above=tuple(lines))
                 lines = []
-            elif written.comment or written.figures.get("origin", "file") == "file":
+            elif _by_hand(written):
                 lines.append(f"; removed: {Rule(written.text, comment=written.comment)}")
         footer = (*lines, *original.footer)
         added = [rule for place, rule in enumerate(self.rules) if place not in kept]
@@ -123,9 +129,9 @@ class RuleFile(Displayable):
         """One row for each rule: its id, text, sentence, figures and comment."""
         import pandas
 
-        file = self.expanded()
+        file, notation = self.for_display()
         return pandas.DataFrame(
-            {"id": rule.id, "rule": rule.text, "sentence": str(file.notation.sentence(rule, file.layout))}
+            {"id": rule.id, "rule": rule.text, "sentence": str(notation.sentence(rule, file.layout))}
             | {name: _typed(figure) for name, figure in rule.figures.items()}
             | {"comment": rule.comment}
             for rule in file.rules
@@ -147,6 +153,11 @@ class RuleFile(Displayable):
 
     def __repr__(self) -> str:
         return f"<RuleFile: {len(self.rules):,} {self.kind} rule{'s' * (len(self.rules) != 1)}>"
+
+
+def _by_hand(rule: Rule) -> bool:
+    """Whether a line holds something that saving would not write again."""
+    return bool(rule.comment) or rule.in_words or "origin" not in rule.figures
 
 
 def _typed(figure: Figure) -> Figure:

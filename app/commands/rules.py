@@ -50,7 +50,7 @@ def rules(
     if scenario:
         with options.plugged_in(plugins, quiet=as_json):
             listed, counts = _run_frozen(listed, scenario, assignments, steps)
-    listed = listed.expanded()
+    listed, _ = listed.for_display()
     table = rule_table(listed, top, counts)
     for flaw in listed.flaws().values():
         notice(str(flaw))

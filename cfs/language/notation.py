@@ -10,10 +10,7 @@ from animat.cfs.language.rule import Rule
 from animat.cfs.layout import Clause, Layout
 
 BUILT_IN = ("holland", "xcs")
-NEEDS_A_ROBOT = (
-    "a sentence gets its bits from a robot, and this file has no header to say which; "
-    "load it in a scenario, or list it with `animat rules FILE --scenario NAME`"
-)
+NEEDS_A_ROBOT = "a sentence gets its bits from a robot, and this file has no header to say which"
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ class Notation:
 
     def cells(self, rules: Sequence[Rule], layout: Layout | None) -> list[tuple[str, ...]]:
         """One row of `columns` for each rule."""
-        return [(rule.text,) for rule in rules]
+        return [(str(Rule(rule.text, rule.figures)),) for rule in rules]
 
     def influence(self, rule: Rule, layout: Layout | None) -> tuple[float, ...]:
         """A key that is largest for the rules that decide most."""

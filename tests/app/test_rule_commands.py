@@ -144,3 +144,17 @@ def test_a_library_program_is_found_by_name_unless_a_file_has_it(tmp_path, monke
     assert animat(*words)["cycles"][0]["posted"] == ["01000"]
     (tmp_path / "counter").write_text("##### / 11111")
     assert animat(*words)["cycles"][0]["posted"] == ["11111"]
+
+
+def test_a_scenario_shows_how_often_frozen_rules_fire(saved):
+    file = saved(
+        "IF front is 01 THEN turn right strength=99\nAlways turn left\nIF front is clear THEN forward"
+    )
+    rules = animat("rules", file, "--scenario", "avoid", "--steps", 500, "--json")["rules"]
+    assert (rules[-1]["id"], rules[-1]["fired"], sum(rule["decided"] for rule in rules)) == (1, 0, 500)
+    assert "Always turn left" in animat("rules", file)
+
+
+def test_presets_are_listed():
+    assert animat("presets", "arena", "--json")["xcs"]["arena"]["mistakes"] == 512
+    assert "controller.xcs.preset=maze" in animat("presets")

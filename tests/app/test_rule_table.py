@@ -36,3 +36,14 @@ def test_a_bad_rule_names_its_line(text):
 def test_xcs_rules_must_fit_the_layout():
     with pytest.raises(InputError, match="where '1 bit : 1 bit' is needed"):
         rule_table(dataclasses.replace(parse_rules("01 : 1"), layout=LAYOUT))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0# / 10 strength=900\n01 / 11 strength=5 uses=100\n00 / 10 strength=50 uses=2",
+        "0# : 0 numerosity=9\n01 : 1 uses=100 fitness=0.5\n00 : 0 uses=100 fitness=0.1",
+    ],
+)
+def test_the_rules_that_decide_most_lead_and_unused_ones_come_last(text):
+    assert [row.id for row in rule_table(parse_rules(text)).rows] == [2, 3, 1]
