@@ -1,4 +1,4 @@
-"""Measure what XCS learns with each world's defaults, and print the table of docs/xcs.md.
+"""Measure what XCS learns with each world's preset, and print the table of docs/xcs.md.
 
 python benchmarks/xcs_learning.py [--data FOLDER] [--seeds N] [--long] [TOPIC...]
 """
@@ -112,16 +112,28 @@ def gymnasium(options):
     library("cart-pole", "return", 50_000, "400", ".0f", options)
 
 
+def all_round(sectors):
+    return {"robot.detectors": [{"kind": "ring", "arc": 360, "beams": sectors, "sectors": sectors}, "body"]}
+
+
 def arena(options):
     for task, name, keys in (
         ("`xcs-avoid`", "xcs-avoid", {}),
         ("`xcs-avoid`, no rehearsal", "xcs-avoid", {"controller.xcs.mistakes": 0}),
+        ("12 sectors all round", "xcs-avoid", all_round(12)),
+        ("36 sectors all round", "xcs-avoid", all_round(36)),
+        (
+            "36 sectors, `specified_bits: 0`",
+            "xcs-avoid",
+            all_round(36) | {"controller.xcs.specified_bits": 0},
+        ),
         ("XCS in `traffic`", "traffic", {"controller.kind": "xcs"}),
         ("`xcs-steer`", "xcs-steer", {}),
         ("`xcs-steer`, turns free", "xcs-steer", {"robot.reward.turn": 0}),
     ):
         ends = [ending(run, 20_000, 5000) for run in simulations(name, options.seeds, keys)]
-        for row, (metric, target) in enumerate({"collisions": "4", "forward": "775", "cells": ""}.items()):
+        targets = {"collisions": "4", "forward": "750" if "sectors" in task else "775", "cells": ""}
+        for row, (metric, target) in enumerate(targets.items()):
             values = [end[metric] / 5 for end in ends]
             show(
                 "" if row else task,

@@ -84,7 +84,7 @@ class RuleFile(Displayable):
         return dataclasses.replace(self, rules=tuple(self.notation.expand(self.rules, layout)), layout=layout)
 
     def for_display(self) -> tuple[Self, Notation]:
-        """The expanded rules and their notation. Sentences with no robot to read them are shown as written."""
+        """The expanded rules and their notation. Sentences with no layout are shown as written."""
         if self.layout is None and any(rule.in_words for rule in self.rules):
             return self, Notation()
         return self.expanded(), self.notation

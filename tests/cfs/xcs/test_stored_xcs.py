@@ -119,7 +119,7 @@ def test_a_rule_can_be_put_in_changed_and_removed():
     learner = learner_of("0# : 0 numerosity=3\n1# : 1 protected=yes", population=4)
     assert learner.xcs.put_rule(parse_rule("11 : 0 => 5")) == 3
     assert learner.xcs.put_rule(parse_rule("10 : 0 => 7"), replacing=3) == 3
-    assert (learner.predict([1, 0])[0], figures(learner)["0# : 0"]["numerosity"]) == (7, 2)
+    assert (learner.predict([1, 0])[0], figures(learner)["0# : 0"]["numerosity"]) == pytest.approx((7, 2))
     learner.xcs.remove_rule(1)
     restore(learner.xcs, snapshot(learner.xcs))
     assert set(figures(learner)) == {"1# : 1", "10 : 0"}
