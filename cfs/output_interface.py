@@ -70,7 +70,7 @@ class Conflict(State):
 class OutputInterface(State):
     """A controller that posts rival commands sets the terms of `conflict`, and lends it a random stream."""
 
-    saved = ("dice",)
+    saved = ("commands", "dice")
 
     bus: MessageList
     conflict: Conflict
@@ -133,6 +133,8 @@ class OutputInterface(State):
 
     def restored(self) -> None:
         self.check("dice", 0, 2**31 - 1)
+        if ((self.commands < NO_COMMAND) | (self.commands >= self.bus.command_counts)).any():
+            raise ValueError("commands should be those of the effectors")
 
     def take_all(self) -> None:
         for effector in range(len(self.commands)):

@@ -1,10 +1,18 @@
 """Strings over `0 1 #`, and the genetic operators on them that every classifier system shares."""
 
+import functools
+
 from animat.cfs.bits.strings import pack, span, unpack, words_for
-from animat.jit.arrays import Ints2D, ints
+from animat.jit.arrays import Ints, Ints2D, ints
 from animat.jit.bits import bit, count_ones
 from animat.jit.random import Stream
 from animat.jit.state import State
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def packed(text: str, words: int) -> tuple[Ints, Ints]:
+    """A pattern's `care` and `value`. Evolution writes the same patterns again and again."""
+    return pack(text.replace("0", "1").replace("#", "0"), words), pack(text.replace("#", "0"), words)
 
 
 class Patterns(State):
@@ -22,8 +30,7 @@ class Patterns(State):
         self.care, self.value = ints(rows, self.words), ints(rows, self.words)
 
     def write(self, row: int, text: str) -> None:
-        self.care[row] = pack(text.replace("0", "1").replace("#", "0"), self.words)
-        self.value[row] = pack(text.replace("#", "0"), self.words)
+        self.care[row], self.value[row] = packed(text, self.words)
 
     def text(self, row: int) -> str:
         care, value = unpack(self.care[row], self.length), unpack(self.value[row], self.length)

@@ -109,6 +109,7 @@ class PooledBrigade(Brigade):
             income = past.reward + past.allowance + passed_back
             self.usual_income += max(INCOME_RATE, 1 / self.steps) * (abs(income) - self.usual_income)
             self.share(partners, income)
+            partners.profit = income - partners.pledged
             partners.surprise = abs(income - partners.pledged)
             self.usual_surprise += max(INCOME_RATE, 1 / self.steps) * (
                 partners.surprise - self.usual_surprise

@@ -23,6 +23,7 @@ class Partners(State):
     pledged: float  # their sum
     surprise: float  # their profit or loss, once it is known, as a multiple of the usual one
     lanes: Floats
+    profit: float
 
     def __init__(self, rules: Classifiers) -> None:
         self.rules, self.lanes = rules, floats(LANES)

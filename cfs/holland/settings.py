@@ -111,7 +111,7 @@ class HollandSettings(Settings):
     wildcards: float = _share(0.9, "Chance of `#` at each position of a random rule's conditions.")
     negation: float = _share(0.1, "Chance that a random rule's condition, other than its first, is negated.")
 
-    trig: float = 2.0
+    trig: float = 4.0
     ep: float = 3.0
     pg: float = 0.5
     cap: float = 1e9
@@ -121,10 +121,12 @@ class HollandSettings(Settings):
     keep: float = 0.0
     grace: float = 50.0
     gain: float = 2.0
-    meps: float = 1.0
+    meps: float = 0.3
     floor: float = 0.0
     x1: float = 0.0
     x2: float = 0.0
+    x3: float = 1.0
+    x4: float = 3.0
 
     @property
     def pooled(self) -> bool:

@@ -44,7 +44,7 @@ from animat.jit.state import exclusive, virtual
 
 
 class System(Controller):
-    saved = ("stream", "population", "brigade", "output", "covered")
+    saved = ("stream", "brigade", "population", "covered")  # the last part is the first to be restored
 
     stream: Stream
     population: Classifiers

@@ -43,13 +43,17 @@ class NicheGenetics(Discovery):
                 return
         if self.observer.listening:
             self.observer.conceived(parent, mate, point)
-        if mate == NONE and draw < rules.settings.crossover + rules.settings.full:
+        strength = 0.0
+        if mate == NONE and draw < rules.settings.crossover + rules.settings.full + rules.settings.x3 * (
+            partners.profit > 0 and partners.surprise > rules.settings.x4
+        ):
+            strength = rules.settings.x1 * max(0.0, partners.profit) / rules.settings.bid_ratio
             self.specify_in_full(situation)
         elif mate == NONE:
             self.flip(self.random_position(), situation)
         if rules.settings.mutation:
             self.mutate(situation)
-        self.turnover.admit(0.0, BREEDING)
+        self.turnover.admit(strength, BREEDING)
 
     def tournament(self, partners: Partners) -> int:
         """The highest bidder of a few partners."""
