@@ -7,12 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import pygame
 from PIL import Image
 
 from animat.app.recording.formats import AddFrame, writer_for
 from animat.app.recording.poster import SIZE, Poster
-from animat.app.viewer.drawing.canvas import Canvas
+from animat.app.viewer.drawing.canvas import Canvas, blank_canvas
 from animat.scenarios.runs.simulation import Simulation
 
 OPENING, HURRIED, CLOSING = 40, 105, 75  # frames
@@ -54,7 +53,7 @@ class Film:
         steps, surface = self.simulation.steps, self.canvas.surface
         if steps != self.taken:
             self.poster.draw(self.canvas, hurried=self.taken >= 0 and steps - self.taken > 2 * self.stride)
-            self.add(Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB")))
+            self.add(Image.frombytes("RGB", surface.size, self.canvas.rgb_bytes()))
             self.taken = steps
 
 
@@ -63,7 +62,7 @@ def filming(simulation: Simulation, path: Path, last: int) -> Iterator[Film]:
     """The last frame is the run as it stands when the block ends."""
     suffix = path.suffix.lower()
     scale = 1.0 if suffix == ".gif" else 1.5
-    canvas = Canvas(pygame.Surface((SIZE[0] * scale, SIZE[1] * scale)), scale)
+    canvas = blank_canvas(SIZE, scale)
     with writer_for(path, canvas.surface.size) as add:
         film = Film(simulation, canvas, add, moving=suffix != ".png", last=last)
         simulation.observers.append(film.poster.history)

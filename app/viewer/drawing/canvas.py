@@ -68,6 +68,9 @@ class Canvas:
         left, top, right, bottom = (round(v * self.scale) for v in (box.x, box.y, box.right, box.bottom))
         return pygame.Rect(left, top, max(right - left, 0), max(bottom - top, 0))
 
+    def rgb_bytes(self) -> bytes:
+        return pygame.image.tobytes(self.surface, "RGB")
+
     def part(self, box: Box, magnified: float = 1.0) -> "Canvas":
         """A canvas on a piece of this one, with its own origin. Nothing spills out of it."""
         area = self.pixels(box).clip(self.surface.get_rect())
@@ -187,6 +190,11 @@ class Canvas:
         for number, line in enumerate(lines):
             self.text(line, (box.x, box.y + (number + 0.5) * leading), style, colour, width=box.width)
         return len(lines) * leading
+
+
+def blank_canvas(size: tuple[float, float], scale: float) -> Canvas:
+    """Its size is in units."""
+    return Canvas(pygame.Surface((size[0] * scale, size[1] * scale)), scale)
 
 
 def towards(start: Point, radians: float, distance: float) -> Point:

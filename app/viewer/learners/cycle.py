@@ -6,7 +6,7 @@ from typing import Any
 
 from animat.app.viewer.learners.rule_list import RuleList
 from animat.app.viewer.worlds.moment import Moment, Outcome, capture
-from animat.interfaces.trail import COMMAND, ENDED, X, Y
+from animat.interfaces.trail import BUMPED, COMMAND, ENDED, X, Y
 from animat.scenarios.runs.simulation import Simulation
 
 DETECT, MATCH, BID, ACT, PAY, BREED = range(6)
@@ -61,7 +61,9 @@ def take_cycle(
         record=controller.record(),
         commands=controller.output.commands.tolist(),
         amounts=bus.amounts.tolist(),
-        outcome=Outcome(int(row[COMMAND]), agent.last_reward, (row[X], row[Y]), bool(row[ENDED])),
+        outcome=Outcome(
+            int(row[COMMAND]), agent.last_reward, (row[X], row[Y]), bool(row[ENDED]), bool(row[BUMPED])
+        ),
         gained=simulation.log.gains(counted, simulation.world.counts[robot]),
         rules_after=rules(),
     )

@@ -15,9 +15,9 @@ from animat.app.viewer.session.session import Session
 from animat.app.viewer.theme import INPUT, PAPER, tint
 from animat.app.viewer.worlds.arena import ArenaPicture
 from animat.app.viewer.worlds.ground import draw_outline
+from animat.sim.bodies.obstacles import new_name
 from animat.sim.geometry.regions import RegionSettings, holds
 from animat.sim.geometry.shapes import ShapeSettings
-from animat.sim.maps.builder import new_name
 
 GRIP = 5  # how near a press must be, and how far a drag must go, in units
 TURN = 15  # degrees for a notch of the wheel
@@ -188,9 +188,7 @@ class ArenaEditor(WorldPanel):
         return next(((x, y) for x, y in self.world.food.tolist() if math.dist((x, y), place) <= reach), None)
 
     def _goal_at(self, place: Point) -> RegionSettings | None:
-        return next(
-            (region for region in self.world.regions if region.goal and holds(region.patch, *place)), None
-        )
+        return next((region for region in self.world.regions if holds(region.patch, *place)), None)
 
     def _robot_at(self, place: Point) -> int | None:
         poses = self.run.scene()[0].poses

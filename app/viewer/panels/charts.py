@@ -54,7 +54,7 @@ def draw_charts(
     width, height = (canvas.box.width + 14) / columns, (canvas.box.height - 10) / rows
     end = min(round_up(max(last, 500)), steps if last <= steps else math.inf)
     for number, metric in enumerate(metrics):
-        box = Box(number % columns * width, number // columns * height, width - 14, height - 4)
+        box = Box(number % columns * width, number // columns * height, width - 14, height - 7)
         plot = Box(box.x + 34, box.y + 25, box.width - 37, box.height - 29)
         _draw_marks(
             canvas,

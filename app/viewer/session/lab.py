@@ -8,7 +8,6 @@ from typing import Any, Literal
 from animat.app.viewer.session.edit import Edit
 from animat.app.viewer.session.session import Session
 from animat.files.errors import InputError
-from animat.interfaces.tasks.gym import GymWorld
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import parse_assignments, revise
 
@@ -78,8 +77,7 @@ class Lab:
 
     def close(self) -> None:
         for session in self.sessions:
-            if isinstance(session.simulation.world, GymWorld):
-                session.simulation.world.close()
+            session.simulation.world.close()
 
     # Two runs side by side
 

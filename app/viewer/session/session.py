@@ -131,10 +131,12 @@ class Session:
         return self.cycle if self.cycle and self.cycle.step == self.simulation.steps else None
 
     def scene(self) -> tuple[Moment, Outcome | None]:
+        """The world as it stands or, if its next problem or episode has begun, the step that was taken."""
         cycle = self.latest
         if cycle and not self.reached(ACT):
             return cycle.before, None
-        if cycle and self.simulation.scenario.world.kind != "arena":  # its next problem may have begun
+        edited = self.replay.made and self.replay.edits[self.replay.made - 1].step == self.simulation.steps
+        if cycle and (self.simulation.scenario.world.kind != "arena" or cycle.outcome.ended) and not edited:
             return cycle.before, cycle.outcome
         if self.replay.begun:
             self.simulation.loop.sense()

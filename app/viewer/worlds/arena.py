@@ -1,5 +1,6 @@
 """The arena: robots with their sectors and trails, collision marks, food, movers and the heat map."""
 
+import dataclasses
 import math
 from itertools import pairwise
 from typing import cast
@@ -23,13 +24,15 @@ from animat.app.viewer.theme import (
 )
 from animat.app.viewer.worlds.ground import Ground, draw_outline
 from animat.app.viewer.worlds.heat_map import HeatMap
-from animat.app.viewer.worlds.moment import SENSING_ROBOTS, Moment, Outcome
+from animat.app.viewer.worlds.moment import SENSING_ROBOTS, Moment, Outcome, Scenery
 from animat.app.viewer.worlds.picture import Picture
 from animat.app.viewer.worlds.sensors import draw_scan
+from animat.interfaces.arena.plan import ArenaPlan
 from animat.interfaces.arena.wheels import Wheels
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import BUMPED, ENDED
+from animat.jit.arrays import Floats2D, Ints
 from animat.scenarios.runs.simulation import Simulation
 
 TRAIL_STEPS = 480  # shared among the robots
@@ -42,58 +45,71 @@ class ArenaPicture(Picture):
     def __init__(self, simulation: Simulation) -> None:
         super().__init__(simulation)
         self.world = world = cast(ArenaWorld, simulation.world)
-        self.camera, self.ground = Camera(world.bounds), Ground(world)
+        self.camera, self.ground = Camera(world.bounds), Ground(self.colour, len(world.radii))
+        plan = cast(ArenaPlan, simulation.scenario.world)
+        self.renews = bool(plan.renew or plan.courses)
         self.heat_map, self.shows_heat = HeatMap(simulation, world.bounds), False
 
     def draw(self, canvas: Canvas, moment: Moment, outcome: Outcome | None) -> None:
-        camera = self.camera
-        if camera.bounds != self.world.bounds:  # a new course may have another size
-            camera.bounds = self.world.bounds
+        """An outcome is given for a step that ended an episode, since the world has then moved on."""
+        camera, scenery = self.camera, cast(Scenery, moment.scenery)
+        if outcome:
+            moment = _after(moment, self.focus, outcome)
+        if camera.bounds != scenery.bounds:  # a new course may have another size
+            camera.bounds = scenery.bounds
             camera.reset()
         camera.frame(canvas.box)
         if camera.following:
             camera.look_at(*moment.poses[self.focus][:2])
-        self.ground.draw(canvas, camera)
+        self.ground.draw(canvas, camera, scenery)
         if self.heat_map and self.shows_heat:
             self.heat_map.draw(canvas, camera)
-        for robot in moment.scans:
-            self._trail(canvas, robot, moment.steps)
+        paths = {robot: self._path(robot, moment.steps) for robot in moment.scans}
+        for robot, (steps, breaks) in paths.items():
+            self._trail(canvas, robot, steps, breaks)
         for outline in moment.movers.values():
             draw_outline(canvas, camera, outline, tint(INK, 0.8, SOLID))
         for x, y in moment.food.tolist():
             canvas.disc(camera.to_canvas(x, y), max(self.world.food_radius * camera.metre, 2.5), GOLD)
-        for robot in moment.scans:
-            self._crosses(canvas, robot, moment.steps)
+        for robot, (steps, _) in paths.items():
+            self._crosses(canvas, robot, steps)
         for robot, scans in moment.scans.items():
             for scan in scans:
                 draw_scan(canvas, camera, scan, moment.poses[robot], self.world.radii[robot])
         for robot in range(len(moment.poses)):
             self._robot(canvas, robot, moment)
-        if self.world.map or camera.zoom > 1:
+        if scenery.map or camera.zoom > 1:
             self._scale_bar(canvas)
+        if self.renews and scenery.course:
+            label = Box(4, 4, min(canvas.measure(scenery.course, TINY) + 12, canvas.box.width - 8), 18)
+            canvas.rect(label, PAPER, 5)
+            canvas.text(scenery.course, label.centre, TINY, MUTED, CENTRE, label.width)
 
-    def _trail(self, canvas: Canvas, robot: int, until: int) -> None:
-        length = max(TRAIL_STEPS // min(len(self.world.radii), SENSING_ROBOTS), 36)
-        first = max(until - length, self.simulation.steps - WINDOW, 0)
-        steps = self.simulation.recent(robot, first, max(first, until))
-        points = [self.camera.to_canvas(x, y) for x, y in steps[:, :2].tolist()]
+    def _path(self, robot: int, until: int) -> tuple[Floats2D, Ints]:
+        """A robot's recent steps in this course, and the rows at which it was put down somewhere new."""
+        steps = self.simulation.recent(robot, min(max(self.simulation.steps - WINDOW, 0), until), until)
         strides = np.hypot(*np.diff(steps[:, :2], axis=0).T)
         usual = np.sort(strides)[len(strides) * 9 // 10] if len(strides) else 0
-        leaps = strides > 2 * usual + self.world.radii[robot]  # it was picked up
-        breaks = {*(np.flatnonzero(leaps | (steps[:-1, ENDED] > 0)) + 1).tolist()}
-        cuts = sorted({*range(len(points), 0, -length // TRAIL_SHADES), 0, *breaks})
+        ends = steps[:, ENDED] > 0
+        ends[:-1] |= strides > 2 * usual + self.world.radii[robot]
+        breaks = np.flatnonzero(ends) + 1
+        return (steps[breaks[-1] :], breaks[:0]) if self.renews and len(breaks) else (steps, breaks)
+
+    def _trail(self, canvas: Canvas, robot: int, steps: Floats2D, breaks: Ints) -> None:
+        length = max(TRAIL_STEPS // min(len(self.world.radii), SENSING_ROBOTS), 36)
+        skipped = max(len(steps) - length, 0)
+        points = [self.camera.to_canvas(x, y) for x, y in steps[skipped:, :2].tolist()]
+        gaps = {*(breaks[breaks > skipped] - skipped).tolist()}
+        cuts = sorted({*range(len(points), 0, -length // TRAIL_SHADES), 0, *gaps})
         for start, stop in pairwise(cuts):
             freshness = 1 - (len(points) - stop) / length
             colour = tint(self.colour(robot), 0.06 + 0.5 * freshness**2, FLOOR)
-            canvas.line(points[start : stop + (stop not in breaks)], colour, 1.6)
+            canvas.line(points[start : stop + (stop not in gaps)], colour, 1.6)
 
-    def _crosses(self, canvas: Canvas, robot: int, until: int) -> None:
+    def _crosses(self, canvas: Canvas, robot: int, steps: Floats2D) -> None:
         """A cross for each recent collision, which fades with age."""
-        first = min(max(self.simulation.steps - WINDOW, 0), until)
-        steps = self.simulation.recent(robot, first, until)
-        for row in np.flatnonzero(steps[:, BUMPED])[
-            -MOST_CROSSES // min(len(self.world.radii), 8) :
-        ].tolist():
+        most = MOST_CROSSES // min(len(self.world.radii), 8)
+        for row in np.flatnonzero(steps[:, BUMPED])[-most:].tolist():
             x, y, heading = steps[row, :3].tolist()
             freshness = 1 - (len(steps) - 1 - row) / WINDOW
             across, down = self.camera.to_canvas(*towards((x, y), heading, self.world.radii[robot] / 2))
@@ -126,3 +142,10 @@ class ArenaPicture(Picture):
         canvas.rect(Box(4, y - 10, length + canvas.measure(label, TINY) + 22, 20), PAPER, 5)
         canvas.rect(Box(12, y - 1, length, 2), MUTED)
         canvas.text(label, (18 + length, y), TINY, MUTED)
+
+
+def _after(moment: Moment, robot: int, outcome: Outcome) -> Moment:
+    """The moment, with one robot where its step left it."""
+    poses, bumped = [*moment.poses], [*moment.bumped]
+    poses[robot], bumped[robot] = (*outcome.place, poses[robot][2]), outcome.bumped
+    return dataclasses.replace(moment, poses=poses, bumped=bumped)

@@ -1,6 +1,7 @@
 """What stands still in an arena: the floor or map, regions and obstacles. Redrawn only when it changes."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import pygame
@@ -9,7 +10,7 @@ from PIL import Image
 from animat.app.viewer.drawing.camera import Camera
 from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, towards
 from animat.app.viewer.theme import FLOOR, GOLD, GOLD_INK, INK, MUTED, PAPER, SOLID, TINY, Colour, tint
-from animat.interfaces.arena.world import ArenaWorld
+from animat.app.viewer.worlds.moment import Scenery
 from animat.sim.geometry.shapes import Outline
 from animat.sim.maps.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 
@@ -18,45 +19,46 @@ _PALETTE = [tint(tint(INK, 0.45, SOLID), shade / 255, FLOOR) for shade in range(
 
 
 class Ground:
-    def __init__(self, world: ArenaWorld) -> None:
-        self.world = world
+    def __init__(self, colour: Callable[[int], Colour], robots: int) -> None:
+        """`colour` gives each robot's, for a goal that is not every robot's."""
+        self.colour, self.robots = colour, robots
         self._shown: object = None
-        self._version = -1
+        self._scenery: Scenery | None = None
         self._reductions: dict[int, Image.Image] = {}
 
-    def draw(self, canvas: Canvas, camera: Camera) -> None:
-        view = (canvas.surface.size, canvas.scale, camera.centre, camera.zoom, self.world.version)
+    def draw(self, canvas: Canvas, camera: Camera, scenery: Scenery) -> None:
+        if scenery is not self._scenery:
+            if not self._scenery or scenery.map is not self._scenery.map:
+                self._reductions = {}
+            self._scenery = scenery
+            self._extents = np.array([_extent(outline) for outline in scenery.outlines]).reshape(-1, 4)
+        view = (canvas.surface.size, canvas.scale, camera.centre, camera.zoom, scenery)
         if view != self._shown:
             self._shown, self._image = view, pygame.Surface(canvas.surface.size)
-            self._paint(Canvas(self._image, canvas.scale), camera)
+            self._paint(Canvas(self._image, canvas.scale), camera, scenery)
         canvas.surface.blit(self._image)
 
-    def _paint(self, canvas: Canvas, camera: Camera) -> None:
-        room = camera.area(self.world.bounds)
+    def _paint(self, canvas: Canvas, camera: Camera, scenery: Scenery) -> None:
+        room = camera.area(scenery.bounds)
         canvas.surface.fill(PAPER)
-        if self.world.map:
+        if scenery.map:
             canvas.surface.set_clip(canvas.pixels(room))
-            canvas.surface.blit(self._map(self.world.map, canvas, camera))
+            canvas.surface.blit(self._map(scenery.map, canvas, camera))
         else:
             canvas.rect(room.inset(-4), SOLID, 4)
             canvas.rect(room, FLOOR)
             canvas.surface.set_clip(canvas.pixels(room))
             _grid(canvas, camera)
-        for region in self.world.regions:
-            colour, ink = (GOLD, GOLD_INK) if region.goal else (SOLID, MUTED)
-            draw_outline(canvas, camera, region.outline(), tint(colour, 0.3 if region.goal else 0.12, FLOOR))
+        for region, robots in scenery.regions:
+            colour, ink = (GOLD, GOLD_INK) if robots else (tint(SOLID, 0.4), MUTED)
+            if 0 < len(robots) < self.robots:
+                colour = ink = self.colour(robots[0])
+            draw_outline(canvas, camera, region.outline(), tint(colour, 0.3, FLOOR))
             canvas.text(region.name, camera.to_canvas(*region.at), TINY, ink, CENTRE, 120)
-        for outline in self._in_view(camera):
-            draw_outline(canvas, camera, outline, SOLID)
-        canvas.surface.set_clip(None)
-
-    def _in_view(self, camera: Camera) -> list[Outline]:
-        if self._version != self.world.version:
-            self._version, self._outlines = self.world.version, [*self.world.outlines(moving=False).values()]
-            self._extents = np.array([_extent(outline) for outline in self._outlines]).reshape(-1, 4)
         (left, bottom, right, top), (x0, y0, x1, y1) = camera.visible, self._extents.T
-        seen = (x1 >= left) & (x0 <= right) & (y1 >= bottom) & (y0 <= top)
-        return [self._outlines[number] for number in np.flatnonzero(seen)]
+        for number in np.flatnonzero((x1 >= left) & (x0 <= right) & (y1 >= bottom) & (y0 <= top)).tolist():
+            draw_outline(canvas, camera, scenery.outlines[number], SOLID)
+        canvas.surface.set_clip(None)
 
     def _map(self, occupancy: OccupancyMap, canvas: Canvas, camera: Camera) -> pygame.Surface:
         """Averaged down first when its pixels are smaller than the screen's, so thin walls stay in sight."""

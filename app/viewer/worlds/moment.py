@@ -1,6 +1,7 @@
 """What moves in a world, copied out, so that it can stay on the screen after the simulation has gone on."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,7 +16,10 @@ from animat.interfaces.tasks.multiplexer import Multiplexer
 from animat.interfaces.tasks.task import Task
 from animat.jit.arrays import Floats, Floats2D, floats
 from animat.scenarios.runs.simulation import Simulation
+from animat.sim.geometry.regions import RegionSettings
+from animat.sim.geometry.scenery import Bounds
 from animat.sim.geometry.shapes import Outline
+from animat.sim.maps.occupancy import OccupancyMap
 
 SENSING_ROBOTS = 24  # more scans than this would only hide the room
 
@@ -32,12 +36,33 @@ class Scan:
     ranges: Floats  # by beam
 
 
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    """What stands still in an arena. There is a new one after each edit or change of course."""
+
+    course: str
+    bounds: Bounds
+    map: OccupancyMap | None
+    regions: list[tuple[RegionSettings, list[int]]]  # each with the robots whose goal it is
+    outlines: list[Outline]
+
+
+@lru_cache(4)
+def _scenery(world: ArenaWorld, version: int) -> Scenery:
+    goals = [world.goals(robot) for robot in range(len(world.radii))]
+    regions = [(region, [n for n, own in enumerate(goals) if region in own]) for region in world.regions]
+    return Scenery(
+        world.course.name, world.bounds, world.map, regions, [*world.outlines(moving=False).values()]
+    )
+
+
 @dataclass
 class Moment:
     steps: int
     poses: list[Pose]
     bumped: list[bool]
     scans: dict[int, list[Scan]] = field(default_factory=dict)  # by robot
+    scenery: Scenery | None = None
     movers: dict[str, Outline] = field(default_factory=dict)
     food: Floats2D = field(default_factory=lambda: floats(0, 2))
     bits: str = ""  # on show in a small world
@@ -53,6 +78,7 @@ class Outcome:
     reward: float
     place: tuple[float, float]  # before any new episode began
     ended: bool
+    bumped: bool
 
 
 def capture(simulation: Simulation, focus: int = 0) -> Moment:
@@ -61,6 +87,7 @@ def capture(simulation: Simulation, focus: int = 0) -> Moment:
     poses = [(status.x, status.y, status.heading) for status in world.statuses]
     moment = Moment(simulation.steps, poses, [status.bumped for status in world.statuses])
     if isinstance(world, ArenaWorld):
+        moment.scenery = _scenery(world, world.version)
         moment.movers, moment.food = world.outlines(moving=True), world.food
         for robot in range(len(poses)) if len(poses) <= SENSING_ROBOTS else (focus,):
             finders = [d for d in simulation.agents[robot].detectors if isinstance(d, Ring | Clearance)]
