@@ -43,9 +43,9 @@ def hand_out(root: State, settings: object) -> None:
                 setattr(state, name, settings)
 
 
-def calls_python(state: State) -> bool:
-    """Whether any of its virtual methods is plain Python, which may keep state that a mark cannot see."""
-    return not all(state._ints[slot] for slot in state._virtuals.values())  # type: ignore[attr-defined]
+def calls_python(state: State, *methods: str) -> bool:
+    """Whether any of these virtual methods, or of all, is plain Python, whose state a mark cannot see."""
+    return not all(state._ints[state._virtuals[name]] for name in methods or state._virtuals)  # type: ignore[attr-defined]
 
 
 def _assigned(state: State, kind: type) -> list[str]:

@@ -1,15 +1,15 @@
 """Pittsburgh evolution: score each rule list as a frozen run in fresh copies of the scenario's world."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
-from typing import Any, cast
+from threading import Event, Lock
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from animat.cfs.holland.cycle import Holland
-from animat.cfs.holland.storage import KIND, fill
+from animat.cfs.holland.storage import KIND
 from animat.cfs.pittsburgh.breeder import Breeder
 from animat.cfs.pittsburgh.genes import Genome
 from animat.cfs.rulefile import RuleFile
@@ -18,13 +18,18 @@ from animat.interfaces.agent import Agent
 from animat.interfaces.metrics import EPISODES
 from animat.jit.arrays import Floats
 from animat.jit.random import Stream
-from animat.jit.rewind import Mark, calls_python
-from animat.scenarios.runs.assembly import assemble
+from animat.scenarios.runs.trial import Trial
 from animat.scenarios.spec.schema import Scenario
 
 
 class _AbandonedError(Exception):
     """The generation under way was interrupted."""
+
+
+class Standings(NamedTuple):
+    ranking: list[int]  # the lists' numbers, the best first
+    means: list[float]  # each one's mean score over the worlds that it met
+    runs: int
 
 
 class Lineage:
@@ -42,27 +47,35 @@ class Lineage:
         holland = controller.holland.model_copy(update=shape | {"initial_rules": 0})
         frozen = controller.model_copy(update={"holland": holland, "rules": None})
         self.trial = scenario.model_copy(update={"robot": member.robot, "controller": frozen, "robots": {}})
+        self.trials: list[Trial] = []
         self.scores: list[float] = []  # of each generation's champion
         # For each generation, the mean score and the length of each list, the best first.
         self.history: list[Sequence[tuple[float, int]]] = []
-        self.steps, self.interrupt = 0, Event()
+        self.steps = 0
 
-    def advance(self, jobs: int) -> None:
+    def race(self, scorer: "Scorer") -> Standings:
         """One run is mostly luck, so after each round the better half goes on to more worlds."""
-        breeder, elite = self.breeder, self.settings.elite
+        elite, lists = self.settings.elite, self.settings.population
         progress = (len(self.scores) + 1) / self.settings.generations
-        totals, means, met = np.zeros(self.settings.population), np.zeros(self.settings.population), 0
-        ranking, racing = list(range(len(totals))), len(totals)
+        totals, means = np.zeros(lists), np.zeros(lists)
+        ranking, racing, met, runs = list(range(lists)), lists, 0, 0
         for worlds in self.rounds(progress):
             if met:
-                ranking.sort(key=lambda runner: runner >= elite)  # the elite have earned every round
+                ranking.sort(key=lambda number: number >= elite)  # the elite have earned every round
                 racing = max(racing // 2, min(racing, 2 * elite))
-            runners, met = ranking[:racing], met + worlds
-            totals[runners] += self.score(runners, worlds, jobs)
-            means[runners] = totals[runners] / met
-            ranking[:racing] = breeder.rank({runner: means[runner] for runner in runners}, progress)
-        self.scores.append(float(means[ranking[0]]))
-        self.history.append([(float(means[number]), len(breeder.entries(number))) for number in ranking])
+            numbers, met, runs = ranking[:racing], met + worlds, runs + racing * worlds
+            seeds = [self.stream.below(2**31 - 1) for _ in range(worlds)]
+            totals[numbers] += scorer.score(self, numbers, seeds)
+            means[numbers] = totals[numbers] / met
+            ranking[:racing] = self.breeder.rank({number: means[number] for number in numbers}, progress)
+        return Standings(ranking, means.tolist(), runs)
+
+    def conclude(self, standings: Standings) -> None:
+        """Give the robot the champion, and go on to the next generation."""
+        breeder, (ranking, means, runs) = self.breeder, standings
+        self.steps += runs * self.settings.steps
+        self.scores.append(means[ranking[0]])
+        self.history.append([(means[number], len(breeder.entries(number))) for number in ranking])
         self.agent.controller.load(breeder.rules(ranking[0]))
         breeder.breed(ranking)
 
@@ -75,37 +88,36 @@ class Lineage:
         rounds = [number * settings.worlds for number in range(1, math.ceil(settings.rounds * progress) + 1)]
         return [*rounds, settings.final_worlds] if progress == 1 and settings.final_worlds else rounds
 
-    def score(self, numbers: Sequence[int], worlds: int, jobs: int) -> Floats:
-        """Each list's summed score. All meet the same new worlds, and no run depends on another."""
-        lists = [self.breeder.entries(number) for number in numbers]
-        seeds = [self.stream.below(2**31 - 1) for _ in range(worlds)]
-        size = -(-len(lists) * min(worlds, jobs) // jobs)
-        tasks = [
-            (seed, lists[first : first + size]) for seed in seeds for first in range(0, len(lists), size)
-        ]
-        with ThreadPoolExecutor(jobs) as pool:  # the compiled loop releases the interpreter's lock
-            scores: Floats = np.concatenate(list(pool.map(lambda task: self.run(*task), tasks)))
-        self.steps += len(scores) * self.settings.steps
-        return np.array([math.fsum(column) for column in scores.reshape(worlds, -1).T])
+    def score(self, trial: Trial, rules: Genome, seed: int) -> float:
+        counts = trial.run(rules, seed, self.settings.steps)
+        span = self.settings.steps if self.settings.score == "step" else max(1, counts[EPISODES])
+        return float(math.fsum(counts * self.worth) / span)
 
-    def run(self, seed: int, lists: Sequence[Genome]) -> list[float]:
-        scenario, mark, scores = self.trial.with_seed(seed), None, []
-        for entries in lists:
-            if self.interrupt.is_set():
-                raise _AbandonedError
-            if mark:
-                mark.rewind()
-            else:
-                loop = assemble(scenario)
-                (agent,) = loop.agents
-                parts = (loop.world, *agent.detectors, *agent.effectors, agent.reward)
-                mark = None if any(map(calls_python, parts)) else Mark(loop)
-            fill(cast(Holland, agent.controller).population, entries)
-            loop.run(self.settings.steps)
-            counts = loop.world.counts[0]
-            span = self.settings.steps if self.settings.score == "step" else max(1, counts[EPISODES])
-            scores.append(math.fsum(counts * self.worth) / span)
-        return scores
+
+class Scorer:
+    """Shares runs out among threads, since the compiled loop releases the interpreter's lock."""
+
+    def __init__(self, jobs: int, interrupt: Event) -> None:
+        self.jobs, self.interrupt = jobs, interrupt
+
+    def score(self, lineage: Lineage, numbers: Sequence[int], seeds: Sequence[int]) -> list[float]:
+        """Each list's summed score. All meet the same worlds, and no run depends on another."""
+        scores = np.zeros((len(numbers), len(seeds)))
+        runs, turn = itertools.product(range(len(numbers)), range(len(seeds))), Lock()
+
+        def work(trial: Trial) -> None:
+            while not self.interrupt.is_set():
+                with turn:
+                    if (run := next(runs, None)) is None:
+                        return
+                    rules = lineage.breeder.entries(numbers[run[0]])
+                scores[run] = lineage.score(trial, rules, seeds[run[1]])
+            raise _AbandonedError
+
+        lineage.trials += [Trial(lineage.trial) for _ in range(self.jobs - len(lineage.trials))]
+        with ThreadPoolExecutor(self.jobs) as pool:
+            list(pool.map(work, lineage.trials[: self.jobs]))
+        return [math.fsum(row) for row in scores]
 
 
 def _worth(scenario: Scenario, robot: str, counters: Sequence[str]) -> Floats:
@@ -140,16 +152,21 @@ class Evolution:
 
     def advance(self, interrupt: Event | None = None) -> None:
         """Breed one generation and give each robot its champion or, if interrupted, go back to its start."""
-        before = self.remember()
+        racing = [line for line in self.lineages if self.generation < line.settings.generations]
+        before = [(line.stream.counter, line.breeder.genomes[:]) for line in racing]
         try:
-            for lineage in self.lineages:
-                if self.generation < lineage.settings.generations:
-                    lineage.interrupt = interrupt or Event()
-                    lineage.advance(self.jobs)
+            standings = [line.race(Scorer(self.jobs, interrupt or Event())) for line in racing]
         except _AbandonedError:
-            return self.recall(before)
+            for line, (counter, genomes) in zip(racing, before):
+                line.stream.counter, line.breeder.genomes = counter, genomes
+            return
+        for line, result in zip(racing, standings):
+            line.conclude(result)
         self.generation += 1
         self.steps = sum(lineage.steps for lineage in self.lineages)
+        for line in self.lineages if self.finished else ():
+            while line.trials:
+                line.trials.pop().close()
 
     def remember(self) -> Any:
         lineages = [

@@ -56,13 +56,13 @@ def test_a_new_field_on_the_robot_needs_no_migration(monkeypatch, tmp_path):
 
     path = STORED / "format-1/arena.yaml"
     before = end_of(Checkpoint.read(path.with_suffix(".checkpoint")).resume(load(path)))
-    monkeypatch.setattr("animat.sim.bodies.obstacles.Robot", Odometer)
+    monkeypatch.setattr("animat.interfaces.arena.building.Robot", Odometer)
     simulation = Checkpoint.read(path.with_suffix(".checkpoint")).resume(load(path))
-    assert simulation.world.solids.robots[0].mileage == 7
-    simulation.world.solids.robots[0].mileage = 9
+    assert simulation.world.trackers[0].robot.mileage == 7
+    simulation.world.trackers[0].robot.mileage = 9
     save_checkpoint(simulation, tmp_path / "saved")
     resumed = Checkpoint.read(tmp_path / "saved").resume(load(path))
-    assert resumed.world.solids.robots[0].mileage == 9
+    assert resumed.world.trackers[0].robot.mileage == 9
     assert end_of(resumed) == before
 
 

@@ -30,7 +30,8 @@ def test_a_checkpoint_opens_whole_and_goes_on(path):
     checkpoint = Checkpoint.read(path.with_suffix(".checkpoint"))
     simulation = checkpoint.resume(load(path))
     assert (simulation.steps, len(simulation.windows())) == (1500, 1)
-    assert np.array_equal(simulation.world.counts, checkpoint.arrays["world.counts"])
+    columns = [simulation.world.counters.index(name) for name in checkpoint.header["counters"]]
+    assert np.array_equal(simulation.world.counts[:, columns], checkpoint.arrays["world.counts"])
     for agent, rules in rules_of(simulation, path):
         assert listed(agent.controller.rules()) == listed(rules)
     simulation.step(1500)
