@@ -38,16 +38,30 @@ class Breeder:
         conditions = len(entries[0].classifier.conditions) if entries else len(layout.inputs) + memory
         self.operators = Operators(layout, conditions, memory, settings.specified, stream)
         others = range(settings.population - bool(given))
-        self.genomes = (
+        self.parents: list[Genome] = []  # the generation before, the best first
+        self.born = (
             [given, *(self.mutate(given) for _ in others)] if given else [self.random() for _ in others]
         )
 
     def random(self) -> Genome:
         return tuple(self.operators.random() for _ in range(1 + self.stream.below(self.room)))
 
+    def genome(self, number: int) -> Genome:
+        """Children are bred in order as they are asked for, so that the first can be scored meanwhile."""
+        while len(self.born) <= number:
+            child = self.select(self.parents)
+            if self.stream.chance(self.settings.crossover):
+                child = self.cross(child, self.select(self.parents))
+            self.born.append(self.mutate(child))
+        return self.born[number]
+
+    @property
+    def genomes(self) -> list[Genome]:
+        return [self.genome(number) for number in range(self.settings.population)]
+
     def entries(self, number: int) -> Genome:
         """One list of the present generation."""
-        return self.protected + self.genomes[number]
+        return self.protected + self.genome(number)
 
     def rules(self, number: int) -> RuleFile:
         """The same as an ordinary file of Holland rules."""
@@ -67,17 +81,12 @@ class Breeder:
         Length costs nothing until the last third of the way: idle rules are what later changes build on.
         """
         cost = self.settings.parsimony * max(0, 3 * progress - 2) * abs(max(scores.values()))
-        return sorted(scores, key=lambda n: (cost * len(self.genomes[n]) - scores[n], -n))
+        return sorted(scores, key=lambda n: (cost * len(self.genome(n)) - scores[n], -n))
 
     def breed(self, ranking: Sequence[int]) -> None:
         """Replace the generation, given all its numbers from the best to the worst."""
-        ranked = [self.genomes[number] for number in ranking]
-        self.genomes = ranked[: self.settings.elite]
-        while len(self.genomes) < len(ranked):
-            child = self.select(ranked)
-            if self.stream.chance(self.settings.crossover):
-                child = self.cross(child, self.select(ranked))
-            self.genomes.append(self.mutate(child))
+        self.parents = [self.genome(number) for number in ranking]
+        self.born = self.parents[: self.settings.elite]
 
     def select(self, ranked: Sequence[Genome]) -> Genome:
         return ranked[min(self.stream.below(len(ranked)) for _ in range(self.settings.tournament))]
@@ -109,12 +118,24 @@ class Breeder:
         return tuple(genes)
 
     def remember(self) -> Any:
-        lists = [[(str(gene.classifier), gene.strength) for gene in genome] for genome in self.genomes]
-        return {"stream": self.stream.counter, "lists": lists}
+        lists, parents = ([_as_data(genome) for genome in group] for group in (self.born, self.parents))
+        return {"stream": self.stream.counter, "lists": lists, "parents": parents}
 
     def recall(self, memo: Any) -> None:
         self.stream.counter = memo["stream"]
-        self.genomes = [
-            tuple(bred(parse(text, self.layout.length), float(strength)) for text, strength in genes)
-            for genes in memo["lists"]
-        ]
+        self.born, self.parents = (
+            [self._from_data(genes) for genes in group] for group in (memo["lists"], memo.get("parents", ()))
+        )
+        if self.settings.population not in (len(self.born), len(self.parents)):
+            raise ValueError("the number of rule lists is not the population")
+
+    def _from_data(self, genes: Any) -> Genome:
+        genome = tuple(bred(parse(text, self.layout.length), float(strength)) for text, strength in genes)
+        shapes = {len(gene.classifier.conditions) for gene in genome}
+        if len(genome) > self.room or shapes != {self.operators.conditions}:
+            raise ValueError("a rule list does not fit the settings")
+        return genome
+
+
+def _as_data(genome: Genome) -> list[tuple[str, float]]:
+    return [(str(gene.classifier), gene.strength) for gene in genome]

@@ -144,6 +144,7 @@ class Evolution:
         self.lineages = [Lineage(scenario, agent, counters) for agent in agents]
         self.generation, self.generations = 0, max(line.settings.generations for line in self.lineages)
         self.steps = 0
+        self._memo: Any = None
         self.jobs: int = cpu_count()  # it changes only the speed
 
     @property
@@ -153,22 +154,27 @@ class Evolution:
     def advance(self, interrupt: Event | None = None) -> None:
         """Breed one generation and give each robot its champion or, if interrupted, go back to its start."""
         racing = [line for line in self.lineages if self.generation < line.settings.generations]
-        before = [(line.stream.counter, line.breeder.genomes[:]) for line in racing]
+        before = [(line.stream.counter, line.breeder.born[:]) for line in racing]
         try:
             standings = [line.race(Scorer(self.jobs, interrupt or Event())) for line in racing]
         except _AbandonedError:
-            for line, (counter, genomes) in zip(racing, before):
-                line.stream.counter, line.breeder.genomes = counter, genomes
+            for line, (counter, born) in zip(racing, before):
+                line.stream.counter, line.breeder.born = counter, born
             return
         for line, result in zip(racing, standings):
             line.conclude(result)
-        self.generation += 1
+        self.generation, self._memo = self.generation + 1, None
         self.steps = sum(lineage.steps for lineage in self.lineages)
         for line in self.lineages if self.finished else ():
             while line.trials:
                 line.trials.pop().close()
 
     def remember(self) -> Any:
+        """It changes only between generations, and the viewer asks for it many times a second."""
+        self._memo = self._memo or self._describe()
+        return self._memo
+
+    def _describe(self) -> Any:
         lineages = [
             {
                 "steps": lineage.steps,
@@ -181,9 +187,14 @@ class Evolution:
         return {"generation": self.generation, "lineages": lineages}
 
     def recall(self, memo: Any) -> None:
+        if memo is self._memo:
+            return
+        self._memo = None
         for lineage, saved in zip(self.lineages, memo["lineages"], strict=True):
             lineage.steps, lineage.scores = int(saved["steps"]), list(saved["scores"])
-            lineage.history = list(saved.get("history", ()))
+            lineage.history = [
+                [(float(score), int(rules)) for score, rules in lists] for lists in saved.get("history", ())
+            ]
             lineage.breeder.recall(saved["breeder"])
         self.generation, self.steps = int(memo["generation"]), sum(line.steps for line in self.lineages)
 

@@ -114,7 +114,8 @@ def test_a_plain_python_world_is_built_afresh_for_each_list():
     pytest.importorskip("gymnasium")
     task = scenario({"world": {"kind": "gymnasium", "id": "CartPole-v1"}}, steps=60)
     (lineage,) = Simulation(task).training.lineages
-    first, again = lineage.run(0, [lineage.breeder.entries(0)] * 2)
+    trial = Trial(lineage.trial)
+    first, again = (lineage.score(trial, lineage.breeder.entries(0), 0) for _ in range(2))
     assert first == again > 5
 
 
