@@ -156,12 +156,12 @@ class Outputs:
         self._saved, failures = time.monotonic(), Failures()
         with failures.held(), tracing(simulation, self.trace, self.trace_messages), failures.held():
             yield
-        if self.checkpoint:
+        for path, save in ((self.checkpoint, save_checkpoint), (self.rules, save_rules)):
             with failures.held():
-                save_checkpoint(simulation, self.checkpoint)
-        if self.rules:
-            with failures.held():
-                save_rules(simulation, self.rules)
+                if path:
+                    save(simulation, path)
+                if path and failures.errors:
+                    notice(f"saved at step {simulation.steps:,}, in spite of the error below", path)
         failures.report()
 
     def keep_up(self, simulation: Simulation) -> None:

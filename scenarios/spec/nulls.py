@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from animat.files.documents import Key
 from animat.files.errors import Place, nearest
+from animat.files.settings import Settings
 from animat.scenarios.spec.expectations import BOUNDS, Expectation
 from animat.scenarios.spec.overlay import Typed, holds_overrides
 
@@ -24,6 +25,8 @@ def stray_nulls(typed: Typed, checked: Any, key: Key = ()) -> Iterator[tuple[Key
             yield from stray_nulls(item, known.get(name), (*key, name))
         elif isinstance(checked, Expectation) and name in (*BOUNDS, "against", "held_out"):
             yield (*key, name), item.place, "has no value; give it one, or leave it out"
+        elif isinstance(checked, Settings) and name in checked.retired:
+            yield (*key, name), item.place, f"is retired: {checked.retired[name]}"
         elif name not in known and key[-1:] != ("options",):  # a plug-in's arguments are its own affair
             yield (*key, name), item.place, f"unknown key, with no value; {nearest(name, known)}"
 

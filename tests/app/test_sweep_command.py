@@ -47,7 +47,7 @@ def test_failed_runs_are_reported_and_the_rest_go_on(animat):
     does = "controller.options.does=nothing,raise,exit_early"
     outcome = animat(*TRICKED, "--vary", does, "--seeds", 0, "--out", "out", "--json")
     errors = [line["error"] for line in lines(outcome)]
-    assert outcome.code == 1 and "2 of 3 runs failed" in outcome.err
+    assert outcome.code == 2 and "2 of 3 runs failed" in outcome.err
     assert errors[0] is None and "RuntimeError" in errors[1] and "killed its worker" in errors[2]
     assert [row["error"] for row in rows("out/runs.csv")] == ["", *errors[1:]]
     assert "=&lt;b&gt;broken" in Path("out/report.html").read_text()

@@ -121,7 +121,7 @@ def test_mappings_merge_lists_replace_and_null_unsets():
     assert (robot.radius, robot.speed, robot.start, robot.reward.turn) == (0.2, 2, None, -1)
     assert [detector.kind for detector in robot.detectors] == ["body"]
     assert len(load("a.yaml", {"robot.detectors": None}).robot.detectors) == 2
-    assert load("a.yaml", {"controller.holland.margin": None}).controller == load("a.yaml").controller
+    assert load("a.yaml", {"controller.xcs.preset": None}).controller == load("a.yaml").controller
 
 
 def test_a_map_or_a_new_kind_drops_the_inherited_world():

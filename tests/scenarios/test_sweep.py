@@ -11,10 +11,11 @@ from sweep_fixtures import rows, write_project
 
 from animat.interfaces.plugins import Controller, register
 from animat.scenarios import InputError, load, run, sweep
+from animat.scenarios.runs.episodes import TEST_SEEDS
 from animat.scenarios.sweeps.bootstrap import estimate
 from animat.scenarios.sweeps.folder import TABLES
 from animat.scenarios.sweeps.grid import as_typed, parse_vary
-from animat.scenarios.sweeps.scores import FIRST_ROOM, MAX_ROOMS
+from animat.scenarios.sweeps.scores import MAX_ROOMS
 from animat.scenarios.sweeps.sweeping import Sweep
 
 KINDS = {"controller.kind": ["holland", "random"]}
@@ -84,7 +85,7 @@ def test_evaluation_is_the_saved_rules_frozen_in_other_rooms(kind):
     (one,) = sweep(scenario, 3, evaluate=2)
     run(scenario.with_seed(3), save_rules="a.rules")
     frozen = short(5000, controller={"kind": kind, "rules": "a.rules", "freeze": True})
-    rooms = [run(frozen.with_seed(FIRST_ROOM + 3 * MAX_ROOMS + room)).agents[0] for room in range(2)]
+    rooms = [run(frozen.with_seed(TEST_SEEDS + 3 * MAX_ROOMS + room)).agents[0] for room in range(2)]
     assert one.unseen[0]["forward"] == sum(agent.totals["forward"] for agent in rooms) / 10
     assert one.unseen[0]["cells"] == fmean(window["cells"] for agent in rooms for window in agent.windows)
 
@@ -138,7 +139,7 @@ def append(path, content):
 @pytest.mark.parametrize(
     ("change", "arguments", "cause"),
     [
-        (lambda: append("p/mapped.yaml", b"dt: 0.2\n"), {}, "its dt is 0.1, not 0.2"),
+        (lambda: append("p/mapped.yaml", b"dt: 0.2\n"), {}, "its dt was 0.1, and is now 0.2"),
         (lambda: append("p/room.png", b"\0"), {}, "contents of room.png"),
         (lambda: append("p/maps/room.yaml", b"negate: 1\n"), {}, "contents of room.yaml"),
         (lambda: append("p/start.rules", b"; edited\n"), {}, "contents of start.rules"),
@@ -238,5 +239,5 @@ def test_pittsburghs_champion_is_evaluated_without_breeding_again():
     scenario = short(1000, controller={"kind": "pittsburgh", "pittsburgh": brief})
     (one,) = sweep(scenario, 0, evaluate=1)
     assert run(scenario, save_rules="a.rules").digest == one.result.digest
-    frozen = run(short(5000, seed=FIRST_ROOM, controller={"rules": "a.rules", "freeze": True}))
+    frozen = run(short(5000, seed=TEST_SEEDS, controller={"rules": "a.rules", "freeze": True}))
     assert one.unseen[0]["reward"] == frozen.agents[0].totals["reward"] / 5
