@@ -27,6 +27,7 @@ from animat.app.viewer.worlds.heat_map import HeatMap
 from animat.app.viewer.worlds.moment import SENSING_ROBOTS, Moment, Outcome, Scenery
 from animat.app.viewer.worlds.picture import Picture
 from animat.app.viewer.worlds.sensors import draw_scan
+from animat.app.viewer.worlds.things import draw_burdens, draw_things
 from animat.interfaces.arena.plan import ArenaPlan
 from animat.interfaces.arena.wheels import Wheels
 from animat.interfaces.arena.world import ArenaWorld
@@ -71,6 +72,7 @@ class ArenaPicture(Picture):
             draw_outline(canvas, camera, outline, tint(INK, 0.8, SOLID))
         for x, y in moment.food.tolist():
             canvas.disc(camera.to_canvas(x, y), max(self.world.food_radius * camera.metre, 2.5), GOLD)
+        draw_things(canvas, camera, moment.things)
         for robot, (steps, _) in paths.items():
             self._crosses(canvas, robot, steps)
         for robot, scans in moment.scans.items():
@@ -128,6 +130,7 @@ class ArenaPicture(Picture):
         if radius > 8 and any(isinstance(e, Wheels) for e in self.simulation.agents[robot].effectors):
             draw_wheels(canvas, centre, radius, heading)
         draw_robot(canvas, centre, radius, heading, colour)
+        draw_burdens(canvas, centre, radius, robot, moment.things, moment.levels.get(robot, {}))
         if len(moment.poses) > 1 and (robot == self.focus or len(moment.poses) <= 6):
             name, style = self.simulation.agents[robot].name, STRONG if robot == self.focus else TINY
             width = canvas.measure(name, style) + 10

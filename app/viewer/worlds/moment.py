@@ -1,5 +1,6 @@
 """What moves in a world, copied out, so that it can stay on the screen after the simulation has gone on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from animat.cfs.bits.strings import unpack
 from animat.interfaces.arena.clearance import Clearance
+from animat.interfaces.arena.errands.errands import Sighting, levels_in, things_in
 from animat.interfaces.arena.range_finder import RangeFinder
 from animat.interfaces.arena.ring import Ring
 from animat.interfaces.arena.world import ArenaWorld
@@ -65,6 +67,8 @@ class Moment:
     scenery: Scenery | None = None
     movers: dict[str, Outline] = field(default_factory=dict)
     food: Floats2D = field(default_factory=lambda: floats(0, 2))
+    things: Sequence[Sighting] = ()
+    levels: dict[int, dict[str, float]] = field(default_factory=dict)  # by robot, and then by name
     bits: str = ""  # on show in a small world
     reals: tuple[float, ...] = ()
     answer: int = 0  # the multiplexer's answer, or the corridor's cue
@@ -87,9 +91,10 @@ def capture(simulation: Simulation, focus: int = 0) -> Moment:
     poses = [(status.x, status.y, status.heading) for status in world.statuses]
     moment = Moment(simulation.steps, poses, [status.bumped for status in world.statuses])
     if isinstance(world, ArenaWorld):
-        moment.scenery = _scenery(world, world.version)
+        moment.scenery, moment.things = _scenery(world, world.version), things_in(world)
         moment.movers, moment.food = world.outlines(moving=True), world.food
         for robot in range(len(poses)) if len(poses) <= SENSING_ROBOTS else (focus,):
+            moment.levels[robot] = levels_in(world, robot)
             finders = [d for d in simulation.agents[robot].detectors if isinstance(d, Ring | Clearance)]
             moment.scans[robot] = [Scan(finder, finder.readings.copy(), finder.ranges) for finder in finders]
     elif isinstance(world, Task):

@@ -83,6 +83,7 @@ def test_the_timeline_is_dragged_and_a_click_on_a_collision_goes_to_its_very_ste
 def test_edits_are_made_again_on_the_way_forward_and_dropped_by_an_earlier_one():
     desk = Desk(NOISY, steps=500)
     desk.click(desk.at(4, 4), button=3)
+    desk.press("x")
     desk.session.seek(900)
     edited = desk.simulation.digest()
     desk.session.seek(200)
@@ -96,7 +97,7 @@ def test_edits_are_made_again_on_the_way_forward_and_dropped_by_an_earlier_one()
     desk.press("z")
     desk.session.seek(900)
     assert desk.simulation.digest() == edited
-    desk.press("z")
+    desk.press("z", "z")
     assert desk.simulation.steps == 500 and "crate" in desk.simulation.world.outlines()
     desk.press("y")
     assert "crate" not in desk.simulation.world.outlines()
