@@ -62,7 +62,7 @@ class RangeFinder(Detector):
         super().__init__(port)
         self.sectors = [part.name for part in port.reals or port.fields]
         self.count, self.raw = len(self.sectors), bool(port.reals)
-        self.readings, self.thresholds = floats(padded(self.count)), np.array(thresholds)
+        self.readings, self.thresholds = floats(padded(self.count)), shared(*thresholds)
         self.spaced = _spaced_bytes(len(thresholds))
 
     def post_readings(self) -> None:
@@ -77,6 +77,12 @@ class RangeFinder(Detector):
             for place, threshold in enumerate(self.thresholds):
                 bits |= shift_left(self.spaced[true_lanes(eight < threshold)], place)
             self.bus.post(self.row, first * width, min(count - first, LANES) * width, bits)
+
+
+@functools.lru_cache(typed=True)
+def shared(*numbers: float) -> Any:
+    """One array for all robots that are alike, which spares the processor's cache in a large crowd."""
+    return np.array(numbers)
 
 
 @functools.cache

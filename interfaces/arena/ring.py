@@ -12,7 +12,14 @@ from animat.files.errors import InputError, nearest
 from animat.files.settings import Violation, refusal, setting
 from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.bearings import angle_of, middle_of, names_for
-from animat.interfaces.arena.range_finder import MAX_DIRECTIONS, Angles, RangeFinder, Thresholds, range_port
+from animat.interfaces.arena.range_finder import (
+    MAX_DIRECTIONS,
+    Angles,
+    RangeFinder,
+    Thresholds,
+    range_port,
+    shared,
+)
 from animat.interfaces.modules import DetectorSettings
 from animat.interfaces.robot import RobotSettings
 from animat.jit.arrays import Floats, Ints, floats
@@ -155,7 +162,7 @@ class Ring(RangeFinder):
             range_port("ring", names, () if settings.raw else limits, self.reach, "m", meaning, details),
             limits,
         )
-        self.firsts, self.lengths = np.array(firsts), floats(settings.count + LANES) + self.reach
+        self.firsts, self.lengths = shared(*firsts), floats(settings.count + LANES) + self.reach
         self.fans = tuple(self._make_fans(robot))
         self.noise, self.dropout, self.stream = settings.noise, settings.dropout, stream
         self.stuck, self.faulty = floats(self.count) + _WORKING, bool(self.noise or self.dropout)

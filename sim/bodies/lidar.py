@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from animat.jit.arrays import Floats, floats
+from animat.jit.arrays import Floats
 from animat.jit.bits import lowest_one, without_lowest
-from animat.jit.lanes import LANES, load, maximum, minimum, padded, store, true_lanes
+from animat.jit.lanes import LANES, load, maximum, minimum, store, true_lanes
 from animat.jit.state import kernel
-from animat.sim.bodies.beams import Fan
+from animat.sim.bodies.beams import Fan, unit_vectors
 from animat.sim.bodies.robot import Robot
 from animat.sim.geometry.capsules import SKIN, Capsule, capsule_at, offset, travel
 from animat.sim.geometry.scenery import END
@@ -30,37 +30,35 @@ class Lidar(Fan):
 
     def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, offset: Point) -> None:
         super().__init__(robot, degrees, reach, offset)
-        self.wedges = len(self.ranges) // LANES
-        self.left_x, self.left_y, self.right_x, self.right_y = floats(4, padded(self.wedges))
-        robot.nearby.widen(self.spread)
+        starts = range(0, len(degrees), LANES)
+        self.wedges = len(starts)
+        self.left_x, self.left_y = unit_vectors(tuple(degrees[start] for start in starts))
+        self.right_x, self.right_y = unit_vectors(
+            tuple(degrees[start : start + LANES][-1] for start in starts)
+        )
 
     @kernel
     def cast(self) -> None:
         robot, scenery, crowd = self.robot, self.robot.scenery, self.robot.crowd
         x, y = self.origin()
-        self.aim(robot.radius + self.reach)
-        for wedge in range(self.wedges):
-            first, last = wedge * LANES, wedge * LANES + LANES - 1
-            self.left_x[wedge], self.left_y[wedge] = self.dx[first], self.dy[first]
-            self.right_x[wedge], self.right_y[wedge] = self.dx[last], self.dy[last]
+        self.reset(robot.radius + self.reach)
         if robot.nearby.covers(robot.x, robot.y, self.spread):
             for index in range(robot.nearby.find_facing(robot.x, robot.y, self.spread, self.depth)):
-                self._meet_in_wedges(capsule_at(scenery.capsules, scenery.found[index]), x, y)
+                self._meet_in_wedges(self.relative(scenery.capsules, scenery.found[index], x, y))
         else:
             for wedge in range(self.wedges):
                 self._walk_grid(wedge, x, y)
         for index in range(robot.neighbours(self.spread)):
             body = crowd.bodies[crowd.found[index]]
             for row in range(len(body.capsules)):
-                self._meet_in_wedges(capsule_at(body.capsules, row), x - body.x, y - body.y)
+                self._meet_in_wedges(self.relative(body.capsules, row, x - body.x, y - body.y))
         self.measure_from_rim()
 
-    def _meet_in_wedges(self, capsule: Capsule, x: float, y: float) -> None:
+    def _meet_in_wedges(self, capsule: Capsule) -> None:
         """Find the wedges that a capsule may touch, eight at a time, and cut their beams short at it."""
-        start_x, start_y, ux, uy, length, radius = capsule
-        ax, ay = start_x - x, start_y - y
+        ax, ay, ux, uy, length, radius = capsule
         bx, by, pad = ax + length * ux, ay + length * uy, radius + 2 * SKIN
-        away_x, away_y = offset(capsule, x, y)
+        away_x, away_y = offset(capsule, 0.0, 0.0)
         for group in range(0, self.wedges, LANES):
             lx, ly = load(self.left_x, group), load(self.left_y, group)
             rx, ry = load(self.right_x, group), load(self.right_y, group)
@@ -68,16 +66,19 @@ class Lidar(Fan):
             past_right = maximum(rx * ay - ry * ax, rx * by - ry * bx) < -pad
             facing = minimum(lx * away_x + ly * away_y, rx * away_x + ry * away_y) < 0.0
             touched = true_lanes(facing & ~past_left & ~past_right)
-            while touched:
-                first, touched = (group + lowest_one(touched)) * LANES, without_lowest(touched)
-                length = travel(capsule, x, y, load(self.dx, first), load(self.dy, first), SKIN)
-                store(self.ranges, first, minimum(length, load(self.ranges, first)))
+            while touched and group + lowest_one(touched) < self.wedges:
+                self.meet(capsule, (group + lowest_one(touched)) * LANES, SKIN)
+                touched = without_lowest(touched)
 
     def _walk_grid(self, wedge: int, x: float, y: float) -> None:
         """Cross the scenery's grid in strips, columns or rows, until every beam of a wedge has ended."""
         scenery, first = self.robot.scenery, wedge * LANES
-        dx, dy, ranges = load(self.dx, first), load(self.dy, first), load(self.ranges, first)
-        lx, ly, rx, ry = self.left_x[wedge], self.left_y[wedge], self.right_x[wedge], self.right_y[wedge]
+        (dx, dy), ranges = (
+            self.in_world(load(self.cos, first), load(self.sin, first)),
+            load(self.ranges, first),
+        )
+        lx, ly = self.in_world(self.left_x[wedge], self.left_y[wedge])
+        rx, ry = self.in_world(self.right_x[wedge], self.right_y[wedge])
         # In cells: u is the axis that the wedge mostly goes along, and v the other.
         u, v = (x - scenery.left) / scenery.cell, (y - scenery.bottom) / scenery.cell
         if abs(lx + rx) >= abs(ly + ry):

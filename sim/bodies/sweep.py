@@ -33,11 +33,12 @@ class Sweep(Rays):
     @kernel
     def cast(self) -> None:
         robot, scenery, crowd = self.robot, self.robot.scenery, self.robot.crowd
-        self.aim(self.reach)
-        for index in range(
-            robot.nearby.find(robot.x, robot.y, self.width + self.reach) if self.sees_scenery else 0
-        ):
-            self.meet(capsule_at(scenery.capsules, scenery.found[index]), robot.x, robot.y, self.width)
+        self.reset(self.reach)
+        if self.sees_scenery:
+            for index in range(robot.nearby.find(robot.x, robot.y, self.width + self.reach)):
+                self.meet_all(
+                    self.relative(scenery.capsules, scenery.found[index], robot.x, robot.y), self.width
+                )
         # While the robot goes its reach, a body can come this far towards it.
         approach = crowd.fastest * self.reach / self.stride
         for index in range(robot.neighbours(self.width + self.reach + approach)):
@@ -47,10 +48,8 @@ class Sweep(Rays):
         """Seen from the body, the robot goes in a straight line at the difference of their velocities."""
         x, y = self.robot.x - body.x, self.robot.y - body.y
         for first in range(0, self.count, LANES):
-            dx, dy = (
-                load(self.dx, first) - body.vx / self.stride,
-                load(self.dy, first) - body.vy / self.stride,
-            )
+            dx, dy = self.in_world(load(self.cos, first), load(self.sin, first))
+            dx, dy = dx - body.vx / self.stride, dy - body.vy / self.stride
             scale = 1.0 / maximum(sqrt(dx * dx + dy * dy), 1 / FAR)
             ranges = load(self.ranges, first)
             for row in range(len(body.capsules)):

@@ -8,7 +8,7 @@ circle is a quadratic equation, which stays accurate as k goes to 0. It holds fo
 import math
 
 from animat.jit.compiler import jitable
-from animat.sim.geometry.capsules import FAR, Capsule
+from animat.sim.geometry.capsules import FAR, Capsule, seen_from
 
 Arc = tuple[float, float, float, float, float]  # its start's x and y, its unit direction, and its curvature
 
@@ -27,14 +27,8 @@ def arc_travel(capsule: Capsule, arc: Arc, margin: float) -> float:
 
     A disc that already touches goes nowhere if it heads further in, and is free to leave.
     """
-    start_x, start_y, world_ux, world_uy, length, radius = capsule
     from_x, from_y, dx, dy, k = arc
-    # Turn the capsule into the arc's frame.
-    x, y = (
-        (start_x - from_x) * dx + (start_y - from_y) * dy,
-        (start_y - from_y) * dx - (start_x - from_x) * dy,
-    )
-    ux, uy = world_ux * dx + world_uy * dy, world_uy * dx - world_ux * dy
+    x, y, ux, uy, length, radius = seen_from(capsule, from_x, from_y, dx, dy)
     radius, first = radius + margin, FAR
     for along in (0.0, length):  # its round ends
         end_x, end_y = x + along * ux, y + along * uy

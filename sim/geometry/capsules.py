@@ -52,6 +52,14 @@ def capsule_at(table: Floats2D, row: int) -> Capsule:
 
 
 @jitable
+def seen_from(capsule: Capsule, x: float, y: float, cos: float, sin: float) -> Capsule:
+    """A capsule in the frame of one who stands at a point and faces a direction."""
+    start_x, start_y, ux, uy, length, radius = capsule
+    dx, dy = start_x - x, start_y - y
+    return dx * cos + dy * sin, dy * cos - dx * sin, ux * cos + uy * sin, uy * cos - ux * sin, length, radius
+
+
+@jitable
 def extent_of(capsule: Capsule, margin: float) -> tuple[float, float, float, float]:
     """Left, bottom, right and top, with a margin."""
     x, y, ux, uy, length, radius = capsule
