@@ -32,7 +32,7 @@ _SAFETY = (
     ),
 )
 _FOOD = Metric("food", "Pieces of food eaten.")
-_GOALS = (
+GOAL_METRICS = (
     Metric("steps_to_goal", "Mean length of a trial, even one cut off.", "trial_steps", over="trials"),
     Metric("goals", "Episodes that ended on a goal."),
     Metric("success_rate", "Share of the trials that ended on a goal.", "successes", over="trials"),
@@ -65,7 +65,7 @@ class ArenaSettings(ArenaPlan, WorldSettings):
         has_goal = any(region.goal for plan in self.plans() for region in plan.regions)
         episodic = has_goal or self.has("time_limit") or self.has("end_on_collision")
         return (
-            *(_GOALS if has_goal else ()),
+            *(GOAL_METRICS if has_goal else ()),
             *((_FOOD,) if self.has("food") else ()),
             *_MOTION,
             *(EPISODE_METRICS if episodic else ()),
