@@ -44,6 +44,7 @@ class Metric:
 
 
 TOTAL_REWARD = Metric("reward", "Sum of rewards.", whole=False)
+SUCCESS_RATE = Metric("success_rate", "Share of the trials that succeeded.", "successes", over="trials")
 EPISODE_METRICS = (
     Metric("trials", "Finished episodes that were not spent exploring."),
     Metric("learning_problems", "Finished episodes that XCS spent exploring."),

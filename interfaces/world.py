@@ -38,6 +38,11 @@ class World(State):
         self.statuses = tuple(Status() for _ in range(robots))
         self.counts = floats(robots, len(self.counters))
 
+    def add_counters(self, names: Sequence[str]) -> None:
+        """Add those that it lacks, before the first step."""
+        self.counters = tuple(dict.fromkeys((*self.counters, *names)))
+        self.counts = floats(len(self.statuses), len(self.counters))
+
     @virtual
     def advance(self) -> None:
         """Finish the step after every effector has acted: bring the statuses and counters up to date."""

@@ -1,6 +1,6 @@
 """Build an arena's robots and courses, change between the courses, and begin again with a new seed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -30,6 +30,8 @@ class BuiltArena(Arena):
     def __init__(self, plan: ArenaPlan, robots: Mapping[str, RobotSettings], seed: int, dt: float) -> None:
         self.plan, self.region_names = plan, plan.region_names()
         super().__init__(len(robots), (*COUNTERS, *(f"entered:{name}" for name in self.region_names)))
+        self.trackers = ()
+        self.add_counters(plan.more_counters())
         self.dt, self.crowd, self.radii = dt, Crowd(dt), tuple(robot.radius for robot in robots.values())
         self.stream, self.picker = Stream(seed, "scatter"), Stream(seed, "course")
         self.choices, self.renews = len(plan.courses), bool(plan.renew)
@@ -37,7 +39,7 @@ class BuiltArena(Arena):
         self.period = 0 if isinstance(plan.renew, bool) else plan.renew
         self._build_robots(robots, seed)
         self._build_courses(robots, seed)
-        self.extensions = ()
+        self.extensions = plan.extensions(self, seed)
         self._streams = [state for _, state in walk(self) if isinstance(state, Stream)]
         for number in range(len(self.courses)):
             with self._blaming(number):
@@ -62,7 +64,16 @@ class BuiltArena(Arena):
     def _build_courses(self, robots: Mapping[str, RobotSettings], seed: int) -> None:
         plan, bodies = self.plan, tuple(tracker.robot for tracker in self.trackers)
         given = [(file.name, file.on(plan), file.start) for file in plan.courses] or [("", plan, None)]
-        shared = Shared(dict(robots), bodies, self.crowd, self.region_names, len(given), self.renews, self.dt)
+        shared = Shared(
+            dict(robots),
+            bodies,
+            self.crowd,
+            self.region_names,
+            len(given),
+            self.renews,
+            self.dt,
+            plan.kept_clear(),
+        )
         self.courses: list[Course] = []
         for number, course in enumerate(given):
             with self._blaming(number):
@@ -71,6 +82,11 @@ class BuiltArena(Arena):
         self.targets = Targets(self.trackers, pieces, max(len(c.plan.regions) for c in self.courses), seed)
         self._point_at(0)
         self.solids.enlist()
+
+    def add_counters(self, names: Sequence[str]) -> None:
+        super().add_counters(names)
+        for tracker, counts in zip(self.trackers, self.counts):
+            tracker.counts = counts
 
     # Changing course
 
@@ -152,6 +168,8 @@ class BuiltArena(Arena):
                 yield ("world", "food", "at", piece), "is inside an obstacle or outside the arena"
         if result == NO_ROOM_FOR_FOOD:
             yield ("world", "food"), "there is no free place for food"
+        for extension in self.extensions:
+            yield from extension.violations()
 
     def obstruction(self, tracker: Tracker, x: float, y: float) -> str | None:
         """Why a robot cannot stand at a point, if it cannot."""

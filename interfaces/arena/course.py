@@ -42,6 +42,7 @@ class Shared:
     courses: int
     renews: bool
     dt: float
+    kept_clear: Sequence[tuple[float, float]] = ()  # of scatters
 
 
 class Regions(State):
@@ -124,7 +125,7 @@ class Course(State):
         # Scatters keep clear of the starts, goals and food that have places of their own, and of the movers.
         spots = [(start, max(ROOMY, r.radius)) for start, r in zip(self.starts, shared.robots) if start]
         spots += [(region.at, ROOMY / 2) for region in self._goals(self.plan.regions)]
-        spots += [(point, ROOMY / 2) for point in self.food_at]
+        spots += [(point, ROOMY / 2) for point in (*self.food_at, *shared.kept_clear)]
         self.reserved = [(x, y, x, y, room, 0.0) for (x, y, *_), room in spots]
         shapes = [obstacle for obstacle in self.obstacles if isinstance(obstacle, ShapeSettings)]
         scattered = [obstacle for obstacle in self.obstacles if isinstance(obstacle, ScatterSettings)]

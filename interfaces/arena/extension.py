@@ -1,10 +1,17 @@
 """The hooks by which a part, such as the errands, joins the arena's step."""
 
+from collections.abc import Iterator
+
+from animat.files.settings import Violation
 from animat.jit.state import State, virtual
 
 
 class Extension(State):
     """Given its streams, `renew` and then `restart` of each robot must leave it just as it first began."""
+
+    def violations(self) -> Iterator[Violation]:
+        """What is wrong with its settings on the course just laid out."""
+        yield from ()
 
     @virtual
     def advance(self) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import PlainSerializer, PlainValidator, field_validator, model_validator
 
 from animat.files.settings import OneOf, Settings, Violation, refusal, setting
+from animat.interfaces.arena.extension import Extension
 from animat.sim.geometry.regions import RegionSettings
 from animat.sim.geometry.shapes import MAX_OBSTACLES, Length, ObstacleSettings, Point
 from animat.sim.maps.formats import MapSettings
@@ -142,6 +143,18 @@ class ArenaPlan(CoursePlan):
 
     def region_names(self) -> tuple[str, ...]:
         return tuple({region.name: None for plan in self.plans() for region in plan.regions})
+
+    # For a subclass that extends the arena
+
+    def more_counters(self) -> tuple[str, ...]:
+        return ()
+
+    def kept_clear(self) -> list[Point]:
+        """More points that scatters must not cover."""
+        return []
+
+    def extensions(self, arena: Any, seed: int) -> tuple[Extension, ...]:
+        return ()
 
 
 def _repeats(names: Iterable[str | None]) -> list[tuple[int, str]]:

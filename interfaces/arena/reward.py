@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from animat.files.settings import setting
 from animat.interfaces.arena.arena import Arena
+from animat.interfaces.arena.errands.reward import ErrandReward, ErrandTerms, errand_rewards
 from animat.interfaces.arena.tracker import Tracker
 from animat.interfaces.modules import Reward, RewardSettings
 from animat.jit.random import Stream
@@ -15,7 +16,7 @@ def _payment(default: float | None, description: str) -> Any:
     return setting(default, description, ge=-1e12, le=1e12)
 
 
-class ArenaRewardSettings(RewardSettings):
+class ArenaRewardSettings(ErrandTerms, RewardSettings):
     """A step earns the sum of those that apply."""
 
     worlds = ("arena",)
@@ -31,19 +32,21 @@ class ArenaRewardSettings(RewardSettings):
     progress: float = _payment(0.0, "The same, but along the shortest free path, round any walls.")
 
     def build(self, world: Arena, robot: int, stream: Stream) -> "ArenaReward":
-        return ArenaReward(self, world.trackers[robot])
+        return ArenaReward(self, world, robot)
 
 
 class ArenaReward(Reward):
     settings: ArenaRewardSettings
     tracker: Tracker
     turn: float
+    errands: tuple[ErrandReward, ...]  # one, or none in an arena with no things and no levels
 
-    def __init__(self, settings: ArenaRewardSettings, tracker: Tracker) -> None:
-        self.tracker = tracker
+    def __init__(self, settings: ArenaRewardSettings, world: Arena, robot: int) -> None:
+        self.tracker, self._world = world.trackers[robot], world
         self.configure(settings)
 
     def configure(self, settings: ArenaRewardSettings) -> None:
+        self.errands = errand_rewards(settings, self._world, self.tracker.robot.number)
         # A steering robot advances as it turns, so if turns were free, circling would be best.
         steers = any(effector.kind == "steer" for effector in self.tracker.settings.effectors)
         self.turn = -settings.forward * steers if settings.turn is None else settings.turn
@@ -52,7 +55,7 @@ class ArenaReward(Reward):
     @kernel
     def earned(self) -> float:
         tracker, pay = self.tracker, self.settings
-        return (
+        total = (
             pay.forward * tracker.pace
             + pay.collision * tracker.status.bumped
             + pay.reversal * tracker.reversed
@@ -62,3 +65,6 @@ class ArenaReward(Reward):
             + pay.approach * tracker.approach
             + pay.progress * tracker.progress
         )
+        for errands in self.errands:
+            total += errands.earned()
+        return total

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from animat.interfaces.arena.plan import ArenaPlan
+from animat.interfaces.arena.errands.errands import Errands
+from animat.interfaces.arena.errands.plan import ErrandsPlan
+from animat.interfaces.arena.extension import Extension
 from animat.interfaces.arena.world import ArenaWorld
-from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
+from animat.interfaces.metrics import EPISODE_METRICS, SUCCESS_RATE, TOTAL_REWARD, Metric
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import WorldSettings
 
@@ -35,7 +37,7 @@ _FOOD = Metric("food", "Pieces of food eaten.")
 GOAL_METRICS = (
     Metric("steps_to_goal", "Mean length of a trial, even one cut off.", "trial_steps", over="trials"),
     Metric("goals", "Episodes that ended on a goal."),
-    Metric("success_rate", "Share of the trials that ended on a goal.", "successes", over="trials"),
+    SUCCESS_RATE,
     Metric(
         "path_efficiency",
         "Mean over the trials of the shortest path over the path taken. A failure counts as 0.",
@@ -45,7 +47,7 @@ GOAL_METRICS = (
 )
 
 
-class ArenaSettings(ArenaPlan, WorldSettings):
+class ArenaSettings(ErrandsPlan, WorldSettings):
     """Disc robots in a room or on a map, among obstacles, food and goals."""
 
     kind: Literal["arena"] = "arena"
@@ -56,7 +58,9 @@ class ArenaSettings(ArenaPlan, WorldSettings):
             "robot": {"detectors": detectors, "effectors": [{"kind": "drive"}], "reward": {"kind": "arena"}},
             # With nothing to seek, evolution would settle for a safe loop unless new ground counted.
             "controller": {
-                "pittsburgh": {} if self.has("food") or self.has("regions") else {"preset": "explore"},
+                "pittsburgh": {}
+                if self.has("food") or self.has("regions") or self.things
+                else {"preset": "explore"},
                 "xcs": {"preset": "arena"},
             },
         }
@@ -64,14 +68,19 @@ class ArenaSettings(ArenaPlan, WorldSettings):
     def metrics(self) -> tuple[Metric, ...]:
         has_goal = any(region.goal for plan in self.plans() for region in plan.regions)
         episodic = has_goal or self.has("time_limit") or self.has("end_on_collision")
+        episodic |= bool(self.endings)
         return (
-            *(GOAL_METRICS if has_goal else ()),
+            *(GOAL_METRICS if has_goal else (SUCCESS_RATE,) if "succeed" in self.endings else ()),
+            *self.errand_metrics(),
             *((_FOOD,) if self.has("food") else ()),
             *_MOTION,
             *(EPISODE_METRICS if episodic else ()),
             *_SAFETY,
             *(Metric(f"entered:{name}", f"Entries into the region {name}.") for name in self.region_names()),
         )
+
+    def extensions(self, arena: ArenaWorld, seed: int) -> tuple[Extension, ...]:
+        return (Errands(self, arena, seed),) if self.things or self.levels else ()
 
     def files(self) -> tuple[Path, ...]:
         maps = (file for plan in self.plans() if plan.map for file in plan.map.files())
