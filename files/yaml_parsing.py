@@ -36,11 +36,14 @@ def parse(text: str, source: Path | str) -> tuple[Any, dict[Key, Place], list[st
     try:
         return builder.read(), builder.places, builder.violations
     except yaml.MarkedYAMLError as error:
+        if "unexpected ':'" in str(error.problem) and _BARE_COLON.search(text):
+            return parse(_BARE_COLON.sub(": ", text), source)
         began = f" ({error.context}, line {error.context_mark.line + 1})" if error.context_mark else ""
         place = builder.place(error.problem_mark)
         raise InputError(f"not valid YAML: {_cause(error, builder.text)}{began}", place) from None
     except (yaml.YAMLError, UnicodeError) as error:
-        raise InputError(f"not valid YAML: {str(error).splitlines()[0]}", source) from None
+        cause = "it seems to be UTF-16; save it as UTF-8" if "\0" in text else str(error).splitlines()[0]
+        raise InputError(f"not valid YAML: {cause}", source) from None
 
 
 def _without_harmless_tabs(text: str) -> str:
@@ -61,6 +64,10 @@ def _cause(error: Any, text: str) -> str:
     if "\xa0" in text:
         number = text.count("\n", 0, text.index("\xa0")) + 1
         return f"{error.problem}; line {number} has a no-break space, which is not a space to YAML"
+    if line.startswith("```"):
+        return "remove the ``` lines, which belong to the page that this was copied from"
+    if "alias" in str(error.context):
+        return "text that begins with * needs quotes"
     if "unexpected ':'" in error.problem:
         return "a space must follow each colon"
     return _TOO_DEEP if "nesting depth" in error.problem else str(error.problem)
@@ -84,6 +91,7 @@ def _slip(name: str, before: Any) -> str | None:
 
 
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} deep"
+_BARE_COLON = re.compile(r":(?=[,}\]])")  # `{a:, b:}` is valid YAML, but the parser wants spaces
 _TAG = "tag:yaml.org,2002:"
 _TEXT_TAGS = {"!", *(_TAG + name for name in ("str", "timestamp", "value"))}
 _TAGS = {None, *_TEXT_TAGS, *(_TAG + name for name in ("null", "bool", "int", "float", "map", "seq"))}

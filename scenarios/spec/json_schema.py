@@ -50,6 +50,9 @@ def json_schema() -> dict[str, Any]:
     found["Member"]["properties"] |= found["RobotSettings"]["properties"]
     found["Member"]["type"] = ["object", "null"]
     found["ControllerSettings"]["type"] = ["object", "string"]
+    found["HeldOut"]["type"] = ["object", "integer"]
+    for settings in found.values():  # one pattern may stand without a list
+        settings.get("properties", {}).get("courses", {})["type"] = ["array", "string"]
     scenario = found.pop("Scenario")
     scenario["properties"]["extends"] = {
         "type": "string",

@@ -71,6 +71,10 @@ expect:
     ("text", "words"),
     [
         ("steps: 1\n\tdt: 2", "a.yaml:2: not valid YAML: indent with spaces"),
+        ("```yaml\nsteps: 1\n```", "a.yaml:1: not valid YAML: remove the ```"),
+        ("world: {courses: *.yaml}", "needs quotes"),
+        ("steps: 1".encode("utf-16-le"), "save it as UTF-8"),
+        ("steps: 1\n---\nsteps: 2", "a.yaml:2: a second YAML document"),
         ("- 1\n- 2", "a.yaml:1: a scenario is a mapping"),
         ("steps: !!python/object/apply:os.getpid []", "a.yaml:1"),
         ("dt: .nan", "a.yaml:1: dt: should be a finite number"),

@@ -63,7 +63,7 @@ def test_so_is_one_in_an_option(animat, words):
 def test_null_still_unsets_a_key_that_exists():
     scenario = load({"robot": {"speed": 2, "start": None}, "robots": {"a": None, "b": {"speed": None}}})
     assert [member.robot.speed for member in scenario.robots.values()] == [2, 0.5]
-    assert parse_assignments(["robots={a, b}"]) == {"robots": {"a": None, "b": None}}
+    assert parse_assignments(["robots={a, b:}"]) == {"robots": {"a": None, "b": None}}
 
 
 PUSHING = "steps: 200\nrobot: {start: [5.5, 3, 0]}\ncontroller: {kind: fixed, action: forward}\n"
