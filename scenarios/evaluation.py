@@ -44,7 +44,7 @@ class Evaluation:
     def metrics(self) -> dict[str, float | None]:
         """The world's metrics. A sum is given for the mean episode."""
         figures = {}
-        for metric in self.scenario.world.metrics():
+        for metric in self.scenario.world_metrics:
             if (metric.least or not metric.windowed) and metric.name not in (
                 "success_rate",
                 "trials",

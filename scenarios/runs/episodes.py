@@ -176,7 +176,7 @@ def _play(
             if counts["episodes"] or loop.steps >= limit:
                 playing.remove(robot)
                 windows = np.diff([ends[robot] for ends in (*window_ends, world.counts)], axis=0)
-                for metric in (metric for metric in scenario.world.metrics() if metric.least):
+                for metric in (metric for metric in scenario.world_metrics if metric.least):
                     least = windows[:, world.counters.index(metric.name)].min()
                     counts |= {metric.name: float(least), metric.over: 1.0}
                 outcome = _outcome(loop, robot) if counts["episodes"] else "timeout"

@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from animat.files.documents import parse_yaml
 from animat.files.errors import InputError
 from animat.files.settings import report, violations_in
-from animat.interfaces.plugins.registry import load_installed
+from animat.interfaces.plugins.registry import load_installed, metrics_of_kinds
 from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec import sources
 from animat.scenarios.spec.courses import with_courses_read
 from animat.scenarios.spec.defaults import SHARED, with_defaults, without_defaults
-from animat.scenarios.spec.names import Names
+from animat.scenarios.spec.names import Names, added_metrics
 from animat.scenarios.spec.nulls import stray_nulls
 from animat.scenarios.spec.overlay import Typed, assign, overlay
 from animat.scenarios.spec.retired import drop_retired
@@ -88,7 +88,7 @@ def parse_assignments(assignments: Iterable[str], option: str = "--set") -> dict
 def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: sources.Reading) -> Scenario:
     for dotted in sorted(overrides, key=_precedence):
         typed = _override(typed, tuple(dotted.split(".")), overrides[dotted])
-    load_installed(_kinds_in(typed.only("robot", "controller", "robots")))
+    load_installed(kinds := _kinds_in(typed.only("robot", "controller", "robots")))
     whole = with_courses_read(typed)
     world, sound = _world(whole)
     resolved = with_defaults(whole, world)
@@ -101,7 +101,9 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: so
     # Expectations written for another run, as under `extends` or `--steps`, are no mistake until tested.
     inherited = document.place(("expect",)).source != typed.place.source
     reshaped = any(key.split(".")[0] in ("steps", "world", "robots") for key in overrides)
-    names = Names(robots, steps, world if sound else None, not (inherited or reshaped))
+    members = resolved.at("robots").mapping.values() or [resolved]
+    added = added_metrics(any(m.at("robot").get("goal") for m in members), metrics_of_kinds(kinds))
+    names = Names(robots, steps, world if sound else None, not (inherited or reshaped), added)
     try:
         scenario = Scenario.model_validate(document.data, context=names)
     except ValidationError as error:

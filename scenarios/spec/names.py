@@ -7,13 +7,25 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, ValidationInfo
 
 from animat.files.errors import Speller
-from animat.interfaces.metrics import PREDICTION_ERROR, RULE_COUNT, Metric
+from animat.interfaces.arena.settings import GOAL_METRICS
+from animat.interfaces.metrics import EPISODE_METRICS, PREDICTION_ERROR, RULE_COUNT, Metric
 from animat.interfaces.world import WorldSettings
 
 
-def metrics_of(world: WorldSettings) -> dict[str, Metric]:
-    """Every metric that can be asked for in a world: its own, then the controllers'."""
-    return {metric.name: metric for metric in (*world.metrics(), RULE_COUNT, PREDICTION_ERROR)}
+def added_metrics(has_goal: bool, of_plugins: tuple[Metric, ...]) -> tuple[Metric, ...]:
+    """What the robots add: their plug-ins' metrics, and those for a goal of their own."""
+    return (*of_plugins, *(*GOAL_METRICS, *EPISODE_METRICS) * has_goal)
+
+
+def world_metrics(world: WorldSettings, added: tuple[Metric, ...]) -> tuple[Metric, ...]:
+    """The metrics that the robots add, and then the world's own."""
+    own = {metric.name: metric for metric in world.metrics()}
+    return tuple(({metric.name: metric for metric in added if metric.name not in own} | own).values())
+
+
+def metrics_of(world: WorldSettings, added: tuple[Metric, ...] = ()) -> dict[str, Metric]:
+    """Every metric that can be asked for: those, then the controllers'."""
+    return {metric.name: metric for metric in (*world_metrics(world, added), RULE_COUNT, PREDICTION_ERROR)}
 
 
 def is_sum(metric: Metric) -> bool:
@@ -29,10 +41,11 @@ class Names:
     steps: int | None
     world: WorldSettings | None
     for_expectations: bool = True
+    added: tuple[Metric, ...] = ()  # by the robots
 
     @cached_property
     def metrics(self) -> dict[str, Metric] | None:
-        return metrics_of(self.world) if self.world else None
+        return metrics_of(self.world, self.added) if self.world else None
 
     @cached_property
     def _spellers(self) -> dict[str, Speller]:

@@ -10,14 +10,15 @@ from animat.files.documents import Key
 from animat.files.settings import OneOf, Settings, Violation, refusal, report, setting
 from animat.interfaces import catalogue  # noqa: F401  (registers the built-in kinds)
 from animat.interfaces.metrics import Metric
+from animat.interfaces.plugins.registry import plugin_metrics
 from animat.interfaces.world import WorldSettings
-from animat.scenarios.spec import edits  # noqa: F401  (registers more events)
+from animat.scenarios.spec import edits, errand_events  # noqa: F401  (registers more events)
 from animat.scenarios.spec.controllers import ControllerSettings
 from animat.scenarios.spec.events import MAX_STEPS, Event
 from animat.scenarios.spec.expectations import Expectation
 from animat.scenarios.spec.held_out import KeepBest, courses_of, leaks
 from animat.scenarios.spec.members import FittedRobot, Member
-from animat.scenarios.spec.names import metrics_of
+from animat.scenarios.spec.names import added_metrics, metrics_of, world_metrics
 from animat.scenarios.spec.overlay import Typed
 from animat.scenarios.spec.seeds import MAX_SEED, Seeds
 
@@ -103,13 +104,24 @@ class Scenario(Settings):
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        return metrics_of(self.world)
+        return metrics_of(self.world, self.added_metrics)
+
+    @property
+    def world_metrics(self) -> tuple[Metric, ...]:
+        """What every robot reports, whatever its controller."""
+        return world_metrics(self.world, self.added_metrics)
+
+    @property
+    def added_metrics(self) -> tuple[Metric, ...]:
+        """Those of its plug-ins, and for robots' own goals."""
+        robots = [member.robot for member in self.members.values()]
+        modules = (module for r in robots for module in (*r.detectors, *r.effectors, r.reward))
+        return added_metrics(any(robot.goal for robot in robots), plugin_metrics(modules))
 
     @property
     def has_goal(self) -> bool:
         """Whether an episode can end in success."""
-        own = any(member.robot.goal for member in self.members.values())
-        return own or any(metric.counter == "successes" for metric in self.metrics.values())
+        return any(metric.counter == "successes" for metric in self.metrics.values())
 
     @property
     def overrides(self) -> Mapping[str, Any]:

@@ -58,7 +58,7 @@ class Trial:
         scenario = self.scenario
         if not scenario.expect:
             raise InputError("has no `expect`, so there is nothing to test", self.source)
-        names = Names(tuple(scenario.members), scenario.steps, scenario.world)
+        names = Names(tuple(scenario.members), scenario.steps, scenario.world, added=scenario.added_metrics)
         scenario.refuse(
             (("expect", number, *key), cause)
             for number, expectation in enumerate(scenario.expect)

@@ -12,7 +12,13 @@ from typing import Any
 import cloudpickle
 
 from animat.interfaces.plugins.adapters import fault
-from animat.interfaces.plugins.registry import ENVIRONMENTS, FILES, ControllerOptions, added_environments
+from animat.interfaces.plugins.registry import (
+    ENVIRONMENTS,
+    FILES,
+    KIND_FILES,
+    ControllerOptions,
+    added_environments,
+)
 from animat.scenarios.spec.schema import Member, Scenario
 
 
@@ -27,6 +33,7 @@ def plugins_of(scenario: Scenario) -> list[type]:
 
 def plugin_files(scenario: Scenario) -> list[Path]:
     files = [*map(FILES.get, plugins_of(scenario)), ENVIRONMENTS.get(_environment_id(scenario))]
+    files += [KIND_FILES.get(member.controller.kind) for member in scenario.members.values()]
     return list(dict.fromkeys(filter(None, files)))
 
 
