@@ -39,7 +39,13 @@ def _open(title: str, full_screen: bool) -> bool:
 
 
 def toggle_full_screen() -> None:
-    _set_mode(not pygame.display.is_fullscreen())
+    full_screen = not pygame.display.is_fullscreen()
+    if not full_screen:  # a window that merely leaves full screen stays as large as the screen
+        title = pygame.display.get_caption()[0]
+        pygame.display.quit()
+        pygame.display.init()
+        pygame.display.set_caption(title)
+    _set_mode(full_screen)
 
 
 def _set_mode(full_screen: bool) -> None:

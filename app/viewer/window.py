@@ -129,9 +129,13 @@ class Window:
             )
             with self._refusals_shown():
                 self._press(key)
+        asked = False  # the key that opens a question also types its letter, which is no part of the answer
         for event in pygame.event.get():
-            with self._refusals_shown():
-                self._handle(event)
+            question = self.lab.question
+            if not (asked and event.type == pygame.TEXTINPUT):
+                with self._refusals_shown():
+                    self._handle(event)
+            asked = self.lab.question is not question
         with self._refusals_shown():
             self.dashboard.timeline.settle()
         screen = pygame.display.get_surface()

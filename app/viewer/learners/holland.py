@@ -17,6 +17,7 @@ from animat.cfs.layout import accepts
 
 class HollandView(View):
     shows_births = True
+    worth = "strength"
     sliders = ("exploration", "sharpness", "discount", "learning_rate", "breeding", "crossover", "bid_ratio")
 
     def rules(self) -> RuleList:

@@ -18,6 +18,7 @@ class View:
     """It shows the messages on the list, and whatever rules the controller lists."""
 
     shows_births: ClassVar[bool] = False
+    worth: ClassVar[str] = ""  # the figure that makes a rule count. A typed rule gets the highest there is
     sliders: ClassVar[tuple[str, ...] | None] = None  # its main settings; None offers every real number
 
     def __init__(self, simulation: Simulation, robot: int) -> None:

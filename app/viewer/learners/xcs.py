@@ -21,6 +21,7 @@ MOST_SORTED = 60  # of the match set's fittest rules outside the action set, int
 
 class XcsView(View):
     shows_births = True
+    worth = "prediction"
     sliders = (
         "learning_rate",
         "discount",

@@ -15,7 +15,7 @@ BY_PHASE = 1 / 9  # steps a second: a phase every second and a half
 PACES = (BY_PHASE, 1, 3, 10, 30, 75, 150, 300, 1000, 3000, 10_000, 30_000, 100_000, math.inf)
 RECORDED = 4  # up to this many steps in a frame all get a record
 SAMPLE_SECONDS = 0.25
-EYE_PACE = 75
+EYE_PACE = 150
 BRIEF_SECONDS = 10
 
 Search = Callable[[], bool]  # takes some steps, and says whether it has arrived

@@ -6,6 +6,7 @@ from typing import Any
 
 from animat.app.viewer.session.lab import Lab
 from animat.app.viewer.session.session import Session
+from animat.cfs.language.rule import parse_rule
 from animat.cfs.rulefile import MAX_BYTES, Rule
 from animat.files.errors import InputError
 from animat.files.reading import read_text
@@ -14,10 +15,19 @@ from animat.files.reading import read_text
 def ask_for_rule(lab: Lab) -> None:
     def add(line: str) -> None:
         known = _numbers(lab.session)
-        _edit(lab, "add rule", "add_rule", rule=line)
+        _edit(lab, "add rule", "add_rule", rule=_with_worth(lab.session, line))
         lab.session.selected = max(_numbers(lab.session) - known, default=None)
 
     lab.ask("New rule", "IF ", add)
+
+
+def _with_worth(session: Session, line: str) -> str:
+    """Among rules that have been earning for a while, one with a newcomer's figures would have no say."""
+    rule, rules, worth = parse_rule(line), session.view.rules(), session.view.worth
+    if not (worth and rules and rules.size) or worth in rule.figures:
+        return line
+    highest = float(f"{rules.columns[worth][rules.ids >= 0].max():.3g}")
+    return str(dataclasses.replace(rule, figures={**rule.figures, worth: highest})) if highest > 0 else line
 
 
 def ask_to_change(lab: Lab, rule: Rule) -> None:

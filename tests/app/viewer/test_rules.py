@@ -144,7 +144,9 @@ def test_a_rule_is_added_edited_protected_and_switched_off_and_on(kind):
     desk.answer("IF frunt is near THEN turn left")
     assert "'front'" in desk.notice and desk.lab.question
     desk.answer("IF front is near THEN turn left")
-    number = desk.session.selected
+    number, rules = desk.session.selected, desk.session.rules()
+    worth = rules.columns[desk.session.view.worth]
+    assert worth[rules.slot(number)] == pytest.approx(worth[rules.ids >= 0].max(), rel=0.01)
     desk.push("Protect")
     desk.push("Edit")
     desk.answer("IF front is very near AND bumped THEN turn right")
