@@ -123,7 +123,7 @@ class Scorer:
 def _worth(scenario: Scenario, robot: str, counters: Sequence[str]) -> Floats:
     """What one unit of each counter adds to a score."""
     bonus = scenario.members[robot].controller.pittsburgh.bonus
-    counts = [metric.name for metric in scenario.world.metrics() if metric.name in counters]
+    counts = [metric.name for metric in scenario.world_metrics if metric.name in counters]
     scenario.refuse(
         (
             scenario.key_of(robot, "controller", "pittsburgh", "bonus", name),

@@ -139,7 +139,9 @@ class Simulation(Displayable):
     def do(self, action: str, **keys: Any) -> None:
         """Do now what an event would: `do("remove", name="door")`."""
         document = Document({"do": action} | keys, {(): Place(f"do({action!r})")})
-        names = Names(tuple(self.scenario.members), None, self.scenario.world)
+        names = Names(
+            tuple(self.scenario.members), None, self.scenario.world, added=self.scenario.added_metrics
+        )
         try:
             event = Event.choose(document.data, names)
         except ValidationError as error:
@@ -217,7 +219,7 @@ class Simulation(Displayable):
         """The metrics that a robot's results hold."""
         learner = LEARNERS.get(self.members[robot].controller.kind)
         own = [RULE_COUNT, *[PREDICTION_ERROR] * learner.predicts] if learner else []
-        return [*self.scenario.world.metrics(), *own]
+        return [*self.scenario.world_metrics, *own]
 
     def totals(self, robot: int = 0) -> Figures:
         metrics = [
