@@ -18,7 +18,7 @@ from animat.files.errors import InputError, Place
 from animat.files.reading import MEGABYTE, is_file, read_bytes
 from animat.files.settings import Kind
 from animat.interfaces import controller_kinds  # noqa: F401  (registers the built-in controllers)
-from animat.interfaces.metrics import COMMON, EPISODE_METRICS, Metric
+from animat.interfaces.metrics import COMMON, EPISODE_METRICS, SUCCESS_RATE, Metric
 from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
 from animat.interfaces.plugins import contract
 from animat.interfaces.plugins.adapters import (
@@ -82,7 +82,6 @@ _ROLES: dict[type, tuple[Any, str]] = {
 
 
 _FAMILIES = (DetectorSettings, EffectorSettings, RewardSettings, ControllerOptions)
-_SUCCESS_RATE = Metric("success_rate", "Share of the trials that succeeded.", "successes", over="trials")
 
 
 def _models(kind: str) -> list[Any]:
@@ -106,7 +105,7 @@ def metrics_of_kinds(kinds: Iterable[str]) -> tuple[Metric, ...]:
     metrics: dict[str, Metric] = {}
     for plugin in (model.plugin_class for kind in sorted(set(kinds)) for model in _models(kind)):
         own = [Metric(name, f"Counted by the {plugin.kind} plug-in.", whole=False) for name in plugin.metrics]
-        metrics |= {m.name: m for m in (*own, *[_SUCCESS_RATE, *EPISODE_METRICS] * plugin.ends_episodes)}
+        metrics |= {m.name: m for m in (*own, *[SUCCESS_RATE, *EPISODE_METRICS] * plugin.ends_episodes)}
     return tuple(metrics.values())
 
 

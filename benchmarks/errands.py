@@ -1,0 +1,66 @@
+"""The errands: what a step costs, and how the learner compares with a hand-written controller and `random`.
+
+python benchmarks/errands.py prints the table of docs/errands.md.
+"""
+
+import numpy as np
+from table import Row
+from timing import seconds
+
+from animat.scenarios import Simulation, load
+from animat.scenarios.spec.sources import LIBRARY
+
+SEEDS = range(20)
+# For each scenario: the last steps that are scored, and the metrics.
+SCORED = {
+    "chase": (20_000, ("near:light", "near:predator", "collisions")),
+    "recharge": (10_000, ("empty:battery", "refills:battery", "cells", "collisions")),
+    "deliver": (20_000, ("loads", "collisions")),
+}
+
+
+def scores(name, keys):
+    """For each seed, each metric for every 1,000 of the scored steps."""
+    last, metrics = SCORED[name]
+    for seed in SEEDS:
+        simulation = Simulation(load(name, keys | {"seed": seed, "expect": []}))
+        simulation.step(simulation.scenario.steps)
+        windows = simulation.windows()[-last // 1000 :]
+        yield [np.mean([window[metric] for window in windows]) for metric in metrics]
+
+
+def main():
+    print("| Scenario | For every 1,000 steps | Learned | Its worst and best seed | By hand | `random` |")
+    print("|---|---|--:|--:|--:|--:|")
+    for name, (last, metrics) in SCORED.items():
+        by_hand = {"controller.rules": str(LIBRARY / "by-hand" / f"{name}.rules"), "controller.freeze": True}
+        short = {"steps": last + 5000}  # the controls do not learn
+        runs = ({}, by_hand | short, {"controller.kind": "random"} | short)
+        learned, hand, random = (np.array(list(scores(name, keys))).T for keys in runs)
+        for row, metric in enumerate(metrics):
+            spread = f"{learned[row].min():.3g} to {learned[row].max():.3g}"
+            medians = [f"{np.median(figures[row]):.3g}" for figures in (learned, hand, random)]
+            title = f"`{name}`" * (row == 0)
+            print(f"| {title} | `{metric}` | {medians[0]} | {spread} | {medians[1]} | {medians[2]} |", flush=True)
+
+
+def step_seconds(name, keys=None, steps=20_000):
+    """A step of the first 20,000, while the robot learns."""
+    scenario = load(name, {"expect": [], **(keys or {})})
+    simulations = [Simulation(scenario) for _ in range(5)]
+    return seconds(lambda: simulations.pop().step(steps)) / steps
+
+
+def measure():
+    avoid = step_seconds("avoid")
+    for name in SCORED:
+        ours = step_seconds(name)
+        against = f"`avoid`, {avoid * 1e6:.2f} µs"
+        yield Row(f"A step of `{name}`", f"{ours * 1e6:.2f} µs", against, ours / avoid, 2, at_most=True)
+    few, many = (step_seconds("chase", {"world.things.0.count": count}, 5000) for count in (100, 1000))
+    against = f"100 of them, {few * 1e6:.1f} µs"
+    yield Row("A step with 1,000 wandering things", f"{many * 1e6:.1f} µs", against, many / few, 10, at_most=True)
+
+
+if __name__ == "__main__":
+    main()
