@@ -4,6 +4,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w./:+=-]+")
 
@@ -35,3 +36,8 @@ def _windows_shell() -> str:
         return str(shellingham.detect_shell()[0])
     except shellingham.ShellDetectionFailure:
         return "cmd"
+
+
+def short_path(path: Path) -> Path:
+    """From the current folder if it is inside it, so that a command from a CI log works in a clone too."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -8,6 +8,7 @@ from typing import Any
 from animat.cfs.kinds import LEARNERS
 from animat.files.documents import Document
 from animat.files.errors import InputError, Place
+from animat.files.shell import short_path
 from animat.scenarios.replay import replay
 from animat.scenarios.runs.episodes import Episode, Examiner, Learned, learned_by, metric_over, success_rate
 from animat.scenarios.runs.simulation import Simulation
@@ -64,7 +65,7 @@ class Evaluation:
     def rows(self) -> list[dict[str, Any]]:
         return [
             {
-                "course": episode.course and str(episode.course),
+                "course": episode.course and str(short_path(episode.course)),
                 "seed": episode.seed,
                 "robot": episode.robot,
                 "outcome": episode.outcome,

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from animat.files.documents import as_typed, plain
-from animat.files.shell import command_line
+from animat.files.shell import command_line, short_path
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.sources import LIBRARY, find
 from animat.scenarios.workers.plugins import plugin_files
@@ -15,7 +15,7 @@ def replay(scenario: Scenario, command: str, *options: object, seeded: bool = Tr
     """An `animat` command for the scenario's file, plug-ins, overrides and seed, quoted for the shell."""
     words: list[object] = ["animat", command, _source(scenario)]
     for plugin in plugin_files(scenario):
-        words += ["--plugin", plugin]
+        words += ["--plugin", short_path(plugin)]
     for key, value in settings_of(scenario).items():
         words += ["--set", f"{key}={as_typed(value)}"]
     return command_line([*words, *("--seed", scenario.seed) * seeded, *options])
@@ -30,4 +30,5 @@ def _source(scenario: Scenario) -> str:
     file = Path(scenario.typed.place.source)
     if file.parent == LIBRARY and find(file.stem) == file:
         return file.stem
+    file = short_path(file)
     return f"./{file}" if str(file).startswith("-") else str(file)

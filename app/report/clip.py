@@ -89,7 +89,9 @@ def _sentences(agent: Agent, files: list[RuleFile]) -> list[str]:
 def clip(steps: list[Step], moment: int, description: str) -> Markup:
     """It holds still on the moment."""
     font = ImageFont.truetype(_FONT, 14)
-    frames = [_frame(step, step.number == moment, font) for step in steps]
+    texts = [_lines(step, step.number == moment) for step in steps]
+    height = max(SIDE, _LINE * (1 + max(map(len, texts))))
+    frames = [_frame(step.world, lines, height, font) for step, lines in zip(steps, texts)]
     # One palette for all the frames lets each be stored as its difference from the one before.
     key = next(frame for frame, step in zip(frames, steps) if step.number == moment)
     palette = key.quantize(128, Image.Quantize.FASTOCTREE)
@@ -100,9 +102,7 @@ def clip(steps: list[Step], moment: int, description: str) -> Markup:
     return tag("img", src=source, alt=description, class_="clip")
 
 
-def _frame(step: Step, is_moment: bool, font: ImageFont.FreeTypeFont) -> Image.Image:
-    frame = Image.new("RGB", (WIDTH, SIDE), theme.PAPER)
-    frame.paste(step.world)
+def _lines(step: Step, is_moment: bool) -> list[tuple[str, theme.Colour]]:
     lines = [
         (f"Step {step.number:,}: {step.command}; {step.outcome}", theme.HARM if is_moment else theme.INK)
     ]
@@ -115,11 +115,16 @@ def _frame(step: Step, is_moment: bool, font: ImageFont.FreeTypeFont) -> Image.I
             ("Deciding rules" + f", with {step.others} more" * bool(step.others), theme.MUTED),
         ]
         lines += [(rule, theme.OUTPUT) for rule in step.rules]
-    draw, y = ImageDraw.Draw(frame), 8
-    for text, colour in lines:
-        for line in textwrap.wrap(
-            text, _LETTERS, subsequent_indent="  ", max_lines=3, placeholder=" ..."
-        ) or [""]:
-            draw.text((SIDE + 18, y), line, colour, font)
-            y += _LINE
+    wrapper = textwrap.TextWrapper(_LETTERS, subsequent_indent="  ", max_lines=4, placeholder=" ...")
+    return [(line, colour) for text, colour in lines for line in wrapper.wrap(text) or [""]]
+
+
+def _frame(
+    world: Image.Image, lines: list[tuple[str, theme.Colour]], height: int, font: ImageFont.FreeTypeFont
+) -> Image.Image:
+    frame = Image.new("RGB", (WIDTH, height), theme.PAPER)
+    frame.paste(world)
+    draw = ImageDraw.Draw(frame)
+    for number, (line, colour) in enumerate(lines):
+        draw.text((SIDE + 18, 8 + number * _LINE), line, colour, font)
     return frame

@@ -12,6 +12,7 @@ from animat.app.report.markup import Content, note, table, tag
 from animat.app.report.page import document
 from animat.app.report.trails import KEYS, pictures
 from animat.files.errors import InputError, notice
+from animat.files.shell import short_path
 from animat.files.writing import make_folder, write_text
 from animat.interfaces.metrics import WINDOW
 from animat.scenarios.evaluation import trained
@@ -48,8 +49,7 @@ def with_pages(trial: Trial, report: Report, folder: Path, *inputs: Scenario | P
 
 def _stem(source: str) -> str:
     """A name from the whole path, so that files of one name in two folders each keep their pages."""
-    path = Path(source)
-    near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    near = short_path(Path(source))
     name = ".".join(part for part in near.parts if part not in ("..", near.anchor))
     return re.sub(r"[^\w.-]", "_", name.removesuffix(".yaml")).lstrip(".-")[-MAX_NAME:]
 

@@ -52,7 +52,14 @@ def _frame(width: float, height: float, content: Content) -> Markup:
     upright = tag(
         "g", floor, content, transform="scale(1 -1)", stroke_linecap="round", stroke_linejoin="round"
     )
-    return tag("svg", upright, viewBox=f"0 {-height} {width} {height}", class_="world", role="img")
+    return tag(
+        "svg",
+        upright,
+        viewBox=f"0 {-height} {width} {height}",
+        class_="world",
+        role="img",
+        style=f"--aspect:{width / height:.4g}",
+    )
 
 
 def _stroke(path: str, colour: str, width: float, **more: str | float) -> Markup:

@@ -12,6 +12,7 @@ import numpy as np
 
 from animat.cfs.controller import Controller
 from animat.cfs.rulefile import RuleFile
+from animat.files.shell import short_path
 from animat.interfaces.agent import Agent
 from animat.interfaces.alarm import Alarm
 from animat.interfaces.arena.world import ArenaWorld
@@ -130,7 +131,11 @@ class Examiner:
 
     def scenario_of(self, episode: Episode, overrides: dict[str, Any] | None = None) -> Scenario:
         """The scenario whose run is this episode, if it starts from the same rules."""
-        keys = self._keys(episode.course) | (overrides or {}) | {"steps": episode.steps, "seed": episode.seed}
+        keys = (
+            self._keys(episode.course and short_path(episode.course))
+            | (overrides or {})
+            | {"steps": episode.steps, "seed": episode.seed}
+        )
         return revise(self.scenario, keys)
 
     def run(self, learned: Sequence[Learned]) -> Iterator[Episode]:

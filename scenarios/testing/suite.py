@@ -1,6 +1,5 @@
 """Test a scenario against its expectations."""
 
-import os
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -10,6 +9,7 @@ from typing import Any, NoReturn
 
 from animat.files.documents import as_typed, plain
 from animat.files.errors import InputError
+from animat.files.shell import short_path
 from animat.scenarios.outputs import rule_files_for
 from animat.scenarios.replay import replay
 from animat.scenarios.runs.simulation import Simulation
@@ -160,7 +160,7 @@ def _train_and_evaluate(scenario: Scenario, worlds: HeldOut) -> tuple[str, ...]:
     """The commands that list the held-out episodes that failed."""
     file = Path("trained.rules")
     keys = rule_files_for(scenario, file)
-    courses = [os.path.relpath(course) for course in worlds.courses]
+    courses = [str(short_path(course)) for course in worlds.courses]
     examined = revise(scenario, {"world.courses": courses}) if courses else scenario
     options = [word for key, path in keys.items() for word in ("--set", f"{key}={path}")]
     options += [f"--{key}={value}" for key in ("repeats", "steps") if (value := getattr(worlds, key))]
