@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 
 from animat.app.environment import ArenaEnv, Source
 from animat.files.errors import InputError
-from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.remote import Batch
 from animat.jit.arrays import Flags, Floats, flags
-from animat.jit.rewind import calls_python, reachable
+from animat.jit.rewind import calls_python
+from animat.scenarios.workers.plugins import plugins_of
 
 LEAST_SHARE = 100e-6  # seconds of a step's work that repay waking a thread
 
@@ -69,8 +69,8 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
         for row in range(self.num_envs):
             self._plan(row)
         # Others' Python need not be safe on two threads, and could gain nothing from them.
-        parts = reachable(self.envs[0].simulation.loop)
-        plain = any(calls_python(part) for part in parts if not isinstance(part, ArenaWorld))
+        first = self.envs[0]
+        plain = plugins_of(first.scenario) or calls_python(first.simulation.world, "advance")
         self._most_threads = 1 if plain else min(self.threads or cpu_count(), self.num_envs)
         self._helpers = ThreadPoolExecutor(max(1, self._most_threads - 1))
         self._work = 0.0  # a running mean of the seconds that a step of the batch takes

@@ -10,6 +10,7 @@ from animat.app.notebook.html import image
 from animat.app.recording import recording
 from animat.files.errors import InputError
 from animat.files.writing import whole
+from animat.scenarios.outputs import check_outputs
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import load
 from animat.scenarios.spec.schema import Scenario
@@ -22,11 +23,13 @@ class Animation:
     gif: bytes = field(repr=False)
     first: int  # steps
     last: int
+    scenario: Scenario = field(repr=False)
 
     def _repr_html_(self) -> str:
         return str(image(self.gif, "gif", f"Steps {self.first:,} to {self.last:,}"))
 
     def save(self, path: Path | str) -> None:
+        check_outputs([Path(path)], self.scenario)
         with whole(Path(path)) as draft:
             draft.write_bytes(self.gif)
 
@@ -50,4 +53,4 @@ def animate(
             while simulation.steps < last and not simulation.stopped:
                 simulation.step(int(min(recorder.steps_to_frame(), last - simulation.steps)))
                 recorder.keep_up()
-        return Animation(path.read_bytes(), first, simulation.steps)
+        return Animation(path.read_bytes(), first, simulation.steps, simulation.scenario)

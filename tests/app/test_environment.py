@@ -12,6 +12,10 @@ check_env = pytest.importorskip("gymnasium.utils.env_checker").check_env
 
 STEER = {"robot.detectors.0.raw": True, "robot.effectors": [{"kind": "steer"}]}
 LANE = {"world": {"size": [6, 6]}, "robot": {"start": [1, 3, 0], "heading_noise": 0}}
+EVENTS = [
+    {"every": 300, "do": "add", "obstacle": {"kind": "scatter", "count": 2}},
+    {"when": {"metric": "forward", "above": 99}, "do": "break_sensor", "sectors": "left"},
+]
 
 
 def make(scenario="avoid", **keys):
@@ -84,15 +88,28 @@ def test_a_rescaled_action_may_be_at_its_bound():
     assert env.unwrapped.simulation.agents[0].pose[2] == pytest.approx(90)
 
 
-@pytest.mark.parametrize("scenario", ["avoid", "forage", "goal", "traffic", "race", "door", "corridor"])
-def test_a_reset_leaves_nothing_of_the_last_episode(scenario):
-    noisy = {"robot.detectors.0.noise": 0.05} if scenario == "avoid" else {}
-    used, new = (make(scenario, overrides=noisy).unwrapped for _ in range(2))
+@pytest.mark.parametrize(
+    ("scenario", "overrides", "in_place"),
+    [
+        ("avoid", {"robot.detectors.0.noise": 0.05, "events": EVENTS}, True),
+        ("avoid", {"robot": {"model": "turtlebot3"}, "world.renew": 200}, True),
+        ("avoid", {"events": [{"at": 0, "do": "swap_wheels"}]}, False),
+        ("forage", {}, True),
+        ("goal", {}, True),
+        ("traffic", {}, True),
+        ("race", {}, False),
+        ("corridor", {}, False),
+    ],
+)
+def test_a_reset_leaves_nothing_of_the_last_episode(scenario, overrides, in_place):
+    used, new = (make(scenario, overrides=overrides).unwrapped for _ in range(2))
     actions = np.arange(1100) % 7 % 2
+    first = used.simulation
     play(used, 1, actions)
     used.simulation.agents[0].bonus = 5
     new._reseeder = None  # so that it builds the seed's world from nothing
     assert play(used, 2, actions) == play(new, 2, actions)
+    assert (used.simulation is first) == in_place
     results = [env.simulation.result().model_dump(exclude={"seconds"}) for env in (used, new)]
     assert results[0] == results[1]
 
