@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from animat.scenarios.checkpoint import Checkpoint
-from animat.scenarios.interrupts import deferred_interrupt as deferred_interrupt
+from animat.scenarios.interrupts import deferred_interrupt
 from animat.scenarios.outputs import Outputs
 from animat.scenarios.runs.result import Result
 from animat.scenarios.runs.simulation import Simulation

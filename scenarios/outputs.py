@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from animat.cfs.kinds import LEARNERS
 from animat.cfs.rulefile import RuleFile, read_rules
 from animat.files.errors import InputError, notice
 from animat.files.writing import check_destinations, identity
-from animat.interfaces.controller_kinds import LEARNERS
 from animat.interfaces.plugins.registry import ENVIRONMENTS, FILES
 from animat.jit.snapshot import walk
 from animat.scenarios.checkpoint import save_checkpoint

@@ -32,10 +32,12 @@ def evaluate(
     """Run frozen rules on each course, or in fresh worlds, and say how often they succeed."""
     from animat.app.terminal import progress_bar
     from animat.scenarios import evaluation
-    from animat.scenarios.spec.loading import load
+    from animat.scenarios.spec.loading import for_every_robot, load, revise
 
     with options.plugged_in(plugins, quiet=as_json), progress_bar() as show:
         loaded = load(scenario, options.overrides_from(assignments, rules=rules))
+        if rules and loaded.robots:  # these rules win over a robot's own
+            loaded = revise(loaded, for_every_robot(loaded, {"controller.rules": str(rules)}))
         found = evaluation.evaluate(loaded, repeats=repeats, steps=steps, progress=partial(show, loaded.name))
     if as_json:
         print(json.dumps(found.model_dump()))

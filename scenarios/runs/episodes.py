@@ -122,7 +122,7 @@ class Examiner:
         repeats = worlds.repeats or (1 if worlds.courses else FRESH_WORLDS)
         # A course has the same seeds wherever it stands in the list.
         self.worlds = [(course, first_seed + repeat) for course in courses for repeat in range(repeats)]
-        plain = {"expect": [], "keep_best": None}
+        plain: dict[str, Any] = {"expect": [], "keep_best": None}
         self._scenarios = {course: revise(scenario, self._keys(course) | plain) for course in courses}
         self.has_goal = any(each.has_goal for each in self._scenarios.values())
 

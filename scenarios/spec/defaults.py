@@ -16,13 +16,14 @@ SHARED = ("robot", "controller")  # the sections that each entry of `robots` goe
 
 def sections() -> dict[tuple[str, ...], type[Settings]]:
     """The settings that may have presets and retired keys, by their place in a scenario."""
-    learners = {("controller", name): kind.settings for name, kind in LEARNERS.items() if kind.settings}
-    return {("robot",): RobotSettings, **learners}
+    found: dict[tuple[str, ...], type[Settings]] = {("robot",): RobotSettings}
+    found.update((("controller", name), kind.settings) for name, kind in LEARNERS.items() if kind.settings)
+    return found
 
 
 def with_defaults(typed: Typed, world: WorldSettings) -> Typed:
     """Every key that has a default filled in, and each entry of `robots` a whole `robot` and `controller`."""
-    defaults = {"robot": {}, "controller": {}} | world.defaults()
+    defaults: dict[str, Any] = {"robot": {}, "controller": {}} | world.defaults()
     shared, members = typed.only(*SHARED), {}
     for name, own in _entries(typed).items():
         base = _beneath(overlay(shared, own), defaults)

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from animat.cfs.kinds import LEARNERS
-from animat.files.settings import Kind
+from animat.files.settings import Kind, Settings
 from animat.scenarios.spec.schema import Scenario
 
 
@@ -16,7 +16,7 @@ def families() -> dict[str, type[Kind]]:
 def definitions() -> dict[str, Any]:
     """Each settings class's schema by name, with every family of kinds written out as a choice."""
     learners = {name: kind.settings for name, kind in LEARNERS.items() if kind.settings}
-    models = [
+    models: list[type[Settings]] = [
         Scenario,
         *learners.values(),
         *(model for family in families().values() for model in family.kinds.values()),

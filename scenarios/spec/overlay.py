@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from animat.cfs.kinds import CONTROLS
 from animat.files.documents import Document, Key
 from animat.files.errors import InputError, Place
 from animat.files.yaml_parsing import MAX_DEPTH
-from animat.interfaces.controller_kinds import CONTROLS
 from animat.scenarios.spec.paths import locate, matching, names_a_file, names_files
 
 

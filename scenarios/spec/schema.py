@@ -75,7 +75,7 @@ class Scenario(Settings):
 
     def leaks(self) -> list[Violation]:
         """Where worlds that should be unseen are not. Those that choose the best rules have been seen too."""
-        seen, found = {"world.courses": courses_of(self.world)}, []
+        seen, found = {"world.courses": courses_of(self.world)}, list[Violation]()
         if self.keep_best:
             found += leaks(("keep_best",), self.keep_best, seen)
             seen["keep_best.courses"] = self.keep_best.courses

@@ -19,7 +19,8 @@ from animat.interfaces.plugins.registry import (
     ControllerOptions,
     added_environments,
 )
-from animat.scenarios.spec.schema import Member, Scenario
+from animat.scenarios.spec.members import Member
+from animat.scenarios.spec.schema import Scenario
 
 
 def plugins_of(scenario: Scenario) -> list[type]:
