@@ -1,6 +1,7 @@
 """The simulator alone: against Box2D and ir-sim, and against itself as the world grows."""
 
 import contextlib
+import functools
 import io
 import math
 import random
@@ -8,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import willow
 from box2d_robot import COMMANDS, DT, RADIUS, SPEED, TURN, Box2DRobot
 from PIL import Image, ImageDraw
 from table import Row
@@ -19,6 +21,7 @@ from animat.scenarios import Simulation, load
 SEEDS = range(3)
 REACH = 3.0
 LIDAR = {"detectors": [{"kind": "ring", "beams": 8, "sectors": 8, "arc": 360, "range": REACH, "raw": True}]}
+CLEARANCE = {"detectors": ["ring", "clearance", "body"]}
 
 
 def simulation(world, seed=0, controller="reflex", **keys):
@@ -112,7 +115,7 @@ def against_peers():
             yield Row(work, f"{ours * 1e9:.0f} ns a step", against, theirs / ours, kind.target)
 
 
-def growth(work, small, large, robots=(1, 1)):
+def growth(work, small, large, robots=(1, 1), target=1.5):
     """A step's cost for each robot in a large world, over that in a small one."""
     costs = [
         [step_cost(build(seed), 20_000 // count) / count for build, count in zip((small, large), robots)]
@@ -120,7 +123,7 @@ def growth(work, small, large, robots=(1, 1)):
     ]
     before, after = np.mean(costs, axis=0)
     return Row(
-        work, f"{after * 1e9:.0f} ns a step", f"{before * 1e9:.0f} ns", after / before, 1.5, at_most=True
+        work, f"{after * 1e9:.0f} ns a step", f"{before * 1e9:.0f} ns", after / before, target, at_most=True
     )
 
 
@@ -148,6 +151,12 @@ def crowd(count):
     return lambda seed: simulation(boxes(count), seed, robots=robots)
 
 
+def wanderers(count):
+    """Discs that bounce about a room of 100 m, so that few are near the robot."""
+    discs = {"kind": "scatter", "shape": "circle", "count": count, "size": [0.4, 0.4], "speed": 0.3}
+    return lambda seed: simulation({"size": [100, 100], "obstacles": [discs]}, seed)
+
+
 def against_itself():
     rooms = [lambda seed, scale=scale: simulation(boxes(scale), seed) for scale in (1, 100)]
     yield growth("100 times the obstacles: 1,200 boxes", *rooms)
@@ -161,13 +170,17 @@ def against_itself():
         maps = [draw_map(Path(folder, f"{scale}.png"), scale) for scale in (1, 100)]
         yield growth("100 times the map pixels: 4 million", *maps)
         yield loading("loading 100 times the map pixels", *maps)
-    for count in (1, 10):
-        work = f"10 times the robots, each: {10 * count}"
-        yield growth(work, crowd(count), crowd(10 * count), (count, 10 * count))
+    for count, target in ((1, 1.5), (10, 1.5), (100, 1.3)):
+        work = f"10 times the robots, each: {10 * count:,}"
+        yield growth(work, crowd(count), crowd(10 * count), (count, 10 * count), target)
+    yield growth("100 times the movers: 1,000", wanderers(10), wanderers(1000), target=15)
+    for work, robot in (("`wheels`", {"effectors": ["wheels"]}), ("`clearance`", CLEARANCE)):
+        changed = functools.partial(simulation, boxes(1), robot=robot)
+        yield growth(f"{work}, against `avoid` with the reflex", rooms[0], changed, target=2)
 
 
 def measure() -> list[Row]:
-    return [*against_peers(), *against_itself()]
+    return [*against_peers(), *against_itself(), *willow.measure()]
 
 
 if __name__ == "__main__":
