@@ -1,7 +1,6 @@
 """A scenario as a Gymnasium environment. Importing this registers `animat/Arena-v0`."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
     from animat.app.viewer.painter import Painter
 
 ID = "animat/Arena-v0"
-ROUNDING = 1e-4  # how far past [-1, 1] an action may be, as after a wrapper's float32 arithmetic
 
 Source = Scenario | str | Path | Mapping[str, Any]
 
@@ -105,18 +103,15 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
         return self._observation(), self.remote.agent.last_reward, terminated, truncated, info
 
     def checked(self, action: Any, space: spaces.Space[Any]) -> NDArray[Any]:
-        """An action, or a batch of them, as an array. Compiled code checks no index, so this must."""
-        with suppress(ValueError):  # from a ragged list
+        """An action, or a batch of them, as a row of floats for each."""
+        try:
             array = np.asarray(action)
-            if array.shape == space.shape and array.dtype.kind in ("biuf" if self.continuous else "biu"):
-                if self.continuous and np.abs(array, dtype=float).max() <= 1 + ROUNDING:
-                    return array
-                if (
-                    not self.continuous
-                    and array.min() >= 0
-                    and (array < self.remote.bus.command_counts).all()
-                ):
-                    return array
+        except ValueError:  # a ragged list
+            array = np.asarray(None)
+        if array.shape == space.shape and array.dtype.kind in ("biuf" if self.continuous else "biu"):
+            rows = array.astype(float, order="C").reshape(-1, len(self.remote.action))
+            if self.remote.allows(rows):
+                return rows
         raise InputError(" ".join(f"the action {action!r:.60} is not in {space!s:.80}".split()))
 
     def end_step(self) -> tuple[bool, bool]:

@@ -7,7 +7,6 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -108,7 +107,7 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
             raise InputError("call reset before step")
         if waiting and self.autoreset_mode is AutoresetMode.DISABLED:
             raise InputError(f"the episode of arena {waiting[0]} is over; reset it before the next step")
-        batch.actions[:] = self.envs[0].checked(actions, self.action_space).reshape(batch.actions.shape)
+        batch.actions[:] = self.envs[0].checked(actions, self.action_space)
         due = np.flatnonzero(batch.due).tolist() if self._step_batch() else []
         terminated, truncated = flags(self.num_envs), flags(self.num_envs)
         for row in due:
@@ -131,11 +130,13 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
         """Step every arena that is not waiting, and count those that Python must attend to."""
         step, count = self._batch.step, self.num_envs
         threads = min(self._most_threads, self.threads or max(1, int(self._work / LEAST_SHARE)))
-        own, *shares = pairwise(count * n // threads for n in range(threads + 1))
-        helping = [self._helpers.submit(step, *share) for share in shares]
+        helping = [
+            self._helpers.submit(step, count * n // threads, count * (n + 1) // threads)
+            for n in range(1, threads)
+        ]
         started = time.perf_counter()
         try:
-            due = step(*own)
+            due = step(0, count // threads)
             # A pause of the whole process must not pass for work.
             work = min((time.perf_counter() - started) * threads, 2 * self._work + LEAST_SHARE)
             self._work += 0.1 * (work - self._work)

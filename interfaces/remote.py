@@ -10,6 +10,8 @@ from animat.interfaces.loop import Loop
 from animat.jit.arrays import Flags, Floats, Floats2D, flags, floats
 from animat.jit.state import State, kernel
 
+ROUNDING = 1e-4  # how far past [-1, 1] an action may be, as after a wrapper's float32 arithmetic
+
 
 class Remote(Controller):
     """It takes over a robot. The caller sets `action`, takes a step, and observes."""
@@ -39,6 +41,16 @@ class Remote(Controller):
         super().__init__(agent.bus)
         self.loop, self.agent, agent.controller = loop, agent, self
         self.terminated = self.truncated = False
+
+    @kernel
+    def allows(self, actions: Floats2D) -> bool:
+        """Whether every row is an action that it could take. Effectors check no index, so this must."""
+        counts, allowed = self.bus.command_counts, True
+        for row in range(len(actions)):
+            for place in range(len(self.action)):
+                value = actions[row, place]
+                allowed &= abs(value) <= 1 + ROUNDING if self.continuous else 0 <= value < counts[place]
+        return allowed
 
     @kernel
     def decide(self) -> None:

@@ -9,10 +9,11 @@ from functools import cached_property
 
 import numpy as np
 
+from animat.files.documents import as_typed
 from animat.interfaces.metrics import WINDOW
 from animat.jit.arrays import Floats
 from animat.scenarios.sweeps.bootstrap import Estimate, estimate
-from animat.scenarios.sweeps.grid import Variant, as_typed
+from animat.scenarios.sweeps.grid import Variant
 from animat.scenarios.sweeps.record import Record
 
 SPANS = ("final", "unseen")
