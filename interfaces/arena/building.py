@@ -153,7 +153,7 @@ class BuiltArena(Arena):
     def _violations(self, result: int) -> Iterator[Violation]:
         course, scenery = self.course, self.solids.scenery
         if result == NO_ROOM_TO_SCATTER:
-            number = course.obstacles.index(self.solids.scatters[self.solids.failed].settings)
+            number = course.scatter_numbers[str(self.solids.scatters[self.solids.failed].settings.name)]
             yield ("world", "obstacles", number), NO_ROOM
         for tracker, trip in zip(self.trackers, course.trips):
             displaced = trip.has_start and (tracker.robot.x, tracker.robot.y) != (trip.x, trip.y)

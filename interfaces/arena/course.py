@@ -4,6 +4,7 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -121,15 +122,19 @@ class Course(State):
         return [region for region in regions if region.goal or region.name in own]
 
     def _build_obstacles(self) -> None:
-        shared, self.obstacles = self._shared, _named(self.plan.obstacles)
+        shared, named = self._shared, _by_name(self.plan.obstacles)
         # Scatters keep clear of the starts, goals and food that have places of their own, and of the movers.
         spots = [(start, max(ROOMY, r.radius)) for start, r in zip(self.starts, shared.robots) if start]
         spots += [(region.at, ROOMY / 2) for region in self._goals(self.plan.regions)]
         spots += [(point, ROOMY / 2) for point in (*self.food_at, *shared.kept_clear)]
         self.reserved = [(x, y, x, y, room, 0.0) for (x, y, *_), room in spots]
-        shapes = [obstacle for obstacle in self.obstacles if isinstance(obstacle, ShapeSettings)]
-        scattered = [obstacle for obstacle in self.obstacles if isinstance(obstacle, ScatterSettings)]
-        reserved = [*self.reserved, *routes(shapes)] if scattered else []
+        shapes = {name: shape for name, shape in named.items() if isinstance(shape, ShapeSettings)}
+        self.scatter_numbers = {name: number for number, name in enumerate(named) if name not in shapes}
+        scattered = [
+            cast(ScatterSettings, named[name].model_copy(update={"name": name}))
+            for name in self.scatter_numbers
+        ]
+        reserved = [*self.reserved, *routes(shapes.values())] if scattered else []
         scatters = [Scatter(settings, self.site, reserved) for settings in scattered]
         self.solids = Obstacles(self.site, shapes, scatters, shared.crowd, shared.robots, shared.dt)
 
@@ -170,17 +175,19 @@ class Course(State):
             self.plan_trips(self.plan.regions, self.has_food)
 
 
-def _named(obstacles: Sequence[ObstacleSettings]) -> list[ObstacleSettings]:
-    """Every obstacle with a name of its own, which no member of a scatter has."""
-    taken, named = {obstacle.name for obstacle in obstacles}, []
-    for number, obstacle in enumerate(obstacles):
-        if obstacle.name is None:
-            obstacle = obstacle.model_copy(update={"name": new_name(obstacle.kind, taken, number + 1)})
-            taken.add(obstacle.name)
-        named.append(obstacle)
-    for number, obstacle in enumerate(named):
-        count = obstacle.count if isinstance(obstacle, ScatterSettings) else 1
-        for member in (f"{obstacle.name}/{n}" for n in range(1, count + 1)):
-            if is_taken(member, taken):
-                raise Unbuildable((("world", "obstacles", number), f"the name '{member}' is already taken"))
+def _by_name(obstacles: Sequence[ObstacleSettings]) -> dict[str, ObstacleSettings]:
+    """Every obstacle under a name of its own, which no member of a scatter has."""
+    taken, named = {obstacle.name for obstacle in obstacles}, {}
+    for number, obstacle in enumerate(obstacles, 1):
+        name = obstacle.name or new_name(obstacle.kind, taken, number)
+        named[name] = obstacle
+        taken.add(name)
+    if any("/" in name for name in named):
+        for number, (name, obstacle) in enumerate(named.items()):
+            count = obstacle.count if isinstance(obstacle, ScatterSettings) else 1
+            for member in (f"{name}/{n}" for n in range(1, count + 1)):
+                if is_taken(member, taken):
+                    raise Unbuildable(
+                        (("world", "obstacles", number), f"the name '{member}' is already taken")
+                    )
     return named

@@ -28,6 +28,10 @@ def new_name(kind: str, taken: Container[str | None], first: int) -> str:
     return next(name for name in names if not is_taken(name, taken))
 
 
+def _named(shape: ShapeSettings, name: str) -> ShapeSettings:
+    return shape if shape.name else shape.model_copy(update={"name": name})
+
+
 class Obstacles(State):
     """Keeps the scenery and the movers in step with the listed shapes, the scatters, and any edits since."""
 
@@ -43,7 +47,7 @@ class Obstacles(State):
     def __init__(
         self,
         site: Site,
-        shapes: Sequence[ShapeSettings],
+        shapes: dict[str, ShapeSettings],
         scatters: Sequence[Scatter],
         crowd: Crowd,
         robots: tuple[Robot, ...],
@@ -53,12 +57,14 @@ class Obstacles(State):
         self.crowd, self.robots, self._dt = crowd, robots, dt
         self.scatters = tuple(sorted(scatters, key=lambda scatter: scatter.settings.moves))
         self.wandering = any(scatter.settings.moves for scatter in scatters)
-        self._listed = {str(shape.name): shape for shape in shapes}
+        self._listed = shapes
         self._removed: dict[str, None] = {}  # an ordered set
         self._added: dict[str, ShapeSettings] = {}
         self._shapes, self._shapes_drawn = self._listed, -1
         self._build_scenery(site)
-        self._movers = {name: self._mover(shape) for name, shape in self._listed.items() if shape.moves}
+        self._movers = {
+            name: self._mover(_named(shape, name)) for name, shape in shapes.items() if shape.moves
+        }
         self.movers = tuple(self._movers.values())
 
     def _build_scenery(self, site: Site) -> None:
@@ -103,10 +109,11 @@ class Obstacles(State):
 
     @property
     def shapes(self) -> dict[str, ShapeSettings]:
-        """Every obstacle, as it began. The scatters' members are made into settings only when asked for."""
+        """Every obstacle, as it began. Their settings take much memory, so they are made when asked for."""
         if self._shapes_drawn != self.draws:
             members = {str(shape.name): shape for scatter in self.scatters for shape in scatter.shapes()}
-            kept = {name: s for name, s in (self._listed | members).items() if name not in self._removed}
+            listed = {name: _named(shape, name) for name, shape in self._listed.items()}
+            kept = {name: shape for name, shape in (listed | members).items() if name not in self._removed}
             self._shapes, self._shapes_drawn = kept | self._added, self.draws
         return self._shapes
 
