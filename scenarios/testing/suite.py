@@ -88,7 +88,7 @@ class Trial:
 
     def _refuse_control(self, number: int, cause: str) -> NoReturn:
         self.scenario.refuse([(("expect", number, "against"), cause)])
-        raise AssertionError
+        raise AssertionError("refuse always raises for a violation")
 
     def run(self, jobs: int | None = None, progress: Progress = lambda *_: None) -> Report:
         """Raises InputError if a run cannot be finished, or if a control turns out to change nothing."""

@@ -42,6 +42,13 @@ class _Value(NamedTuple):
     control: float | None
 
 
+class _Fault(NamedTuple):
+    seed: int
+    robot: str
+    cause: str
+    value: _Value | None = None  # None if it could not be measured
+
+
 def judge_event(number: int, event: Event, runs: Runs) -> Verdict:
     faults = {seed: "it never fired" for seed, run in runs.items() if not run.firings[number]}
     measured = f"fired in {len(runs) - len(faults)} of {len(runs)} seeds"
@@ -54,35 +61,16 @@ def judge_digest(number: int, expectation: Expectation, seed: int, run: Measurem
 
 
 def judge(number: int, expectation: Expectation, steps: int, runs: Runs, controls: Runs | None) -> Verdict:
-    """A control's value is that of the same seed and robot."""
-    values: dict[str, dict[int, _Value]] = {}  # by robot and seed
-    unmeasured: list[tuple[int, str, str]] = []  # seed, robot and why
-    for seed, run in runs.items():
-        for robot, own in run.readings[number].items():
-            control = (
-                controls[seed].readings[number].get(robot, "there is no such robot") if controls else None
-            )
-            if isinstance(own, str) or isinstance(control, str):
-                unmeasured.append(
-                    (seed, robot, own if isinstance(own, str) else f"in the control, {control}")
-                )
-            else:
-                values.setdefault(robot, {})[seed] = _Value(own, control)
-
-    def show(robot: str, value: _Value) -> str:
-        return f"{robot}: " * (len(values) > 1) + _show(expectation, value)
-
+    values, unmeasured = _paired(number, runs, controls)
+    whose = {robot: f"{robot}: " * (len(values) > 1) for robot in values}
     short = [
-        (-_shortfall(expectation, value), seed, robot, show(robot, value))
+        _Fault(seed, robot, whose[robot] + _why(expectation, value), value)
         for robot, by_seed in values.items()
         for seed, value in by_seed.items()
         if not _meets(expectation, value)
     ]
-    at_fault = unmeasured or [(seed, robot, shown) for _, seed, robot, shown in sorted(short)]
-    faults: dict[int, str] = {}
-    for seed, _, cause in at_fault:
-        faults.setdefault(seed, cause)
-    met = len(runs) - len({seed for _, seed, _, _ in short} | {seed for seed, _, _ in unmeasured})
+    short.sort(key=lambda fault: -_shortfall(expectation, values[fault.robot][fault.seed]))
+    met = len(runs) - len({fault.seed for fault in (*short, *unmeasured)})
     medians = {robot: _median(list(by_seed.values())) for robot, by_seed in values.items()}
     if expectation.over_seeds == "median":
         enough = all(_meets(expectation, median) for median in medians.values())
@@ -90,16 +78,43 @@ def judge(number: int, expectation: Expectation, steps: int, runs: Runs, control
         enough = met >= expectation.share_of_seeds * len(runs) - 1e-9
     measured = f"{met} of {len(runs)} seeds"
     if medians and expectation.metric:
-        shown = (show(robot, median).removesuffix(f": {NOT_POSITIVE}") for robot, median in medians.items())
-        measured = f"median {', '.join(shown)}; {measured}"
+        shown = ", ".join(whose[robot] + _show(median) for robot, median in medians.items())
+        measured = f"median {shown}; {measured}"
     passed = bool(values) and enough and not unmeasured
-    verdict = Verdict(_subject(expectation, steps), _expected(expectation), measured, passed, faults, number)
-    if not at_fault:
+    verdict = Verdict(_subject(expectation, steps), _expected(expectation), measured, passed, {}, number)
+    return _with_faults(verdict, expectation, unmeasured or short)
+
+
+def _paired(
+    number: int, runs: Runs, controls: Runs | None
+) -> tuple[dict[str, dict[int, _Value]], list[_Fault]]:
+    """By robot and seed, each value with the control's for the same two; and those that have no value."""
+    values: dict[str, dict[int, _Value]] = {}
+    unmeasured = []
+    for seed, run in runs.items():
+        theirs = controls[seed].readings[number] if controls else None
+        for robot, own in run.readings[number].items():
+            control = None if theirs is None else theirs.get(robot, "there is no such robot")
+            if isinstance(own, str):
+                unmeasured.append(_Fault(seed, robot, own))
+            elif isinstance(control, str):
+                unmeasured.append(_Fault(seed, robot, f"in the control, {control}"))
+            else:
+                values.setdefault(robot, {})[seed] = _Value(own, control)
+    return values, unmeasured
+
+
+def _with_faults(verdict: Verdict, expectation: Expectation, faults: list[_Fault]) -> Verdict:
+    """The faults come worst first. A seed is listed once, for its worst robot."""
+    if not faults:
         return verdict
-    seed, robot, _ = at_fault[0]
-    worst = values.get(robot, {}).get(seed)
-    bounds = {} if controls and not worst else limits(expectation, worst.control if worst else None)
-    return replace(verdict, robot=robot, limits=bounds)
+    causes: dict[int, str] = {}
+    for fault in faults:
+        causes.setdefault(fault.seed, fault.cause)
+    worst = faults[0]
+    control = worst.value.control if worst.value else None
+    bounds = {} if expectation.against and control is None else limits(expectation, control)
+    return replace(verdict, faults=causes, robot=worst.robot, limits=bounds)
 
 
 def limits(expectation: Expectation, control: float | None) -> dict[str, float]:
@@ -130,13 +145,14 @@ def _median(values: list[_Value]) -> _Value:
     return _Value(own, statistics.median(controls) if controls else None)
 
 
-def _show(expectation: Expectation, value: _Value) -> str:
+def _show(value: _Value) -> str:
+    return figure(value.own) + ("" if value.control is None else f" against {figure(value.control)}")
+
+
+def _why(expectation: Expectation, value: _Value) -> str:
     if expectation.reaches:
         return "not reached"
-    if value.control is None:
-        return figure(value.own)
-    meaningless = not limits(expectation, value.control)
-    return f"{figure(value.own)} against {figure(value.control)}" + f": {NOT_POSITIVE}" * meaningless
+    return _show(value) if limits(expectation, value.control) else f"{_show(value)}: {NOT_POSITIVE}"
 
 
 def _subject(expectation: Expectation, steps: int) -> str:
