@@ -16,7 +16,7 @@ def draw_robot(canvas: Canvas, centre: Point, radius: float, heading: float, col
 def draw_wheels(canvas: Canvas, centre: Point, radius: float, heading: float) -> None:
     """They show on either side of a robot that is drawn over them."""
     for side in (math.pi / 2, -math.pi / 2):
-        hub = towards(centre, side - heading, radius * 0.95)
+        hub = towards(centre, side - heading, radius * 1.05)
         ends = [towards(hub, -heading, reach * radius) for reach in (-0.45, 0.45)]
         canvas.line(ends, MUTED, radius * 0.32)
 

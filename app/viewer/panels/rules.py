@@ -33,7 +33,8 @@ from animat.scenarios.condensing import condense
 
 HEADINGS = 20
 PADDING = 4  # over and under a row's text
-LEAST_CONDITION = 330  # figures are left out from the right until the conditions have this much room
+ACTION_WIDTHS = (100, 150, 210)  # few, so that the columns do not jump about as the rules change
+FIELD_WIDTH = 36  # figures are left out from the right until conditions have this much for each field
 WORDS = ("rule", "if", "then", "origin")  # the columns that are set to the left, and first sorted upwards
 
 
@@ -93,8 +94,15 @@ class RulesTab(Tab):
         about = f" {self.condensed[2]}" if self.condensed else ", frozen" * session.agent.controller.frozen
         canvas.text(counted(len(slots), "rule") + about, (x, box.y + 11), SMALL, MUTED, width=room)
         table = box.below(TITLE_ROW - 2)._replace(width=box.width - 10)
-        self._draw_headings(canvas, table._replace(height=HEADINGS), rules)
-        self._draw_rows(canvas, table.below(HEADINGS + 2), rules, slots)
+        self.top = max(0, min(self.top, len(slots) - 3))
+        near = {
+            slot: rules.words(slot) for slot in slots[self.top :][: int(table.height // SMALL.leading) - 2]
+        }
+        self._draw_headings(
+            canvas, table._replace(height=HEADINGS), self._widths(canvas, table.width, rules, near)
+        )
+        self._draw_bar(canvas, table.below(HEADINGS + 2), len(slots))
+        self._draw_rows(canvas, table.below(HEADINGS + 2), rules, near)
 
     def _draw_buttons(self, canvas: Canvas, box: Box) -> float:
         lab, short = self.lab, "A short list that makes the same choices: a default, and its exceptions."
@@ -119,13 +127,25 @@ class RulesTab(Tab):
             return [slot for slot in slots if rules.ids[slot] in known]
         return slots
 
-    def _draw_headings(self, canvas: Canvas, box: Box, rules: RuleList) -> None:
-        widths = {"rule": 52, "if": 0.0, "then": max(96, box.width * 0.13)}
+    def _widths(
+        self, canvas: Canvas, room: float, rules: RuleList, near: dict[int, Wording]
+    ) -> dict[str, float]:
+        action = max((canvas.measure(words.action) + 12 for words in near.values()), default=0)
+        widths = {
+            "rule": 52,
+            "if": 0.0,
+            "then": next((w for w in ACTION_WIDTHS if w >= action), ACTION_WIDTHS[-1]),
+        }
+        fields = sum(len(port.fields) + 2 * len(port.reals) for port in self.session.view.layout.inputs)
+        wanted = min(max(fields, 6) * FIELD_WIDTH, room * 0.62)
         for name in rules.columns:
             width = max(canvas.measure(name, STRONG) + 18, 70 if name == "origin" else 52)
-            if box.width - sum(widths.values()) - width >= LEAST_CONDITION or name == self.order:
+            if room - sum(widths.values()) - width >= wanted or name == self.order:
                 widths[name] = width
-        widths["if"], x, self._columns = box.width - sum(widths.values()), box.x, {}
+        return widths | {"if": room - sum(widths.values())}
+
+    def _draw_headings(self, canvas: Canvas, box: Box, widths: dict[str, float]) -> None:
+        x, self._columns = box.x, {}
         for name, width in widths.items():
             cell = self._columns[name] = Box(x, box.y, width, HEADINGS)
             x, sorting, (at, align, room) = x + width, name == self.order, self._place(name, cell.centre[1])
@@ -150,10 +170,9 @@ class RulesTab(Tab):
             return (cell.x + 6, y), LEFT, cell.width - 8
         return (cell.right - 4, y), RIGHT, cell.width
 
-    def _draw_rows(self, canvas: Canvas, box: Box, rules: RuleList, slots: list[int]) -> None:
+    def _draw_rows(self, canvas: Canvas, box: Box, rules: RuleList, near: dict[int, Wording]) -> None:
+        """`near` holds more rules than can fit, from the top row on, by slot."""
         session, flow, column = self.session, self.session.flow(), self._columns["if"].inset(6, 0)
-        self.top = max(0, min(self.top, len(slots) - 3))
-        near = {slot: rules.words(slot) for slot in slots[self.top :][: int(box.height // SMALL.leading)]}
         off = [
             (line, number, session.view.wording(parse_rule(line).text))
             for line, number in rule_editing.switched_off(session).items()
@@ -168,7 +187,6 @@ class RulesTab(Tab):
         conditions.draw_header(column.x, box.y + 1)
         if conditions.header_height:
             canvas.text("list", (box.x + 6, box.y + 9), TINY, MUTED)
-        self._draw_bar(canvas, box, len(slots))
         rest = box.below(conditions.header_height)
         for line, number, words in off:
             row = self._draw_row(canvas, rest, number, words, conditions, DESK)
@@ -178,10 +196,10 @@ class RulesTab(Tab):
             self.button_row(canvas, row.right, row.y - 1, [switch])
             rest = rest.below(row.height)
         for number, (slot, words) in enumerate(near.items()):
-            if number and conditions.height(words) + PADDING > rest.height:
+            if number and self._height(canvas, words, conditions) > rest.height:
                 break
             rest = rest.below(self._draw_rule(canvas, rest, rules, slot, conditions).height)
-        if not slots:
+        if not near:
             canvas.text("None yet.", box.centre, BODY, MUTED, CENTRE)
 
     def _draw_rule(self, canvas: Canvas, box: Box, rules: RuleList, slot: int, conditions: InWords) -> Box:
@@ -204,8 +222,7 @@ class RulesTab(Tab):
         self, canvas: Canvas, box: Box, rule: int, words: Wording, conditions: InWords, ground: Colour | None
     ) -> Box:
         then = self._columns["then"].inset(6, 0)
-        height = max(conditions.height(words), canvas.height_of(words.action, then.width)) + PADDING
-        row = box._replace(height=min(height, max(box.height, HEADINGS)))
+        row = box._replace(height=min(self._height(canvas, words, conditions), max(box.height, HEADINGS)))
         text = row.inset(0, PADDING / 2)
         if ground:
             canvas.rect(row.inset(0, 0.5), ground, 4)
@@ -213,6 +230,10 @@ class RulesTab(Tab):
         conditions.draw(text._replace(x=self._columns["if"].x + 6, width=conditions.width), words)
         canvas.paragraph(words.action, text._replace(x=then.x, width=then.width), SMALL, TAGS[words.role])
         return row
+
+    def _height(self, canvas: Canvas, words: Wording, conditions: InWords) -> float:
+        action = canvas.height_of(words.action, self._columns["then"].width - 12)
+        return max(conditions.height(words), action) + PADDING
 
     def _draw_bar(self, canvas: Canvas, box: Box, count: int) -> None:
         self._bar, self._count = Box(box.right, box.y, 18, box.height), count

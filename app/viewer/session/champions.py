@@ -35,6 +35,7 @@ class ChampionPreview:
                 if bred.name in self.evolving and (rules := bred.controller.rules()):
                     shown.controller.load(rules)
             self.session.forget_rules()
+            self.session.next_cycle()
         return self._breeding is None
 
     def breed(self) -> None:
