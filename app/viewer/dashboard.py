@@ -140,7 +140,7 @@ class Dashboard:
     def _draw(self, canvas: Canvas, panel: Panel) -> pygame.Rect:
         box = self.places[panel].inset(BORDER)
         part = canvas.part(box, self._magnification(panel))
-        part.surface.fill(DESK if panel is self.toolbar else PAPER)
+        part.surface.fill(panel.ground)
         panel.paint(part)
         return canvas.pixels(box)
 

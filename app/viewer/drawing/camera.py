@@ -1,6 +1,9 @@
 """From metres, with y up, to a canvas, with y down."""
 
+import numpy as np
+
 from animat.app.viewer.drawing.canvas import Box, Point
+from animat.jit.arrays import Floats2D
 from animat.sim.geometry.scenery import Bounds
 
 MARGIN = 8
@@ -31,6 +34,10 @@ class Camera:
     def to_canvas(self, x: float, y: float) -> Point:
         (across, down), metre = self.box.centre, self.metre
         return across + (x - self.centre[0]) * metre, down - (y - self.centre[1]) * metre
+
+    def path(self, places: Floats2D) -> Floats2D:
+        """`to_canvas` for each row of x and y."""
+        return np.array((places - self.centre) * (self.metre, -self.metre) + self.box.centre)
 
     def to_world(self, point: Point) -> Point:
         (across, down), metre = self.box.centre, self.metre

@@ -1,7 +1,7 @@
 """What the dashboard asks of a panel, and the buttons that any panel can draw."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import pygame
@@ -9,7 +9,7 @@ import pygame
 from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, Point
 from animat.app.viewer.session.playback import Playback
 from animat.app.viewer.session.session import Session
-from animat.app.viewer.theme import DESK, FAINT, INK, MUTED, PAPER, RULED, SMALL, STRONG
+from animat.app.viewer.theme import DESK, FAINT, INK, MUTED, PAPER, RULED, SMALL, STRONG, Colour
 
 BUTTON_HEIGHT = 22
 BUTTON_GAP = 4
@@ -25,7 +25,9 @@ class Button(NamedTuple):
 
 
 class Panel:
-    """It draws on white paper, and knows nothing of other panels. Points are in its own units."""
+    """It knows nothing of other panels. Points are in its own units."""
+
+    ground = PAPER
 
     def __init__(self, playback: Playback) -> None:
         self.playback, self.lab = playback, playback.lab
@@ -71,10 +73,10 @@ class Panel:
     # For drawing
 
     def button(self, canvas: Canvas, box: Box, button: Button) -> None:
-        edge = INK if button.on else FAINT if button.enabled else RULED
-        canvas.rect(box, INK if button.on else PAPER, 6, edge)
-        ink = PAPER if button.on else INK if button.enabled else FAINT
-        canvas.text(button.label, box.centre, SMALL, ink, CENTRE)
+        area = canvas.pixels(box)
+        canvas.surface.blit(
+            _face(button.label, button.on, button.enabled, area.size, canvas.scale, self.ground), area
+        )
         self.buttons.append((box, button))
 
     def button_row(
@@ -118,3 +120,14 @@ class Tab(Panel):
             self.buttons.append((box, Button(title, partial(setattr, self.lab, "tab", title))))
             x = box.right + 2
         return x + 8
+
+
+@lru_cache(128)
+def _face(
+    label: str, on: bool, enabled: bool, size: tuple[int, int], scale: float, ground: Colour
+) -> pygame.Surface:
+    canvas = Canvas(pygame.Surface(size), scale)
+    canvas.surface.fill(ground)
+    canvas.rect(canvas.box, INK if on else PAPER, 6, INK if on else FAINT if enabled else RULED)
+    canvas.text(label, canvas.box.centre, SMALL, PAPER if on else INK if enabled else FAINT, CENTRE)
+    return canvas.surface

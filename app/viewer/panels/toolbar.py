@@ -9,7 +9,7 @@ from animat.app.viewer.panels.panel import Button, Panel
 from animat.app.viewer.panels.slider import draw_slider, notch_at
 from animat.app.viewer.session.playback import PACES, Playback
 from animat.app.viewer.session.saving import save_scenario_of
-from animat.app.viewer.theme import GOLD_INK, HEADING, INK, MUTED, SMALL, TITLE
+from animat.app.viewer.theme import DESK, GOLD_INK, HEADING, INK, MUTED, SMALL, TITLE
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.events import MAX_STEPS
 
@@ -18,6 +18,8 @@ BUTTON_HEIGHT = 28
 
 
 class Toolbar(Panel):
+    ground = DESK
+
     def __init__(self, playback: Playback) -> None:
         super().__init__(playback)
         self.track, self._sliding = Box(0, 0, 0, 0), False

@@ -18,13 +18,13 @@ class Collisions:
         self.simulation, counters = simulation, simulation.world.counters
         self.counter = counters.index("collisions") if "collisions" in counters else None
         self.steps: list[list[int]] = [[] for _ in simulation.agents]  # by robot, counted from 1
-        self._heard, self._counts = simulation.steps, np.full(len(simulation.agents), -1.0)
+        self._heard, self._counts = simulation.steps, [-1.0] * len(simulation.agents)
 
     def __call__(self, first: int, last: int) -> None:
         if self.counter is None or last <= self._heard:
             return
-        first, counts = max(first, self._heard), self.simulation.world.counts[:, self.counter].copy()
-        for robot in np.flatnonzero(counts != self._counts).tolist():
+        first, counts = max(first, self._heard), self.simulation.world.counts[:, self.counter].tolist()
+        for robot in (n for n, count in enumerate(counts) if count != self._counts[n]):
             steps = self.steps[robot]
             steps += (
                 first + 1 + np.flatnonzero(self.simulation.recent(robot, first, last)[:, BUMPED])
@@ -37,7 +37,7 @@ class Collisions:
     def drop_after(self, step: int) -> None:
         for steps in self.steps:
             del steps[bisect.bisect(steps, step) :]
-        self._heard, self._counts = min(self._heard, step), np.full(len(self.steps), -1.0)
+        self._heard, self._counts = min(self._heard, step), [-1.0] * len(self.steps)
 
     def so_far(self, robot: int) -> int:
         return 0 if self.counter is None else round(self.simulation.world.counts[robot, self.counter])

@@ -14,7 +14,7 @@ from animat.scenarios.spec.schema import Scenario
 BY_PHASE = 1 / 9  # steps a second: a phase every second and a half
 PACES = (BY_PHASE, 1, 3, 10, 30, 75, 150, 300, 1000, 3000, 10_000, 30_000, 100_000, math.inf)
 RECORDED = 4  # up to this many steps in a frame all get a record
-SAMPLE_SECONDS = 0.25
+SAMPLE_SECONDS, SAMPLE_SHARE = 0.25, 0.01  # at speed: the least gap between records, and their share
 EYE_PACE = 150
 BRIEF_SECONDS = 10
 
@@ -212,11 +212,14 @@ class Playback:
         recorded = not sampling or deadline >= self._sample_due
         session.phase = None
         self._hurry(min(target - recorded, simulation.scenario.steps - 1), deadline)
+        began = time.perf_counter()
         if recorded and not simulation.finished:
             session.next_cycle()
         if recorded and sampling:
             session.flow()  # while its rules are still there to be read
-            self._sample_due = deadline + SAMPLE_SECONDS
+            self._sample_due = deadline + min(
+                max(SAMPLE_SECONDS, (time.perf_counter() - began) / SAMPLE_SHARE), 1
+            )
 
     def _hurry(self, target: float, deadline: float) -> None:
         simulation = self.session.simulation

@@ -100,13 +100,13 @@ class ArenaPicture(Picture):
     def _trail(self, canvas: Canvas, robot: int, steps: Floats2D, breaks: Ints) -> None:
         length = max(TRAIL_STEPS // min(len(self.world.radii), SENSING_ROBOTS), 36)
         skipped = max(len(steps) - length, 0)
-        points = [self.camera.to_canvas(x, y) for x, y in steps[skipped:, :2].tolist()]
+        points = self.camera.path(steps[skipped:, :2]).tolist()
         gaps = {*(breaks[breaks > skipped] - skipped).tolist()}
         cuts = sorted({*range(len(points), 0, -length // TRAIL_SHADES), 0, *gaps})
         for start, stop in pairwise(cuts):
             freshness = 1 - (len(points) - stop) / length
-            colour = tint(self.colour(robot), 0.06 + 0.5 * freshness**2, FLOOR)
-            canvas.line(points[start : stop + (stop not in gaps)], colour, 1.6)
+            colour = tint(self.colour(robot), 0.1 + 0.6 * freshness**2, FLOOR)
+            canvas.line(points[start : stop + (stop not in gaps)], colour, 1.6 if freshness > 0.8 else 0)
 
     def _crosses(self, canvas: Canvas, robot: int, steps: Floats2D) -> None:
         """A cross for each recent collision, which fades with age."""
