@@ -30,6 +30,8 @@ class HollandRule:
 
 
 class HollandRules:
+    template = "holland"
+
     def __init__(self, file: RuleFile, layout: Layout) -> None:
         storage.check_options(file)
         if file.options.get("economy") == "textbook":
@@ -92,6 +94,8 @@ class XcsRule:
 
 
 class XcsRules:
+    template = "xcs"
+
     def __init__(self, file: RuleFile, layout: Layout) -> None:
         probes = file.options.get("probes", XcsSettings().probes)
         try:

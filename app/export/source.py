@@ -7,15 +7,15 @@ from typing import Any, Literal
 
 import jinja2
 
+from animat.app.export.decision_list import DecisionList, as_decision_list
 from animat.app.export.rules import HollandRules, XcsRules
 from animat.app.export.senses import Record, recorded, senses_of
-from animat.cfs.layout import Port
+from animat.cfs.layout import Layout, Port
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError
 
 Language = Literal["python", "c"]
 SUFFIXES: dict[Language, str] = {"python": "py", "c": "c"}
-_LEARNERS: dict[str, type[HollandRules | XcsRules]] = {"holland": HollandRules, "xcs": XcsRules}
 
 
 class _Speeds(Record):
@@ -26,7 +26,7 @@ class _Speeds(Record):
 def export(file: RuleFile, language: Language) -> str:
     """The source of a controller that decides as these rules do when frozen."""
     layout = file.layout
-    if file.kind not in _LEARNERS:
+    if file.kind not in ("holland", "xcs"):
         raise InputError(f"holds {file.kind} rules; only Holland's and XCS's can be exported", file.source)
     if layout is None:
         raise InputError(
@@ -34,11 +34,11 @@ def export(file: RuleFile, language: Language) -> str:
         )
     if not file.rules:
         raise InputError("holds no rules", file.source)
-    learner = _LEARNERS[file.kind](file.for_robot(file.kind, layout), layout)
+    learner = _learner(file.for_robot(file.kind, layout), layout)
     size = sum(port.width + len(port.reals) for port in layout.inputs)
     if not (size and layout.outputs and all(port.commands for port in learner.commanded)):
         raise InputError("its header lacks a detector's bits or an effector's commands", file.source)
-    template = _templates(language).get_template(f"{file.kind}.{SUFFIXES[language]}.jinja")
+    template = _templates(language).get_template(f"{learner.template}.{SUFFIXES[language]}.jinja")
     return template.render(
         name=Path(file.source).name,
         layout=layout,
@@ -48,6 +48,13 @@ def export(file: RuleFile, language: Language) -> str:
         learner=learner,
         **_motion(learner.commanded, layout.outputs),
     )
+
+
+def _learner(file: RuleFile, layout: Layout) -> HollandRules | XcsRules | DecisionList:
+    if file.kind == "xcs":
+        return XcsRules(file, layout)
+    rules = HollandRules(file, layout)
+    return as_decision_list(rules) or rules
 
 
 def _motion(commanded: list[Port], outputs: tuple[Port, ...]) -> dict[str, Any]:

@@ -19,3 +19,4 @@ slow: true
 seeds: 0..19
 expect:
   - {metric: "near:light", last: 20000, per: 1000, above: 700, over_seeds: median}
+  - {metric: "near:predator", last: 20000, per: 1000, below: 200, over_seeds: median}
