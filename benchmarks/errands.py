@@ -41,7 +41,10 @@ def main():
             spread = f"{learned[row].min():.3g} to {learned[row].max():.3g}"
             medians = [f"{np.median(figures[row]):.3g}" for figures in (learned, hand, random)]
             title = f"`{name}`" * (row == 0)
-            print(f"| {title} | `{metric}` | {medians[0]} | {spread} | {medians[1]} | {medians[2]} |", flush=True)
+            print(
+                f"| {title} | `{metric}` | {medians[0]} | {spread} | {medians[1]} | {medians[2]} |",
+                flush=True,
+            )
 
 
 def step_seconds(name, keys=None, steps=20_000):
@@ -59,7 +62,9 @@ def measure():
         yield Row(f"A step of `{name}`", f"{ours * 1e6:.2f} µs", against, ours / avoid, 2, at_most=True)
     few, many = (step_seconds("chase", {"world.things.0.count": count}, 5000) for count in (100, 1000))
     against = f"100 of them, {few * 1e6:.1f} µs"
-    yield Row("A step with 1,000 wandering things", f"{many * 1e6:.1f} µs", against, many / few, 10, at_most=True)
+    yield Row(
+        "A step with 1,000 wandering things", f"{many * 1e6:.1f} µs", against, many / few, 10, at_most=True
+    )
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 import runpy
 from importlib.metadata import EntryPoint
@@ -11,7 +13,7 @@ from animat.scenarios import InputError, Simulation, check_plugin, load, run
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-@pytest.mark.parametrize("name", ["lava", "hopper", "wanderer"])
+@pytest.mark.parametrize("name", ["lava", "hopper", "wanderer", "stamina"])
 def test_the_example_plugins_pass_the_checker(animat, name):
     outcome = animat("check", EXAMPLES / f"{name}.py")
     assert outcome.code == 0 and "answers properly" in outcome.out
@@ -102,3 +104,59 @@ def test_an_entry_point_is_loaded_only_when_a_scenario_names_it(monkeypatch, tmp
     points = [EntryPoint("flat", "installed:Flat", "g"), EntryPoint("other", "absent:Class", "g")]
     monkeypatch.setattr(registry, "entry_points", lambda group: points)
     assert run(load("avoid", {"steps": 10, "robot.reward.kind": "flat"})).agents[0].totals["reward"] == 20
+
+
+def test_plugins_share_state_count_and_end_episodes(animat):
+    scenario, plugin = EXAMPLES / "stamina.scenario.yaml", ["--plugin", EXAMPLES / "stamina.py"]
+    forward = ["--set", "controller.kind=fixed", "--set", "robot.start=[1, 3, 0]", "--steps", 100]
+    totals = animat("run", scenario, *plugin, *forward, "--json").json["agents"][0]["totals"]
+    assert (totals["collapses"], totals["trials"], totals["success_rate"]) == (2, 2, 0)
+    assert animat("check", EXAMPLES / "stamina.py", "--scenario", scenario).code == 0
+    assert animat("test", scenario, *plugin, "--jobs", 1).code == 0
+
+
+def test_a_plugin_reads_the_command_and_the_speeds():
+    seen = []
+
+    def sense(self, robot):
+        seen.append((robot.command, round(robot.speed, 6), round(robot.turn_rate, 6), robot.episode_steps))
+        return [False]
+
+    register(made(Detector, bits=["x"], sense=sense))
+    wheels = {"kind": "wheels", "commands": {"curve": [-0.1, 30]}}
+    keys = {"robot.detectors": ["mine"], "robot.effectors": [wheels], "controller.kind": "fixed"}
+    Simulation(load({}, keys)).step(2)
+    assert seen == [(None, 0, 0, 0), ("curve", -0.1, 30, 1)]
+
+
+def test_all_robots_share_common_state_and_a_copy_has_its_own():
+    def earned(self, robot):
+        robot.common["turns"] = robot.common.get("turns", 0) + 1
+        return robot.common["turns"]
+
+    register(made(Reward, earned=earned))
+    simulation = Simulation(load({"robots": {"a": {}, "b": {}}, "robot": {"reward": {"kind": "mine"}}}))
+    simulation.step(3)
+    for each in (copy.deepcopy(simulation), simulation):
+        each.step()
+        assert [agent.last_reward for agent in each.agents] == [7, 8]
+
+
+def test_a_plugin_ends_episodes_and_triggers_events_in_any_world():
+    def sense(self, robot):
+        robot.count("looks", 0.5)
+        if robot.episode_steps == 1:
+            robot.end_episode(success=True)
+        return [False]
+
+    register(made(Detector, bits=["x"], sense=sense, metrics=["looks"], ends_episodes=True))
+    stop = {"when": {"metric": "looks", "above": 9.9}, "do": "stop"}
+    result = run(load("corridor", {"robot.detectors": ["mine"], "events": [stop], "expect": []}))
+    totals = result.agents[0].totals
+    assert (result.steps, totals["looks"], totals["trials"], totals["success_rate"]) == (20, 10, 10, 1)
+
+
+def test_a_plugins_settings_can_be_pickled():
+    registry.load_file(EXAMPLES / "hopper.py")
+    (hopper,) = load({"robot": {"effectors": [{"kind": "hopper", "metres": 0.3}]}}).robot.effectors
+    assert pickle.loads(pickle.dumps(hopper)) == hopper
