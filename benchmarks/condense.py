@@ -42,9 +42,7 @@ def main():
     parser.add_argument("names", nargs="*", metavar="SCENARIO", help=f"any of {', '.join(SCENARIOS)}")
     parser.add_argument("--seeds", type=int, default=10, help="how many")
     options = parser.parse_args()
-    print(
-        "| Scenario | Rules | Condensed | Agreement, % | Change in its metric, % | Collisions per 1,000 | Seconds |"
-    )
+    print("| Scenario | Rules | Condensed | Agreement, % | Change, % | Collisions per 1,000 | Seconds |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name in options.names or SCENARIOS:
         runs = [measure(name, seed) for seed in range(options.seeds)]

@@ -14,7 +14,7 @@ _ARENA = {
     "wildcards": 0.1,
     "specified_bits": 18,
     "cover_spread": 0.35,
-    "optimism": 0.3,
+    "optimism": 0.15,
     "ga_threshold": 35,
     "mutation_rate": 0.01,
     "ga_subsumption": False,
