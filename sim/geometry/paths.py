@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from animat.jit.arrays import Floats, Ints, floats, ints
+from animat.jit.arrays import Floats, Ints, Ints2D, floats, ints
 from animat.jit.bits import float_to_word, word_to_float
 from animat.jit.state import State, kernel, virtual
 from animat.sim.geometry.capsules import FAR, RADIUS, capsule_at, offset
@@ -15,11 +15,12 @@ from animat.sim.geometry.scenery import Scenery
 _BLOCKED = 2 * FAR  # the distance at a node that the robot cannot reach; one not yet reached has FAR
 _HALF_DIAGONAL = 0.7072  # of a lattice square, in spacings: every point is this near to a node
 _PUSHES = 3
+_BUCKETS = 16  # they span two spacings, which is more than the front is ever deep
 _NODE_BITS = (1 << 24) - 1
 
 
 class DistanceField(State):
-    """Solves for distance on a lattice, by Sethian's fast marching method.
+    """Solves for distance on a lattice, by Sethian's fast marching method, with buckets in place of a heap.
 
     The front spreads from the targets only as far as `distance` needs it to, so a large map costs little.
     """
@@ -31,12 +32,20 @@ class DistanceField(State):
     distances: Floats
     lowest: int  # the nodes that the front has reached lie between these two
     highest: int
-    front: Ints  # a binary heap of tentative distances, each with its node in its lowest bits
-    waiting: int
+    front: Ints2D  # a ring of buckets of tentative distances, each with its node in its lowest bits
+    sizes: Ints  # of the buckets
+    waiting: int  # their sum
+    bucket: int  # the nearest that may hold any, counted from distance 0
+    buckets_a_metre: float
 
     def __init__(self, scenery: Scenery, radius: float, spacing: float) -> None:
         self.lattice, self.radius = Lattice(scenery, spacing, radius + spacing), radius
-        self.version, self.distances, self.front = -1, floats(0), ints(0)
+        self.version, self.distances = -1, floats(0)
+        self.front, self.sizes, self.buckets_a_metre = (
+            ints(_BUCKETS, 0),
+            ints(_BUCKETS),
+            _BUCKETS / 2 / spacing,
+        )
 
     @virtual
     def allocate(self) -> None:
@@ -44,7 +53,7 @@ class DistanceField(State):
 
     @virtual
     def grow(self) -> None:
-        self.front = np.concatenate([self.front, ints(len(self.front) + 1024)])
+        self.front = np.hstack([self.front, ints(_BUCKETS, self.front.shape[1] + 128)])
 
     # Setting the targets
 
@@ -61,6 +70,9 @@ class DistanceField(State):
             for node in range(self.lowest, self.highest + 1):
                 self.distances[node] = max(self.distances[node], FAR)
         self.edition, self.waiting, self.lowest, self.highest = edition, 0, len(self.distances), -1
+        self.bucket = 0
+        for bucket in range(_BUCKETS):
+            self.sizes[bucket] = 0
 
     @virtual
     @kernel
@@ -160,23 +172,17 @@ class DistanceField(State):
         return float(beside + upright + math.sqrt(2 * spacing * spacing - lag * lag)) / 2
 
     def _push(self, node: int, distance: float) -> None:
-        if self.waiting == len(self.front):
+        bucket = max(int(distance * self.buckets_a_metre), self.bucket) % _BUCKETS
+        size = self.sizes[bucket]
+        if size == self.front.shape[1]:
             self.grow()
-        # Positive floats sort as their bits do.
-        front, entry, place = self.front, float_to_word(distance) & ~_NODE_BITS | node, self.waiting
-        self.waiting += 1
-        while place and front[(place - 1) >> 1] > entry:
-            front[place], place = front[(place - 1) >> 1], (place - 1) >> 1
-        front[place] = entry
+        self.front[bucket, size] = float_to_word(distance) & ~_NODE_BITS | node
+        self.sizes[bucket], self.waiting = size + 1, self.waiting + 1
 
     def _pop(self) -> int:
-        self.waiting -= 1
-        front, size, place = self.front, self.waiting, 0
-        least, last = front[0], front[size]
-        while 2 * place + 1 < size:
-            child = 2 * place + 1 + (front[2 * place + 2] < front[2 * place + 1])
-            if front[child] >= last:
-                break
-            front[place], place = front[child], child
-        front[place] = last
-        return int(least)
+        """Any entry of the nearest bucket. Their order matters less than the lattice's own error does."""
+        while not self.sizes[self.bucket % _BUCKETS]:
+            self.bucket += 1
+        bucket = self.bucket % _BUCKETS
+        self.sizes[bucket], self.waiting = self.sizes[bucket] - 1, self.waiting - 1
+        return int(self.front[bucket, self.sizes[bucket]])
