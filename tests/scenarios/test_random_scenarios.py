@@ -140,13 +140,32 @@ def nonsense_for(value, rng):
         for number in nonsense_for(value.flat[0].item(), rng):
             yield np.full_like(value, number)
             yield np.where(rng.random(value.shape) < 0.3, number, value).astype(value.dtype)
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield from (value | {key: nonsense} for nonsense in nonsense_for(inner, rng))
+    elif isinstance(value, list | tuple) and value:
+        yield from ([nonsense, *value[1:]] for nonsense in nonsense_for(value[0], rng))
+        yield from (value[1:], [*value, *value])
     elif type(value) in (int, float):
         yield from (0, -2, 10**6, 2**62) if type(value) is int else (-1.0, 1e30, -math.inf)
 
 
 @pytest.mark.skipif(not os.environ.get("NUMBA_BOUNDSCHECK"), reason="only a checked index shows a bad one")
 @pytest.mark.parametrize(
-    "source", [Path(__file__).with_name("busy.yaml"), "woods", "corridor", "frog"], ids=str
+    "source",
+    [
+        Path(__file__).with_name("busy.yaml"),
+        "woods",
+        "corridor",
+        "frog",
+        "chase",
+        "recharge",
+        "deliver",
+        "people",
+        "clutter",
+        "rooms",
+    ],
+    ids=str,
 )
 def test_nonsense_in_any_saved_value_is_refused_or_harmless(source):
     simulation, rng, harmful = Simulation(load(source)), np.random.default_rng(0), set()
@@ -166,3 +185,11 @@ def test_nonsense_in_any_saved_value_is_refused_or_harmless(source):
             except Exception as error:
                 harmful.add(f"{name}: {type(error).__name__}")
     assert sorted(harmful) == []
+
+
+@pytest.mark.skipif(not os.environ.get("NUMBA_BOUNDSCHECK"), reason="it would write out of bounds")
+def test_indices_really_are_checked():
+    simulation = Simulation(load("woods"))
+    simulation.world.cell = 10**6
+    with pytest.raises(IndexError):
+        simulation.step()
