@@ -3,6 +3,7 @@ import math
 import naive_geometry as naive
 import pytest
 from arenas import arena, count
+from PIL import Image, ImageDraw
 
 from animat.interfaces.world import Unbuildable
 
@@ -122,3 +123,25 @@ def test_scatter_keeps_clear_of_goals_and_placed_food():
     }
     world = arena({"obstacles": [{"kind": "scatter", "count": 300}], **targets}, {"start": [1, 4]}).world
     assert world.obstacle_at(1, 1, 0.29) is world.obstacle_at(4, 4, 0.29) is None
+
+
+@pytest.mark.parametrize(
+    ("squares", "inside"),
+    [
+        ([(20, 80), (32, 68)], lambda edge: 20 < edge < 32),  # a track
+        ([(20, 80), (26, 74)], lambda edge: 20 < edge < 26),  # one that is smaller than its infield
+        ([(42, 58)], lambda edge: edge < 42),  # a hollow rock
+    ],
+)
+def test_a_random_start_on_a_map_is_within_walls_if_they_enclose_much(tmp_path, squares, inside):
+    image = Image.new("L", (100, 100), 255)
+    for low, high in squares:
+        ImageDraw.Draw(image).rectangle((low, low, high - 1, high - 1), outline=0)
+    image.save(tmp_path / "map.png")
+    world = arena({"map": {"file": tmp_path / "map.png", "resolution": 0.2}}).world
+    assert all(inside(min(x, y, 20 - x, 20 - y) / 0.2) for x, y in places(world))
+
+
+def test_a_scatter_keeps_to_its_area():
+    world = arena({"obstacles": [{"kind": "scatter", "count": 50, "area": [[4, 1], [2, 2]]}]}).world
+    assert all(2 <= x <= 4 and 1 <= y <= 2 for x, y in (shape.at for shape in world.obstacles()))
