@@ -15,7 +15,7 @@ def room_for(model):
     scale = MODELS[model]["radius"] / 0.12
     boxes = {"kind": "scatter", "size": [0.3 * scale, 0.8 * scale]}
     return {
-        "steps": 20_000,
+        "steps": 30_000,
         "world": {"size": [6 * scale] * 2, "obstacles": [boxes]},
         "robot": {"model": model},
     }

@@ -20,7 +20,11 @@ MODELS: dict[str, dict[str, Any]] = {
     "e-puck": _robot(
         radius=0.037,
         speed=0.128,
-        ring={"angles": [142, 90, 45, 18, -18, -45, -90, -142], "range": 0.12, "thresholds": [0.1, 0.035]},
+        ring={
+            "angles": [142, 90, 45, 18, -18, -45, -90, -142],
+            "range": 0.12,
+            "thresholds": [0.08, 0.05, 0.025],
+        },
         wheels={"turn": 288},
     ),
     "khepera3": _robot(
@@ -29,7 +33,7 @@ MODELS: dict[str, dict[str, Any]] = {
         ring={
             "angles": [180, 129, 77, 43, 13, -13, -43, -77, -141],
             "range": 0.25,
-            "thresholds": [0.2, 0.07],
+            "thresholds": [0.18, 0.12, 0.06],
         },
         wheels={"turn": 504},
     ),
@@ -40,7 +44,7 @@ MODELS: dict[str, dict[str, Any]] = {
             "angles": [180, 40, 20, 0, -20, -40, -180],
             "offsets": [[0, 0.03], *[[0, 0]] * 5, [0, -0.03]],
             "range": 0.14,
-            "thresholds": [0.13, 0.05],
+            "thresholds": [0.13, 0.09, 0.06],
         },
         wheels={"turn": 202},
     ),

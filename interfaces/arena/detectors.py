@@ -22,11 +22,11 @@ class BodySettings(DetectorSettings):
 
     kind: Literal["body"] = "body"
 
-    def build(self, world: Arena, robot: int, stream: Stream) -> "Body":
-        return Body(world.trackers[robot])
+    def build(self, world: Arena, robot: int, stream: Stream) -> "BodyDetector":
+        return BodyDetector(world.trackers[robot])
 
 
-class Body(Detector):
+class BodyDetector(Detector):
     tracker: Tracker
     first_action: int
     actions: int

@@ -41,7 +41,7 @@ class WheelsSettings(EffectorSettings):
     commands: Annotated[dict[str, _Speeds], Field(min_length=1, max_length=MAX_COMMANDS)] | None = setting(
         None,
         "Each name's speed and turn rate, positive to the left. Left out: `forward` at the robot's `speed`, "
-        "`left` and `right` on arcs, `turn left` and `turn right` on the spot, and `back`.",
+        "`turn left` and `turn right` on the spot, and `back`.",
         "m/s, degrees/s",
     )
     turn: float = setting(
@@ -74,8 +74,6 @@ class WheelsSettings(EffectorSettings):
         speed, turn = robot.speed, min(self.turn, _USUAL_TURN)
         return self.commands or {
             "forward": (speed, 0.0),
-            "left": (speed / 2, turn / 2),
-            "right": (speed / 2, -turn / 2),
             "turn left": (0.0, turn),
             "turn right": (0.0, -turn),
             "back": (-speed / 2, 0.0),

@@ -1,5 +1,5 @@
 description: An e-puck learns to roam a one-metre table with its eight infrared sensors.
-steps: 20000
+steps: 30000
 world:
   size: [1, 1]
   obstacles:

@@ -1,5 +1,5 @@
 description: A TurtleBot3 learns to roam a room with its lidar, on wheels that take time to speed up.
-steps: 20000
+steps: 30000
 world:
   size: [5, 5]
   obstacles:

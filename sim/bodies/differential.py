@@ -9,6 +9,7 @@ from animat.sim.geometry.arcs import Arc, arc_end, arc_travel
 from animat.sim.geometry.capsules import SKIN, capsule_at
 
 _STRAIGHT = 50  # a turn counts as going straight if its radius is this many times the robot's
+_TURNING_PACE = -0.25  # were turns free, a small, safe circle would be nearly as good as roaming
 _TINY = 1e-12  # metres or radians in a step, under which a path is a turn on the spot or a straight line
 
 
@@ -87,11 +88,12 @@ class DifferentialDrive(Motor):
         return FORWARD if speed > 0 else BACK if speed < 0 else IDLE
 
     def _pace(self, action: int) -> float:
-        """Circling and creeping count for nothing, and reversing takes back what advancing gave."""
-        share = min(max(self.speed / self.full_pace, -1.0), 1.0)
-        if share < 0:
-            return share
-        return max(2 * share - 1, 0.0) if action == FORWARD else 0.0
+        """Creeping counts for nothing, turning for less, and reversing takes back a whole step."""
+        if self.speed < 0:
+            return -1.0
+        if action == TURN_LEFT or action == TURN_RIGHT:
+            return _TURNING_PACE
+        return min(max(2 * self.speed / self.full_pace - 1, 0.0), 1.0)
 
     def _follow_arc(self, length: float, turn: float) -> bool:
         """Go at most a quarter of the way round a circle. False if something is in the way."""

@@ -25,10 +25,10 @@ def steer(loop, speed, turn):
 
 def test_only_going_straight_and_fast_pays():
     loop = wheeled()
-    assert do(loop, "forward", "left", "turn left", "back", "forward") == pytest.approx([1, 0, 0, -0.5, 1])
-    assert count(loop, "forward") == 3
+    assert do(loop, "forward", "turn left", "back", "forward") == [1, -0.25, -1, 1]
+    assert count(loop, "forward") == 2
     rewards = [steer(loop, *reals) for reals in ((0.2, 0), (0.4, 1), (0.5, 20), (-0.5, 0), (0, 0))]
-    assert rewards == pytest.approx([0, 0.6, 0, -1, 0])
+    assert rewards == pytest.approx([0, 0.6, -0.25, -1, 0])
 
 
 def test_speeds_change_no_faster_than_the_acceleration():
@@ -61,7 +61,7 @@ def test_reals_are_clipped_and_the_body_names_the_nearest_command():
 def test_swapped_wheels_curve_the_other_way():
     loop = wheeled()
     loop.world.swap_wheels(0)
-    do(loop, "left")
+    steer(loop, 0.5, 90)
     assert loop.world.statuses[0].y < 3
 
 
@@ -110,7 +110,7 @@ def test_each_model_learns_to_roam_nearly_as_well_as_the_reflex(model):
             load({"world": world, "robot": {"model": model}, "controller": controller, "seed": seed})
         ).loop
         totals = []
-        for steps in (15_000, 5000):
+        for steps in (25_000, 5000):
             loop.run(steps)
             totals.append([count(loop, name) for name in ("collisions", "distance")])
         return np.subtract(totals[1], totals[0])
@@ -120,3 +120,29 @@ def test_each_model_learns_to_roam_nearly_as_well_as_the_reflex(model):
     )
     assert reflex[0] == 0 and reflex[1] > 0.7 * 500 * MODELS[model]["speed"]
     assert learned[0] / 5 <= 0.5 and learned[1] >= 0.85 * reflex[1]
+
+
+def test_rules_for_seven_sectors_all_round_still_load(tmp_path):
+    ring = {"kind": "ring", "arc": 360, "beams": 8}
+    earlier = Simulation(load({"robot": {"detectors": [ring | {"sectors": 7}]}}))
+    earlier.step(100)
+    earlier.agents[0].controller.rules().save(tmp_path / "seven.rules")
+    later = load({"robot": {"detectors": [ring]}, "controller": {"rules": tmp_path / "seven.rules"}})
+    assert Simulation(later).agents[0].bus.layout == earlier.agents[0].bus.layout
+
+
+def test_a_wheeled_robot_among_movers_goes_on_the_same_from_a_snapshot():
+    keys = {
+        "robot.model": "turtlebot3",
+        "robot.detectors": ["clearance", "body"],
+        "controller.kind": "random",
+    }
+    straight, rewound = (Simulation(load("traffic", keys)) for _ in range(2))
+    straight.step(900)
+    rewound.step(333)
+    snapshot = rewound.snapshot()
+    rewound.step(200)
+    rewound.restore(snapshot)
+    rewound.step(567)
+    assert rewound.agents[0].pose == straight.agents[0].pose
+    assert rewound.agents[0].bus.messages() == straight.agents[0].bus.messages()
