@@ -5,7 +5,7 @@ One compiled call steps them all. Python sees an arena again only for an event o
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
@@ -89,11 +89,11 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
             seeds = [None if one is None else int(one) for one in seed]
         options = options or {}
         mask, course = np.asarray(options.get("reset_mask", ~flags(self.num_envs))), options.get("course")
-        courses: Sequence[Any] = course if np.ndim(course) else [course] * self.num_envs
+        courses = list(course) if isinstance(course, Iterable) else [course] * self.num_envs
         for name, given in ("seeds", seeds), ("courses", courses):
             if len(given) != self.num_envs:
                 raise InputError(f"there are {self.num_envs} arenas, but {len(given)} {name}")
-        if (mask.shape, mask.dtype) != ((self.num_envs,), bool):
+        if mask.shape != (self.num_envs,) or mask.dtype.kind != "b":
             raise InputError(f"reset_mask should be {self.num_envs} booleans, not {mask!r:.60}")
         for row in np.flatnonzero(mask).tolist():
             self._begin_episode(row, seeds[row], courses[row])

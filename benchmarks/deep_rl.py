@@ -14,7 +14,7 @@ from animat.app.environment import ID
 torch.set_num_threads(1)
 
 ARENAS = 16  # stepped together, which spreads the cost of calling the network
-# The library's defaults, but with larger batches, which learn more in a second of processor time.
+# The library's defaults, but with larger batches and a higher learning rate, to suit short runs.
 LEARNERS = {
     "PPO": (PPO, {"n_steps": 128, "batch_size": 256, "learning_rate": 1e-3}),
     "DQN": (DQN, {"batch_size": 128, "learning_rate": 1e-3, "train_freq": 1, "target_update_interval": 2000}),
