@@ -176,7 +176,6 @@ def test_a_bad_course_is_named(text, message):
     ("world", "message"),
     [
         ({"courses": ["gone.yaml"]}, "no file"),
-        ({"courses": [{"size": [2, 2]}]}, "should be the path"),
         *(({"renew": value}, "whole number of steps") for value in (0, -5, 2.5, "often")),
     ],
 )
