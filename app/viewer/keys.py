@@ -1,7 +1,7 @@
 """What each key does, and the sheet that lists them."""
 
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -40,7 +40,7 @@ def name_of(event: pygame.Event) -> str:
 class Binding:
     label: str
     meaning: str
-    acts: dict[str, Callable[[], object]] = field(default_factory=dict)  # by key; the mouse has none
+    acts: Mapping[str, Callable[[], object]] = field(default_factory=dict)  # by key; the mouse has none
 
 
 class Keys:

@@ -72,8 +72,8 @@ def draw_birth(
 ) -> float:
     """Gives its height. The part of a parent that the child did not take is faded."""
     x = box.x + canvas.text(f"Step {birth.step:,}", (box.x, box.y + TITLE / 2), STRONG) + 10
-    for words, ink in _story(birth):
-        x += canvas.text(words, (x, box.y + TITLE / 2), SMALL, ink, width=box.right - x) + 10
+    for phrase, ink in _story(birth):
+        x += canvas.text(phrase, (x, box.y + TITLE / 2), SMALL, ink, width=box.right - x) + 10
     bits, left, y = _columns(canvas, box.width, birth, layout), box.x + NAMES, box.y + TITLE
     symbols = _symbols(bits, left, birth.words)
     for number, (who, rule, words) in enumerate(_family(birth)):

@@ -9,7 +9,8 @@ from animat.app.viewer.session.session import Session
 from animat.app.viewer.theme import DESK, FAINT, GOLD, INK, INPUT, MUTED, OUTPUT, SOLID, TINY, Colour, tint
 from animat.app.viewer.worlds.sensors import sector_angles
 from animat.cfs.layout import accepts
-from animat.interfaces.arena.range_finder import RangeFinder
+from animat.interfaces.arena.clearance import Clearance
+from animat.interfaces.arena.ring import Ring
 from animat.interfaces.tasks.maze import MazeWorld
 from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
 
@@ -22,7 +23,9 @@ MAZE_KEY = (("wall", SOLID), ("empty", BANDS["0"]), ("food", GOLD))
 def draw_diagram(canvas: Canvas, box: Box, session: Session, words: Wording) -> bool:
     """False if there is none for this robot. Negated conditions are left out."""
     world, area = session.simulation.world, box.above(20)
-    ring = next((detector for detector in session.agent.detectors if isinstance(detector, RangeFinder)), None)
+    ring = next(
+        (detector for detector in session.agent.detectors if isinstance(detector, Ring | Clearance)), None
+    )
     if ring and words.patterns:
         asked = _asked_of(words, ring.row, ring.port.width)
         _draw_ring(canvas, area, ring, *asked, session.picture.colour(session.focus))
@@ -57,7 +60,7 @@ def _draw_key(canvas: Canvas, box: Box, key: tuple[tuple[str, Colour], ...]) -> 
 
 
 def _draw_ring(
-    canvas: Canvas, box: Box, ring: RangeFinder, asked: str, ranges: tuple[Interval, ...], colour: Colour
+    canvas: Canvas, box: Box, ring: Ring | Clearance, asked: str, ranges: tuple[Interval, ...], colour: Colour
 ) -> None:
     angles = sector_angles(ring)
     behind = max(0.3, *(-math.cos(edge) for edges in angles for edge in edges))

@@ -40,7 +40,7 @@ class StatusLine:
     def _open(self) -> UITextEntryLine | None:
         question = self.lab.question
         if question is not self._question:
-            self._question, self._field = question, question and self._new_field(question)
+            self._question, self._field = question, self._new_field(question) if question else None
         return self._field
 
     def _new_field(self, question: Question) -> UITextEntryLine:

@@ -18,7 +18,7 @@ from animat.app.viewer.worlds.pictures import picture_of
 from animat.files.errors import InputError
 from animat.interfaces.agent import Agent
 from animat.scenarios.runs.simulation import Simulation
-from animat.scenarios.spec.schema import Member
+from animat.scenarios.spec.members import Member
 
 KEPT_BIRTHS = 12
 

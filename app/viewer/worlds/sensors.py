@@ -11,7 +11,6 @@ from animat.app.viewer.drawing.canvas import Box, Canvas, Point, towards, wedge
 from animat.app.viewer.theme import FLOOR, HARM, INPUT, tint
 from animat.app.viewer.worlds.moment import Pose, Scan
 from animat.interfaces.arena.clearance import Clearance
-from animat.interfaces.arena.range_finder import RangeFinder
 from animat.interfaces.arena.ring import Ring
 
 LONE_BEAM = math.radians(6)  # half the width that a beam is given, if its neighbours leave room
@@ -30,7 +29,7 @@ def draw_scan(canvas: Canvas, camera: Camera, scan: Scan, pose: Pose, radius: fl
 
 
 @lru_cache(32)
-def sector_angles(finder: RangeFinder) -> list[tuple[float, float]]:
+def sector_angles(finder: Ring | Clearance) -> list[tuple[float, float]]:
     """Each sector's edges in radians from the heading, with a little gap between neighbours."""
     angles, firsts = np.radians(finder.directions), list(range(finder.count + 1))
     if isinstance(finder, Ring):
