@@ -63,7 +63,7 @@ class Poster:
         width = canvas.box.width
         canvas.rect(Box(0, 0, width, 1), RULED)
         canvas.text(
-            f"Deciding most, of {counted(rules.size, 'rule')}" if rules.size else "No rules yet",
+            f"{counted(rules.size, 'rule')}; these decide most" if rules.size else "No rules yet",
             (0, 15),
             STRONG,
         )

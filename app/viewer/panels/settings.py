@@ -1,5 +1,6 @@
 """Sliders for the inspected robot's rewards and its learner's main settings."""
 
+import inspect
 import math
 from dataclasses import dataclass
 from functools import partial
@@ -35,7 +36,10 @@ def sliders_for(prefix: str, now: Settings, start: Settings, names: tuple[str, .
     reals = [
         name for name, field in fields.items() if float in (field.annotation, *get_args(field.annotation))
     ]
-    reals.sort(key=lambda name: not getattr(start, name))  # those in use come first
+    own = inspect.get_annotations(type(now))  # inherited ones, such as an errand's, are more seldom wanted
+    reals.sort(
+        key=lambda name: (name not in start.model_fields_set, name not in own, not getattr(start, name))
+    )
     return [
         Slider(f"{prefix}.{n}", n, fields[n].description or "", getattr(now, n), _notches(now, start, n))
         for n in (reals if names is None else names)
