@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,7 +21,7 @@ _CELL = 16  # the side of the grid's cells, in radii of the largest robot
 class Body(State):
     """A rigid shape that slides. Its capsules are relative to its centre."""
 
-    saved = ("x", "y", "vx", "vy")
+    saved: ClassVar[tuple[str, ...]] = ("x", "y", "vx", "vy")
 
     x: float
     y: float

@@ -91,8 +91,8 @@ class Lidar(Fan):
         strip, near = int(min(max(u, 0.0), strips - 1.0)), 0.0
         while 0 <= strip < strips:
             far = (strip + (way > 0) - u) * way
-            lowest = int(max(v + min(low * near, low * far), 0.0))
-            highest = int(min(v + max(high * near, high * far), breadth - 1.0))
+            lowest = int(min(max(v + min(low * near, low * far), 0.0), breadth))
+            highest = int(min(max(v + max(high * near, high * far), -1.0), breadth - 1.0))
             for line in range(lowest, highest + 1):
                 entry = scenery.heads[strip * u_step + line * v_step]
                 while entry != END:

@@ -1,7 +1,7 @@
 """Obstacles that move. They pass through one another, but never through a robot."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Mover(Body):
     Far from robots and turns it *coasts*: the crowd's arrays move it, and its own place and leg fall behind.
     """
 
-    saved = ("dx", "dy", "leg", "waited", "coasting")
+    saved: ClassVar[tuple[str, ...]] = ("dx", "dy", "leg", "waited", "coasting")
 
     scenery: Scenery
     crowd: Crowd
