@@ -27,11 +27,8 @@ class DecisionList:
     template = "list"
 
     def __init__(self, rules: HollandRules, lists: Sequence[Sequence[Entry]]) -> None:
-        self.commanded, self.amounts, self.lists = (
-            rules.commanded,
-            rules.amounts,
-            lists,
-        )  # one for each effector
+        self.commanded, self.amounts = rules.commanded, rules.amounts
+        self.lists = lists  # one for each effector
 
 
 def as_decision_list(rules: HollandRules) -> DecisionList | None:

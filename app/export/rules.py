@@ -1,6 +1,7 @@
 """Frozen rules as the templates need them: each with its numbers worked out, and its sentence."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import ValidationError
 
@@ -59,12 +60,12 @@ class HollandRules:
     def _command(self, classifier: Classifier) -> int | None:
         return next((n for n, bits in enumerate(self.spellings) if classifier.action.startswith(bits)), None)
 
-    @property
+    @cached_property
     def posts(self) -> bool:
         """Whether any rule can post something other than a fixed command."""
         return any(rule.command is None for rule in self.rules)
 
-    @property
+    @cached_property
     def most_kept(self) -> int:
         """How many internal messages can be on the list at once."""
         actions = self._other_actions()
@@ -72,7 +73,7 @@ class HollandRules:
             return min(len(actions), 1)
         return self.places if any("#" in action for action in actions) else min(len(actions), self.places)
 
-    @property
+    @cached_property
     def most_offered(self) -> int:
         """How many different messages, other than commands, can be offered in one step."""
         sources = len(self.layout.inputs) + self.most_kept
@@ -103,11 +104,8 @@ class XcsRules:
         except ValidationError:
             raise InputError(f"@option probes cannot be '{probes}'", file.source) from None
         actions = Actions(layout, settings.probes)
-        self.commanded, self.amounts, self.points = (
-            commanded(layout),
-            actions.amounts,
-            actions.points.tolist(),
-        )
+        self.commanded, self.amounts = commanded(layout), actions.amounts
+        self.points = actions.points.tolist()
         self.orders = [[order for order in orders if order >= 0] for orders in actions.orders.tolist()]
         self._choices = {actions.bits(choice): choice for choice in range(actions.commands)}
         self.rules = [self._rule(rule, _words(rule, file)) for rule in file.rules]

@@ -16,7 +16,6 @@ robot:
     - {kind: beacon, target: depot, bearings: [20, 90]}
   reward:
     forward: 0
-    reversal: 0
     towards: {errand: 300}  # for each metre gained on the parcel or, once it is carried, the depot
 slow: true
 seeds: 0..19

@@ -68,7 +68,7 @@ class Carrying(Landmark):
     @kernel
     def reached(self, robot: int) -> bool:
         if self.kinds[robot] != NOTHING:
-            return self.destinations[self.kinds[robot]].reached(robot)
+            return bool(self.destinations[self.kinds[robot]].reached(robot))
         return self._kind_touched(robot) != NOTHING
 
     def _kind_touched(self, robot: int) -> int:

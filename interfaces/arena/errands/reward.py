@@ -46,10 +46,8 @@ class ErrandReward(State):
     def __init__(self, terms: ErrandTerms, errands: Errands, robot: int) -> None:
         labels, levels = [t.label for t in errands.things], [level.name for level in errands.levels]
         self.errands, self.robot, self.pick_up, self.deliver = errands, robot, terms.pick_up, terms.deliver
-        self.near, self.touch = (
-            _in_order(terms.near, "label", labels),
-            _in_order(terms.touch, "label", labels),
-        )
+        self.near = _in_order(terms.near, "label", labels)
+        self.touch = _in_order(terms.touch, "label", labels)
         self.towards = _in_order(terms.towards, "label", list(errands.landmarks))
         self.refill = _in_order(terms.refill, "level", levels)
         self.empty = _in_order(dict.fromkeys(levels, -100.0) | terms.empty, "level", levels)

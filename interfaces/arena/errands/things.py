@@ -26,16 +26,8 @@ LONGEST_DETOUR = 2.0  # seconds that a chaser may wander after it meets a wall
 
 class Things(Landmark):
     saved = (
-        "stream",
-        "motion",
-        "stride",
-        "present",
-        "places",
-        "directions",
-        "legs",
-        "detours",
-        "carriers",
-        "touching",
+        *("stream", "motion", "stride", "present"),
+        *("places", "directions", "legs", "detours", "carriers", "touching"),
     )
 
     settings: ThingSettings
@@ -66,12 +58,8 @@ class Things(Landmark):
     def __init__(self, settings: ThingSettings, arena: Arena, stream: Stream) -> None:
         super().__init__(arena)
         count, robots, counters = settings.total, len(arena.trackers), arena.counters
-        self.settings, self.label, self.stream, self.sight = (
-            settings,
-            settings.label,
-            stream,
-            settings.sight or FAR,
-        )
+        self.settings, self.label, self.stream = settings, settings.label, stream
+        self.sight = settings.sight or FAR
         self.reappears = settings.on_touch != "stay"
         self.fails, self.succeeds = settings.on_touch == "fail", settings.on_touch == "succeed"
         self.homes = np.array(settings.at).reshape(-1, 2)
