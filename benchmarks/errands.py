@@ -30,7 +30,7 @@ def scores(name, keys):
 
 
 def main():
-    print("| Scenario | For every 1,000 steps | Learned | Its worst and best seed | By hand | `random` |")
+    print("| Scenario | For every 1,000 steps | Learned | Its range over the seeds | By hand | `random` |")
     print("|---|---|--:|--:|--:|--:|")
     for name, (last, metrics) in SCORED.items():
         by_hand = {"controller.rules": str(LIBRARY / "by-hand" / f"{name}.rules"), "controller.freeze": True}
