@@ -93,12 +93,20 @@ class Pools(State):
                 if self.offers == len(self.offer_rule):
                     raise InputError("the rules make more than the limit of 1,048,576 offers in one cycle")
                 self.pass_through(rule, source)
+                if rules.settings.void and rules.memory and source < situation.count - 1 and self.is_held():
+                    continue
                 pool, offer = self.find() if rules.settings.pooled else self.open(), self.offers
                 self.offer_rule[offer], self.offer_source[offer], self.offer_pool[offer] = rule, source, pool
                 self.offers += 1
                 if self.poster[pool] != rule:  # a rule that offers a message twice bids for it once
                     self.bid[pool] += rules.bid[rule]
                     self.offered[pool], self.poster[pool] = True, rule
+
+    def is_held(self) -> bool:
+        differing, last = 0, self.situation.count - 1
+        for word in range(self.message.shape[1]):
+            differing |= self.message[self.count, word] ^ self.situation.bits[last, word]
+        return differing == 0
 
     def pass_through(self, rule: int, source: int) -> None:
         """Write a rule's action in the first unused pool, with each `#` filled from the source message."""

@@ -52,10 +52,11 @@ class Holland(System):
         if not self.covered:
             self.cover()
         maturity = 1 + rules.clock / settings.exploration_steps
-        conflict.power = max(0, int(min(settings.cap, 1.5 + (settings.sharpness - 1) * math.sqrt(maturity))))
+        conflict.power = max(0, int(min(1e9, 1.5 + (settings.sharpness - 1) * math.sqrt(maturity))))
         conflict.exploration = (
             settings.exploration / (1 + power(maturity - 1, int(settings.ep))) + settings.floor
         )
+        self.output.patience = int(settings.neglect * (math.sqrt(maturity) if settings.x2 else 1.0))
         rules.clock += 1
 
     def match_and_bid(self) -> None:

@@ -118,13 +118,16 @@ class HollandSettings(Settings):
     slow: float = 1e5
     head: float = 0.5
     full: float = 0.05
-    keep: float = 0.0
+    keep: float = 4.0
     grace: float = 50.0
     gain: float = 2.0
     meps: float = 0.3
     floor: float = 0.0
     x1: float = 0.0
     x2: float = 0.0
+    first: float = 10.0
+    neglect: float = 0.0
+    void: bool = True
     x3: float = 1.0
     x4: float = 3.0
 

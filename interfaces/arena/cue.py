@@ -1,4 +1,4 @@
-"""The `lamp` detector: a cue, drawn afresh for each episode, that says which goal pays."""
+"""The `cue` detector: a lamp, lit afresh for each episode, that says which goal pays."""
 
 import math
 from typing import Literal, Self
@@ -19,12 +19,12 @@ from animat.sim.geometry.capsules import FAR, Capsule
 from animat.sim.geometry.regions import crosses, holds, patch_at, patches_of
 
 
-class LampSettings(DetectorSettings):
+class CueSettings(DetectorSettings):
     """A bit for each of some goals. One is lit, and reaching any other ends the episode as a failure."""
 
     worlds = ("arena",)
 
-    kind: Literal["lamp"] = "lamp"
+    kind: Literal["cue"] = "cue"
     goals: tuple[str, ...] = setting(
         ..., "The goal regions that it chooses among.", min_length=2, max_length=32
     )
@@ -42,14 +42,14 @@ class LampSettings(DetectorSettings):
         for name in self.goals:
             if name not in goals:
                 raise InputError(
-                    f"the lamp names '{name}', which is not a goal region; {nearest(name, goals)}"
+                    f"the cue names '{name}', which is not a goal region; {nearest(name, goals)}"
                 )
         if self.seen_from is not None and self.seen_from not in regions:
-            raise InputError(f"the lamp is seen from an unknown region; {nearest(self.seen_from, regions)}")
+            raise InputError(f"the cue is seen from an unknown region; {nearest(self.seen_from, regions)}")
         cue = Cue(patches_of([regions[name] for name in self.goals]), world.trackers[robot], robot, stream)
         world.extensions = (*world.extensions, cue)
         port = Port(
-            "lamp", "input", (Field.one_hot("lamp", [f"lit for {n}" for n in self.goals], "not seen"),)
+            "cue", "input", (Field.one_hot("lamp", [f"lit for {n}" for n in self.goals], "not seen"),)
         )
         return Lamp(port, cue, patches_of([regions[self.seen_from]] if self.seen_from else []))
 
