@@ -24,8 +24,10 @@ CONTROLLERS = ("holland", "seeker", "random", "xcs", "pittsburgh", "ppo")
 STEPS = 4_000_000  # of Holland's training
 SECONDS = 20  # of processor time, which is about what those steps take
 RUNS, TIME_LIMIT = 10, 1000  # on each test course; 100 s
-# With so many, evolution takes about as long as Holland's training.
-PITTSBURGH = {"generations": 24, "population": 64, "rounds": 4, "final_worlds": 50}
+# The best of a few tries on training courses. So many generations take about as long as Holland's training.
+PITTSBURGH = {"generations": 80, "population": 64, "rounds": 4, "final_worlds": 50, "score": "episode"}
+XCS = {"discount": 0.7, "explore_probability": 0.1, "changeover_steps": 20_000, "random_actions": 1}
+XCS |= {"optimism": 0, "mistakes": 0, "patience": 0}
 
 
 class Barn:
@@ -41,9 +43,9 @@ class Barn:
 
     def train(self, kind, seed):
         """The rules learned from none, and the processor time of building the courses and learning."""
-        keys = {"world.courses": self.training, "controller.kind": kind, "controller.pittsburgh": PITTSBURGH}
-        scenario = load("clutter", keys | {"seed": seed})
-        Simulation(load("clutter", {"controller.kind": kind}))  # compiles
+        controller = {"kind": kind, "pittsburgh": PITTSBURGH, "xcs": XCS}
+        scenario = load("clutter", {"world.courses": self.training, "controller": controller, "seed": seed})
+        Simulation(load("clutter", {"controller.kind": kind}))  # so that compiling is not timed
         start = time.process_time()
         simulation = Simulation(scenario)
         if kind == "xcs":
