@@ -37,7 +37,9 @@ class Window:
         self.preview = (
             ChampionPreview(first.simulation, training) if training and not training.finished else None
         )
-        self._show(Playback(Lab(self.preview.session), playback.pace) if self.preview else playback)
+        self._show(
+            Playback(Lab(self.preview.session, preview=True), playback.pace) if self.preview else playback
+        )
         self._repeating: tuple[str, float] | None = None
         self._began = self._panel_due = time.perf_counter()
         self._overhead = 0.0  # seconds by which a frame outlasts the simulation's budget, smoothed
@@ -138,6 +140,7 @@ class Window:
             asked = self.lab.question is not question
         with self._refusals_shown():
             self.dashboard.timeline.settle()
+            self._stale |= self.lab.finish_background()
         screen = pygame.display.get_surface()
         if screen and (screen is not self._screen or screen.size != self._size):
             self._fit()

@@ -73,7 +73,7 @@ class HollandView(View):
             f"{len(record.matches)} of {counted(total + len(covered), 'rule')} matched the list.{made}",
             _bidding(record),
             _acting(record, pools) + consequence(cycle),
-            _paying(cycle, record),
+            _paying(cycle, record, cast(Holland, self.controller).settings.pooled),
             turnover(births, [(death.rule, death.cause) for death in record.deaths]),
         ]
         flow = Flow(messages, pools, captions, heading="Matching rules, and their pooled bids")
@@ -161,12 +161,12 @@ def _acting(record: HollandRecord, pools: list[Pool]) -> str:
     return f"{taken}, with {brief(bid)}{against}."
 
 
-def _paying(cycle: Cycle, record: HollandRecord) -> str:
+def _paying(cycle: Cycle, record: HollandRecord, pooled: bool) -> str:
     earned = f"This step earned {brief(cycle.outcome.reward, signed=True)}"
     if cycle.frozen:
         return f"{earned}, but learning is frozen, so no strength moved."
-    if record.transfers and not record.settlements and record.reward in (p.amount for p in record.transfers):
-        return f"{earned}. The active rules paid their bids, and each got the reward."
+    if not pooled:
+        return f"{earned} for each active rule. Their bids go to whoever posted what they read."
     if any(settlement.steps_ago == 0 for settlement in record.settlements):
         return f"{earned} and ended the episode, so its rules are paid at once."
     waiting = (

@@ -1,6 +1,5 @@
 """The genetic algorithm at work: a child under its parents, with the crossover point and the mutation."""
 
-import itertools
 from collections.abc import Callable
 
 from animat.app.viewer.drawing.bits import BIT_ROW
@@ -93,11 +92,8 @@ def draw_birth(
     for cut in birth.crossover if symbols else ():
         across = symbols[cut] - 0.5 if cut < len(symbols) else symbols[-1] + bits.pitch
         canvas.line([(across, box.y + TITLE - 1), (across, y - 2)], GOLD_INK, 2)
-    return (
-        y
-        + canvas.paragraph(birth.words.sentence, Box(left, y, box.width - NAMES, box.bottom - y), TINY)
-        - box.y
-    )
+    y += canvas.paragraph(birth.words.sentence, Box(left, y, box.width - NAMES, box.bottom - y), TINY)
+    return y - box.y
 
 
 def _story(birth: Birth) -> list[tuple[str, Colour]]:
@@ -117,5 +113,5 @@ def _story(birth: Birth) -> list[tuple[str, Colour]]:
 def _symbols(bits: InBits, left: float, words: Wording) -> list[float]:
     """Where each symbol of a rule's conditions is drawn."""
     spans = [(bits.start(left, pattern), len(pattern.tag + pattern.bits)) for pattern in words.patterns]
-    places = itertools.chain(*((start + n * bits.pitch for n in range(count)) for start, count in spans))
-    return [*places] if bits.fits(words) else []
+    places = [start + number * bits.pitch for start, count in spans for number in range(count)]
+    return places if bits.fits(words) else []

@@ -39,7 +39,7 @@ def charted(line: Line, most: int) -> list[Metric]:
     metrics = [
         metric for metric in line.history.simulation.reported(line.robot) if metric not in EPISODE_METRICS
     ]
-    wanted = (metrics[0].name, "collisions", "forward", "error", "reward", "rules", "cells")
+    wanted = (metrics[0].name, "success_rate", "collisions", "forward", "error", "reward", "rules", "cells")
     by_worth = sorted(metrics, key=lambda m: wanted.index(m.name) if m.name in wanted else len(wanted))
     return [metric for metric in metrics if metric in by_worth[:most]]
 

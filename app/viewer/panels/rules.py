@@ -29,7 +29,7 @@ from animat.app.viewer.theme import (
     tint,
 )
 from animat.cfs.language.rule import parse_rule
-from animat.scenarios.condensing import condense
+from animat.scenarios.condensing import Condensed, condense
 
 HEADINGS = 20
 PADDING = 4  # over and under a row's text
@@ -64,15 +64,20 @@ class RulesTab(Tab):
 
     def toggle_condensed(self) -> None:
         session, self.top, self.order = self.session, 0, ""
-        if self.condensed:
+        rules, step = session.agent.controller.rules(), session.simulation.steps
+        if self.condensed or not rules:
             self.condensed = None
             return
-        if not (rules := session.agent.controller.rules()):
-            return
-        self.playback.pause()
-        short = condense(rules, session.simulation.scenario, session.focus, quick=True)
-        caption = f"agree {short.agreement:.1%} at step {session.simulation.steps:,}"
-        self.condensed = session, rule_list_of(short.rules.rules, session.view.wording), caption
+
+        def show(short: Condensed) -> None:
+            caption = f"agree {short.agreement:.1%} at step {step:,}"
+            self.condensed, self.order = (
+                (session, rule_list_of(short.rules.rules, session.view.wording), caption),
+                "",
+            )
+
+        work = partial(condense, rules, session.simulation.scenario, session.focus, quick=True)
+        self.lab.in_background("Condensing the rules…", work, show)
 
     def _sort_by(self, column: str) -> None:
         self.descending = not self.descending if column == self.order else column not in WORDS

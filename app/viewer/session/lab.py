@@ -1,9 +1,12 @@
 """What is in the window: one run or two side by side, the changes made to them, and what the user is told."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from threading import Thread
+from typing import Any, Literal, TypeVar
 
 from animat.app.viewer.session.edit import Edit
 from animat.app.viewer.session.session import Session
@@ -13,6 +16,7 @@ from animat.scenarios.spec.loading import parse_assignments, revise
 
 MOST_UNDONE = 200
 
+Result = TypeVar("Result")
 Ending = Literal["quit", "restart", "next seed"]
 
 
@@ -34,7 +38,8 @@ class _Version:
 
 
 class Lab:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, preview: bool = False) -> None:
+        self.preview = preview  # it shows a champion while breeding goes on, and not the run itself
         self.sessions = [session]  # the first is the one whose files are written
         self.session = session  # the one being inspected
         self.other_settings: dict[str, Any] = {}  # in which the second run differs
@@ -44,6 +49,7 @@ class Lab:
         self.question: Question | None = None
         self.helping = self.shows_bits = False
         self.tab = ""
+        self._job: tuple[Future[Any], Callable[[Any], None]] | None = None
         self._undone: list[_Version] = []
         self._done: list[_Version] = []
 
@@ -62,6 +68,30 @@ class Lab:
     def ask(self, title: str, text: str, answer: Callable[[str], object]) -> None:
         self.question, self.notice = Question(title, text, answer), ""
 
+    def in_background(self, notice: str, work: Callable[[], Result], done: Callable[[Result], None]) -> None:
+        """Do slow work that leaves the runs alone. The window goes on, and can be closed meanwhile."""
+
+        def run() -> None:
+            try:
+                future.set_result(work())
+            except Exception as error:  # it is raised again in the window's own thread
+                future.set_exception(error)
+
+        if not self._job:
+            future = Future[Result]()
+            self._job = future, done
+            Thread(target=run, daemon=True).start()
+        self.say(notice)
+        self.notice_until = math.inf
+
+    def finish_background(self) -> bool:
+        """Hand over the work's result, if it is ready."""
+        if not (self._job and self._job[0].done()):
+            return False
+        (future, done), self._job, self.notice = self._job, None, ""
+        done(future.result())
+        return True
+
     def toggle_bits(self) -> None:
         self.shows_bits = not self.shows_bits
 
@@ -74,6 +104,10 @@ class Lab:
 
     def end(self, how: Ending) -> None:
         self.ending = how
+
+    def require_run(self) -> None:
+        if self.preview:
+            raise InputError("the run itself begins when breeding is over")
 
     def close(self) -> None:
         for session in self.sessions:
@@ -100,6 +134,7 @@ class Lab:
             self.inspect(self.sessions[0])
             self.sessions, self.session = self.sessions[:1], self.sessions[0]
             return
+        self.require_run()
         title = "Compare with (key=value; another; or nothing, for a copy)"
         self.ask(
             title, "", lambda typed: self.compare(parse_assignments(filter(str.strip, typed.split(";")), "B"))

@@ -30,6 +30,7 @@ def save_rules_of(lab: Lab) -> None:
 
 
 def save_scenario_of(lab: Lab) -> None:
+    lab.require_run()
     path, proof = keep_scenario(lab.session)
     lab.say(f"Saved {path}. {proof}")
 

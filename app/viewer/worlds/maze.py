@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import cast
 
 from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, Point
@@ -13,7 +14,7 @@ from animat.app.viewer.worlds.picture import Picture
 from animat.interfaces.tasks.maze import MazeWorld
 from animat.interfaces.trail import ENDED, X, Y
 from animat.scenarios.runs.simulation import Simulation
-from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES
+from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
 
 MOVES = tuple(DIRECTIONS.values())  # by command: down and across
 TRAIL_STEPS = 30
@@ -53,7 +54,7 @@ class MazePicture(Picture):
         layout = agent.bus.layout
         if layout.inputs != (self.world.observation,):  # other detectors see what the cell does not tell
             return {}
-        views = {cell: maze.view(cell) for cell in maze.distances}
+        views = _views(maze)
         best = {}
         for view in set(views.values()):
             values = agent.controller.appraise([(layout.tag(0) + view).ljust(layout.length, "0")])
@@ -79,6 +80,11 @@ class MazePicture(Picture):
         tip = _moved(centre, outcome.command, side * 0.68)
         canvas.arrow([centre, tip], HARM if there == here else OUTPUT, max(1.5, side / 20))
         draw_robot(canvas, self.cells[there].centre, side * 0.22, math.atan2(-down, across), self.colour())
+
+
+@lru_cache(4)
+def _views(maze: Maze) -> dict[int, str]:
+    return {cell: maze.view(cell) for cell in maze.distances}
 
 
 def _draw_move(canvas: Canvas, cell: Box, command: int, value: float) -> None:

@@ -178,5 +178,6 @@ def test_the_condensed_list_is_one_click_away_and_leaves_the_run_alone():
     desk = Desk(steps=3000)
     digest = desk.simulation.digest()
     desk.push("Condensed")
+    desk.until(lambda: desk.dashboard.rules.condensed, frames=6000)
     assert 0 < desk.dashboard.rules.condensed[1].size < desk.session.rules().size / 3
     assert desk.simulation.digest() == digest
