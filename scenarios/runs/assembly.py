@@ -1,7 +1,7 @@
 """Build a scenario's world, robots and loop, and catch the mistakes that show only then."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import cast
 
@@ -15,9 +15,12 @@ from animat.interfaces.arena.ring import fitted_to
 from animat.interfaces.arena.world import ArenaWorld
 from animat.interfaces.loop import Loop
 from animat.interfaces.world import Unbuildable, World
+from animat.jit.arrays import side_by_side
 from animat.jit.random import Stream
 from animat.scenarios.spec.events import Add, Move, Remove, Run
 from animat.scenarios.spec.schema import Scenario
+
+_MANY = 32  # robots
 
 
 def assemble(
@@ -26,15 +29,16 @@ def assemble(
     controllers: Mapping[int, Controller] | None = None,
 ) -> Loop:
     """`rules` stand in for the robots' own files. `controllers`, by robot, already hold those rules."""
-    world = _world(scenario)
-    agents = []
-    for robot, (name, member) in enumerate(scenario.members.items()):
-        own = rules[robot] if rules else member.controller.starting_rules()
-        settings = fitted_to(member.robot, own.layout) if own and own.layout else member.robot
-        with _placed(scenario, name, "robot"):
-            controller = (controllers or {}).get(robot) or partial(_controller, scenario, name, own)
-            agents.append(Agent(name, settings, world, robot, scenario.seed, controller))
-    return Loop(world, agents)
+    with side_by_side() if len(scenario.members) > _MANY else nullcontext():
+        world = _world(scenario)
+        agents = []
+        for robot, (name, member) in enumerate(scenario.members.items()):
+            own = rules[robot] if rules else member.controller.starting_rules()
+            settings = fitted_to(member.robot, own.layout) if own and own.layout else member.robot
+            with _placed(scenario, name, "robot"):
+                controller = (controllers or {}).get(robot) or partial(_controller, scenario, name, own)
+                agents.append(Agent(name, settings, world, robot, scenario.seed, controller))
+        return Loop(world, agents)
 
 
 def _world(scenario: Scenario) -> World:
