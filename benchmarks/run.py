@@ -9,7 +9,19 @@ import os
 import platform
 from importlib.metadata import version
 
-TOPICS = ("avoid", "simulator", "xcs_speed", "gym_arena", "overheads", "viewer", "sweeps")
+TOPICS = (
+    "avoid",
+    "simulator",
+    "errands",
+    "xcs_speed",
+    "gym_arena",
+    "jaxnav",
+    "against_deep_rl",
+    "evaluation",
+    "overheads",
+    "viewer",
+    "sweeps",
+)
 
 
 def main():
