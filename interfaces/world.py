@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from animat.files.settings import Kind, Violation
 from animat.interfaces.metrics import COMMON, Metric
@@ -27,7 +27,7 @@ class Status(State):
 
 
 class World(State):
-    saved = ("statuses", "counts")
+    saved: ClassVar[tuple[str, ...]] = ("statuses", "counts")
 
     statuses: tuple[Status, ...]
     counts: Floats2D  # [robot, counter]: the loop's counters, then from FIRST_OWN the world's

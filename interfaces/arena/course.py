@@ -105,8 +105,9 @@ class Course(State):
         scenery, radii = self.solids.scenery, [robot.radius for robot in shared.robots]
         self.cell = cell_side(scenery.area)
         self._spaces = {radius: FreeSpace(scenery, radius, self.site.openings) for radius in set(radii)}
-        space, anchor = self._spaces[radii[0]], self.starts[0] and (self.starts[0][0], self.starts[0][1])
-        self.spots = Places(space, shared.crowd, min(space.lattice.horizon, 3 * space.radius), anchor or None)
+        space, first = self._spaces[radii[0]], self.starts[0]
+        anchor = (first[0], first[1]) if first else None
+        self.spots = Places(space, shared.crowd, min(space.lattice.horizon, 3 * space.radius), anchor)
         self.plan_trips(plan.regions, food.count > 0)
 
     def _check_goals(self) -> None:

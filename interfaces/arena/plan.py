@@ -12,6 +12,7 @@ from animat.interfaces.arena.extension import Extension
 from animat.sim.geometry.regions import RegionSettings
 from animat.sim.geometry.shapes import MAX_OBSTACLES, Length, ObstacleSettings, Point
 from animat.sim.maps.formats import MapSettings
+from animat.sim.maps.scatter import ScatterSettings
 
 ROOM = (6.0, 6.0)
 MAX_FOOD = 1000
@@ -74,7 +75,8 @@ class CoursePlan(Settings):
         ]
         if self.map and self.size != ROOM:
             violations.append((("size",), "give either a size or a map"))
-        if (count := sum(o.count if o.kind == "scatter" else 1 for o in self.obstacles)) > MAX_OBSTACLES:  # type: ignore[attr-defined]
+        count = sum(o.count if isinstance(o, ScatterSettings) else 1 for o in self.obstacles)
+        if count > MAX_OBSTACLES:
             violations.append((("obstacles",), f"makes {count:,} obstacles; the limit is {MAX_OBSTACLES:,}"))
         if violations:
             raise refusal(violations)
