@@ -30,7 +30,7 @@ def measure(name, seed):
         "rules": len(rules.rules),
         "condensed": len(found.rules.rules),
         "agreement": 100 * found.agreement,
-        "change": 100 * (after[metric] / before[metric] - 1),
+        "change": 100 * (after[metric] - before[metric]) / (before[metric] or 1),
         "collisions before": before.get("collisions", 0) / 2.5,
         "collisions after": after.get("collisions", 0) / 2.5,
         "seconds": time.process_time() - started,

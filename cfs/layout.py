@@ -48,6 +48,12 @@ class Field:
         values = [(("0" * place + "1").ljust(len(words), "0"), word) for place, word in enumerate(words)]
         return cls(name, len(words), (*values, ("0" * len(words), nothing)))
 
+    @classmethod
+    def thermometer(cls, name: str, words: Sequence[str]) -> "Field":
+        """Bits that are set one after another. The first word is for none of them."""
+        width = len(words) - 1
+        return cls(name, width, tuple((("1" * n).ljust(width, "0"), word) for n, word in enumerate(words)))
+
     def clause(self, pattern: str) -> Clause | None:
         """What a pattern over `0 1 #` says of this field, or None if it allows every value."""
         if not pattern.strip("#"):

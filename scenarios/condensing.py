@@ -145,7 +145,7 @@ class _Track:
             runs.append(run)
             totals.append(simulation.totals(self.robot))
         self.next_seed += drives
-        figures = {name: [t[name] for t in totals if t[name] is not None] for name in totals[0]}
+        figures = {name: [value for t in totals if (value := t[name]) is not None] for name in totals[0]}
         return _Drive(
             Steps.joined([run.driver.steps() for run in runs]),
             Steps.joined([run.passenger.steps() for run in runs]),

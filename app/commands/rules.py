@@ -80,8 +80,8 @@ def _run_frozen(
 
     scenario = load(source, options.overrides_from(assignments))
     key = ".".join(map(str, scenario.key_of(next(iter(scenario.members)), "controller")))
-    keys = {f"{key}.kind": file.kind, f"{key}.rules": None, f"{key}.freeze": True, "events": [], "expect": []}
-    simulation = Simulation(revise(scenario, keys))
+    keys = {f"{key}.kind": file.kind, f"{key}.rules": None, f"{key}.freeze": True}
+    simulation = Simulation(revise(scenario, {**keys, "events": [], "expect": []}))
     controller, layout = simulation.agents[0].controller, simulation.agents[0].bus.layout
     fitted = file.for_robot(file.kind, layout)
     for change in file.layout.changed_meanings(layout) if file.layout else ():
@@ -116,7 +116,9 @@ def layout(
         return
     for name, found in layouts.items():
         print(f"{name}: messages of {found.length} bits: a tag of {found.tag_width}, a payload, then zeros\n")
-        print(columns([("tag", "port", "pattern", "name", "values"), *_lines(found)], 5), end="\n\n")
+        print(
+            columns([("tag", "port", "pattern", "name", "values"), *_lines(found.unambiguous)], 5), end="\n\n"
+        )
     print("An XCS condition is the input payloads joined in this order, without tags, and then the reals.")
 
 

@@ -88,13 +88,14 @@ def _values(field: Field) -> Phrases[str]:
 def _read_pattern(words: Words, field: Field) -> str:
     start, pattern = words.position, words.expect_pattern()
     words.take(", which means nothing")
-    if len(pattern) > field.width or (len(pattern) < field.width and field.name != "memory"):
+    shortest = 1 if field.name == "memory" else field.width  # an internal message may leave off its padding
+    if not shortest <= len(pattern) <= field.width:
         raise words.refuse(f"{field.name} has {field.width} bits, not {len(pattern)}", start)
     return pattern.ljust(field.width, "#")
 
 
 def read_range(words: Words, real: Real) -> Interval:
-    """ "at least 2", "at most 2", "2 to 3" or "2", with the real's unit or without."""
+    """One of "at least 2", "at most 2", "2 to 3" and "2", with the real's unit or without."""
     start = words.position
     if words.take("at least"):
         low, high = words.expect_number(), math.inf

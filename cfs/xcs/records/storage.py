@@ -19,6 +19,8 @@ KIND = "xcs"
 
 def fill_from_file(rules: Population, file: RuleFile, settings: XcsSettings) -> None:
     """Replace the population with rules that fit its robot. A file that is refused leaves it as it was."""
+    if unknown := set(file.options) - {"probes"}:
+        raise InputError(f"unknown @option '{min(unknown)}'; XCS has only 'probes'", file.source)
     figures = [Figures.read(rule) for rule in file.rules]
     if (copies := sum(each.numerosity for each in figures)) > settings.population:
         cause = f"holds {copies:,} rules, counting copies, but XCS's population is {settings.population:,}"

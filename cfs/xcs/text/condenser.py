@@ -54,7 +54,7 @@ class XcsCondenser(Condenser):
 
     def _probes(self, steps: Steps) -> NDArray[np.intp]:
         distances = [np.abs(steps.amounts - point).sum(axis=1) for point in self.choices.points]
-        return np.argmin(distances, axis=0)
+        return np.asarray(np.argmin(distances, axis=0))
 
     def actions(self, steps: Steps) -> NDArray[np.int64]:
         """Real amounts agree if they are nearest to the same probe."""
