@@ -1,5 +1,6 @@
 """Importing this registers every built-in kind of world, detector, effector and reward."""
 
+# ruff: noqa: F401
 from animat.interfaces.arena import (
     beacon,
     clearance,
@@ -10,6 +11,6 @@ from animat.interfaces.arena import (
     ring,
     settings,
     wheels,
-)  # noqa: F401
-from animat.interfaces.arena.errands import modules  # noqa: F401
-from animat.interfaces.tasks import corridor, frog, gym_settings, maze, multiplexer, rewards  # noqa: F401
+)
+from animat.interfaces.arena.errands import modules
+from animat.interfaces.tasks import corridor, frog, gym_settings, maze, multiplexer, rewards

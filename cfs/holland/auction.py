@@ -101,13 +101,24 @@ class Auction(State):
         for place in range(self.count):
             pool = self.winners[place]
             if pools.channel[pool] == pools.rules.tags.internal:
-                memory.enter(pool, pools.bid[pool] * (1 + pools.rules.settings.keep * min(pools.rules.settings.cap, self.output.conflict.exploration) * self.held(pool)))
+                memory.enter(
+                    pool,
+                    pools.bid[pool]
+                    * (
+                        1
+                        + pools.rules.settings.keep
+                        * min(pools.rules.settings.cap, self.output.conflict.exploration)
+                        * self.held(pool)
+                    ),
+                )
         if not memory.count:
             return NONE
         if memory.power != HIGHEST:
             settings = pools.rules.settings
             if pools.situation.count == self.bus.detectors:
-                memory.exploration = max(memory.exploration, settings.first * self.output.conflict.exploration)
+                memory.exploration = max(
+                    memory.exploration, settings.first * self.output.conflict.exploration
+                )
             return memory.draw()
         memory.keep_highest()
         return int(memory.options[0])

@@ -3,8 +3,8 @@
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import NO_MORE, members
 from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.observer import OUTSIDE, Observer
 from animat.cfs.holland.partners import Partners, Round
-from animat.cfs.holland.records.observer import OUTSIDE, Observer
 from animat.cfs.message_list import NO_RULE
 from animat.jit.bits import WORD
 from animat.jit.lanes import LANES, load, maximum, where

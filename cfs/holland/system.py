@@ -17,8 +17,8 @@ from animat.cfs.holland.discovery.genetic import NicheGenetics
 from animat.cfs.holland.discovery.textbook import BlindGenetics
 from animat.cfs.holland.discovery.turnover import Discovery, Turnover
 from animat.cfs.holland.notation import MAX_CONDITIONS
+from animat.cfs.holland.observer import Observer
 from animat.cfs.holland.records.journal import Journal
-from animat.cfs.holland.records.observer import Observer
 from animat.cfs.holland.records.record import HollandRecord
 from animat.cfs.holland.settings import FIXED, USUAL_PLACES, HollandSettings
 from animat.cfs.holland.storage import (

@@ -2,8 +2,8 @@
 
 from animat.cfs.holland.bucket_brigade import Brigade
 from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.observer import BANKRUPT, REPLACED, Observer
 from animat.cfs.holland.partners import Partners
-from animat.cfs.holland.records.observer import BANKRUPT, REPLACED, Observer
 from animat.cfs.holland.tags import NONE
 from animat.jit.bits import WORD, lowest_one, shift_left, without_lowest
 from animat.jit.lanes import LANES, load, true_lanes

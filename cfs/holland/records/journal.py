@@ -10,7 +10,7 @@ from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import slots_in
 from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade
 from animat.cfs.holland.classifiers import BREEDING, ORIGINS
-from animat.cfs.holland.records.observer import CAUSES, OUTSIDE, Observer
+from animat.cfs.holland.observer import CAUSES, OUTSIDE, Observer
 from animat.cfs.holland.records.record import (
     REWARD,
     TAX,
