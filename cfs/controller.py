@@ -1,7 +1,9 @@
 """What the loop asks of whatever steers a robot."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
+
+from numpy.typing import NDArray
 
 from animat.cfs.message_list import MessageList
 from animat.cfs.output_interface import OutputInterface
@@ -14,7 +16,7 @@ from animat.jit.state import State, exclusive, virtual
 class Controller(State):
     """Each step it decides, and then learns from what followed."""
 
-    saved = ("frozen", "exploring", "error", "size", "output")
+    saved: ClassVar[tuple[str, ...]] = ("frozen", "exploring", "error", "size", "output")
 
     bus: MessageList
     output: OutputInterface  # how the effectors settle between its messages
@@ -57,6 +59,10 @@ class Controller(State):
 
     def remove_rule(self, number: int) -> None:
         raise InputError("this learner's rules cannot be changed one by one; load a rule file")
+
+    def figures(self) -> dict[str, NDArray[Any]]:
+        """A copy of its rules' figures by slot: at least `id` (-1 for an empty slot), `decided` and `fired`."""
+        raise NotImplementedError
 
     def appraise(self, messages: Sequence[str]) -> list[float | None]:
         """What it would bid for each of the first effector's commands, given these detector messages."""

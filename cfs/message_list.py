@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from animat.cfs.bits.strings import pack, reverse, unpack, words_for, write_bits
 from animat.cfs.layout import Layout
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
@@ -37,12 +39,13 @@ class MessageList(State):
 
     def __init__(self, layout: Layout) -> None:
         self.layout, self.tag_width, outputs = layout, layout.tag_width, layout.outputs
-        self.detectors, self.input_widths = len(layout.inputs), [port.width for port in layout.inputs]
-        self.output_tags = [
-            pack(layout.tag(n), 1)[0] for n, port in enumerate(layout.ports) if port.role == "output"
-        ]
-        self.output_widths = [port.width for port in outputs]
-        self.command_counts = [len(port.commands) for port in outputs]
+        self.detectors = len(layout.inputs)
+        self.input_widths = np.array([port.width for port in layout.inputs], int)
+        self.output_tags = np.array(
+            [pack(layout.tag(n), 1)[0] for n, port in enumerate(layout.ports) if port.role == "output"], int
+        )
+        self.output_widths = np.array([port.width for port in outputs], int)
+        self.command_counts = np.array([len(port.commands) for port in outputs], int)
         self.readings = floats(sum(len(port.reals) for port in layout.inputs))
         self.amounts = floats(sum(len(port.reals) for port in outputs))
         self.resize(len(outputs), layout.length)

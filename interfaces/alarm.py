@@ -25,7 +25,7 @@ class Alarm(State):
         self.sign, self.armed = 1.0, True
         self.history = floats(max(last, 1), 2)
 
-    def check(self, counts: Floats2D, steps: int) -> bool:
+    def rings(self, counts: Floats2D, steps: int) -> bool:
         total = counts[self.robot, self.counter]
         divisor = counts[self.robot, self.over] if self.over >= 0 else 0.0
         if self.last:

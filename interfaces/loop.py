@@ -51,7 +51,7 @@ class Loop(State):
             self.step()
             ringing = False
             for alarm in self.alarms:
-                ringing |= alarm.check(self.world.counts, self.steps)
+                ringing |= alarm.rings(self.world.counts, self.steps)
             if ringing:
                 return True
         return False

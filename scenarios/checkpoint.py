@@ -128,4 +128,6 @@ class Checkpoint:
 def _changes(first: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
     """What `set` events had done to a robot, as the values of one such event."""
     changed = (change.key[:3] for change in differences({name: first[name] for name in last}, last))
-    return {".".join(map(str, key)): last[key[0]][key[1]].get(key[2]) for key in changed if len(key) == 3}
+    return {
+        ".".join(map(str, key)): last[str(key[0])][key[1]].get(key[2]) for key in changed if len(key) == 3
+    }

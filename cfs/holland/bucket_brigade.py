@@ -1,5 +1,7 @@
 """The bucket brigade: active rules pay their bids to the rules that set the stage for them."""
 
+from typing import ClassVar
+
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import NO_MORE, members
 from animat.cfs.holland.classifiers import Classifiers
@@ -20,7 +22,7 @@ LONGEST_HORIZON = 1000.0  # steps of allowance paid for an ending, when nothing 
 class Brigade(State):
     """What the two economies share: they know who is active now, and who was a step ago."""
 
-    saved = ("rounds", "turn")
+    saved: ClassVar[tuple[str, ...]] = ("rounds", "turn")
 
     rules: Classifiers
     auction: Auction

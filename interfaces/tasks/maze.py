@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import field_validator
 
 from animat.cfs.bits.strings import pack
@@ -52,7 +53,8 @@ class MazeWorld(Task):
     def _lay_out(self, maze: Maze) -> None:
         size = len(maze.cells)
         self.maze, self.moves, self.views = maze, ints(size, len(DIRECTIONS)), ints(size)
-        self.food, self.starts = [symbol in FOOD for symbol in maze.cells], sorted(maze.distances)
+        self.food = np.array([symbol in FOOD for symbol in maze.cells])
+        self.starts = np.array(sorted(maze.distances), int)
         for cell in maze.distances:
             self.moves[cell], self.views[cell] = (
                 maze.moves(cell),

@@ -26,7 +26,7 @@ SUCCESS_RATE = Metric("success_rate", "Share of trials that reached the goal.", 
 
 
 class Task(World):
-    saved = ("stream", "shown", "readings", "command", "amount", "payoff")
+    saved: ClassVar[tuple[str, ...]] = ("stream", "shown", "readings", "command", "amount", "payoff")
 
     status: Status
     stream: Stream

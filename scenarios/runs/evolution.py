@@ -142,7 +142,8 @@ class Evolution:
         from joblib import cpu_count
 
         self.lineages = [Lineage(scenario, agent, counters) for agent in agents]
-        self.generation, self.generations = 0, max(line.settings.generations for line in self.lineages)
+        self.generation = 0
+        self.generations: int = max(line.settings.generations for line in self.lineages)
         self.steps = 0
         self._memo: Any = None
         self.jobs: int = cpu_count()  # it changes only the speed

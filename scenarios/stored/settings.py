@@ -107,7 +107,7 @@ def _put_back(node: Any, saved: Any, keys: list[Key]) -> Any:
     if () in keys:
         return saved
     parts = dict(enumerate(node)) if isinstance(node, tuple) else dict(node)
-    changed = {
+    changed: dict[Any, Any] = {
         name: _put_back(parts[name], saved[name], [key[1:] for key in keys if key[0] == name])
         for name in {key[0] for key in keys}
     }
