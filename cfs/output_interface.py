@@ -16,7 +16,6 @@ class Conflict(State):
 
     stream: Stream
     power: int
-    base: float
     exploration: float  # the chance of an even draw, whatever the bids
     count: int
     options: Ints
@@ -34,6 +33,10 @@ class Conflict(State):
             if self.options[entry] == option:
                 self.bids[entry] += bid
                 return
+        self.add(option, bid)
+
+    def add(self, option: int, bid: float) -> None:
+        """Enter an option that has no bid yet."""
         self.options[self.count], self.bids[self.count] = option, bid
         self.count += 1
 
@@ -50,7 +53,7 @@ class Conflict(State):
         if self.explored:
             return int(self.options[self.stream.below(self.count)])
         for entry in range(self.count):
-            share = (self.bids[entry] + self.base) / (highest + self.base)
+            share = self.bids[entry] / highest
             # A weight too small ever to be drawn is not worked out, since underflow is very slow.
             total += power(share, self.power) if self.power * (1 - share) < 40 else 0.0
             self.wheel[entry] = total

@@ -1,9 +1,10 @@
 """The auction: which of the messages on offer are posted on the list."""
 
 from animat.cfs.holland.bidding import Pools
+from animat.cfs.holland.memory import Memory
 from animat.cfs.holland.tags import NONE
 from animat.cfs.message_list import MessageList
-from animat.cfs.output_interface import HIGHEST, Conflict, OutputInterface
+from animat.cfs.output_interface import HIGHEST, OutputInterface
 from animat.jit.arrays import Flags, Ints, flags, ints
 from animat.jit.random import Stream
 from animat.jit.state import State
@@ -16,7 +17,7 @@ class Auction(State):
     bus: MessageList
     output: OutputInterface
     stream: Stream
-    memory: Conflict  # between the internal messages, if only one is kept
+    memory: Memory
     places: int
     offered: int  # how many pools wanted a place
     count: int  # how many got one
@@ -25,14 +26,9 @@ class Auction(State):
     guessed: Flags  # for each effector, whether no winner gave it a command
 
     def __init__(self, pools: Pools, output: OutputInterface, places: int, stream: Stream) -> None:
-        self.pools, self.bus, self.output, self.places, self.stream = (
-            pools,
-            output.bus,
-            output,
-            places,
-            stream,
-        )
-        self.memory, self.winners = Conflict(places, stream), ints(len(pools.bid))
+        self.pools, self.bus, self.output = pools, output.bus, output
+        self.places, self.stream, self.winners = places, stream, ints(len(pools.bid))
+        self.memory = Memory(pools, output.conflict, places, stream)
         self.guessed = flags(pools.rules.tags.internal)
 
     def hold(self) -> None:
@@ -42,10 +38,8 @@ class Auction(State):
             offered += int(self.pools.offered[pool])
         self.offered, self.count = offered, min(offered, self.places)
         if offered > self.places:
-            winners, sure = (
-                self.winners,
-                self.output.conflict.power == HIGHEST and self.pools.rules.settings.pooled,
-            )
+            winners = self.winners
+            sure = self.output.conflict.power == HIGHEST and self.pools.rules.settings.pooled
             for place in range(self.places):
                 drawn = self.highest_from(place) if sure else self.draw_from(place)
                 winners[place], winners[drawn] = winners[drawn], winners[place]
@@ -75,7 +69,7 @@ class Auction(State):
     def post(self) -> None:
         """Clear the list, and post the winners' messages. With `memory`, only one internal message."""
         pools, tags = self.pools, self.pools.rules.tags
-        self.kept = self.choose_memory() if pools.rules.memory else NONE
+        self.kept = self.memory.choose(self.winners, self.count) if pools.rules.memory else NONE
         self.bus.clear()
         for effector in range(tags.internal):
             self.guessed[effector] = self.bus.command_counts[effector] > 0
@@ -88,44 +82,6 @@ class Auction(State):
         for effector in range(tags.internal):
             if self.guessed[effector]:  # the list has a spare place for each of these
                 self.bus.send(effector, self.output.any_command(effector))
-
-    def choose_memory(self) -> int:
-        """One internal message is drawn just as an effector draws its command."""
-        pools, memory = self.pools, self.memory
-        memory.count, memory.power, memory.exploration = (
-            0,
-            self.output.conflict.power,
-            self.output.conflict.exploration,
-        )
-        memory.exploration *= pools.rules.settings.meps
-        for place in range(self.count):
-            pool = self.winners[place]
-            if pools.channel[pool] == pools.rules.tags.internal:
-                memory.enter(
-                    pool,
-                    pools.bid[pool]
-                    * (
-                        1
-                        + pools.rules.settings.keep
-                        * min(pools.rules.settings.cap, self.output.conflict.exploration)
-                        * self.held(pool)
-                    ),
-                )
-        if not memory.count:
-            return NONE
-        if memory.power != HIGHEST:
-            settings = pools.rules.settings
-            if pools.situation.count == self.bus.detectors:
-                memory.exploration = max(
-                    memory.exploration, settings.first * self.output.conflict.exploration
-                )
-            return memory.draw()
-        memory.keep_highest()
-        return int(memory.options[0])
-
-    def held(self, pool: int) -> bool:
-        s = self.pools.situation
-        return s.count > self.bus.detectors and s.bits[s.count - 1, 0] == self.pools.message[pool, 0]
 
     def keeps(self, pool: int) -> bool:
         """Whether an internal message that won a place stays for the next cycle."""

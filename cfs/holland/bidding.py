@@ -1,5 +1,8 @@
 """Bidding: satisfied rules offer their messages, and offers of the same message pool their bids."""
 
+import numpy as np
+
+from animat.cfs.bits.patterns import Patterns
 from animat.cfs.holland.bitmaps import members, total
 from animat.cfs.holland.classifiers import Classifiers
 from animat.cfs.holland.matching import Situation
@@ -29,9 +32,12 @@ class Pools(State):
     channel: Ints
     bid: Floats
     offered: Flags
-    poster: Ints  # the latest rule to join, in a pool that is not a command's
+    poster: Ints  # the latest rule whose offer was listed
 
-    # Most rules always give the same command, and are found in `rules.giving`. The others' offers are listed.
+    holding: bool  # memory has a message on the list
+
+    pool_of: Ints  # for each group of rules, the pool that it bid for as one, or NONE
+    # The other offers are listed one by one.
     offers: int
     offer_rule: Ints
     offer_source: Ints  # the message that matched the rule's first condition
@@ -45,9 +51,10 @@ class Pools(State):
         self.rules, self.situation, self.lanes = rules, Situation(bus), floats(LANES)
         offers = min(rules.capacity * len(bus.bits), MAX_OFFERS)
         self.offer_rule, self.offer_source, self.offer_pool = ints(offers), ints(offers), ints(offers)
-        pools = rules.tags.commands + offers
+        pools = rules.others + offers + 1
         self.message, self.bid, self.offered = ints(pools, rules.patterns.words), floats(pools), flags(pools)
         self.channel, self.poster, self.table_place = ints(pools), ints(pools), ints(pools)
+        self.pool_of = np.arange(rules.others)
         self.table = ints(2 << offers.bit_length())
         for effector in range(rules.tags.internal):
             for command in range(bus.command_counts[effector]):
@@ -61,40 +68,61 @@ class Pools(State):
         rules, matcher = self.rules, self.rules.matcher
         matcher.match(self.situation)
         self.count, self.offers = rules.tags.commands, 0
+        self.holding = rules.memory and self.situation.count > rules.tags.detectors
         for command in range(rules.tags.commands):
-            self.add_up(command)
-        for word in range(matcher.words):
-            others = matcher.satisfied[word] & rules.giving[rules.tags.commands, word]
-            while others:
-                self.hear(WORD * word + lowest_one(others))
-                others = without_lowest(others)
+            self.offered[command], self.bid[command] = self.add_up(command)
+            self.poster[command] = NO_RULE
+        if rules.memory:
+            self.collect_memories()
+        self.hear_group(rules.others)
 
-    def add_up(self, command: int) -> None:
-        """Sum the bids of the satisfied rules that always give a command, eight at a time."""
+    def add_up(self, group: int) -> tuple[bool, float]:
+        """Whether any rule of a group is satisfied, and the sum of those rules' bids."""
         rules, sums, anyone = self.rules, spread(0.0), False
         for word in range(rules.matcher.words):
-            partners = rules.matcher.satisfied[word] & rules.giving[command, word]
+            partners = rules.matcher.satisfied[word] & rules.groups[group, word]
             if partners:
                 anyone, more = True, spread(0.0)
                 for slot in range(WORD * word, WORD * word + WORD, LANES):
-                    more = where(members(partners, slot), more + load(rules.bid, slot), more)
+                    more = more + where(members(partners, slot), load(rules.bid, slot), 0.0)
                 sums = sums + more
-        self.bid[command], self.offered[command], self.poster[command] = (
-            total(sums, self.lanes),
-            anyone,
-            NO_RULE,
+        return anyone, total(sums, self.lanes)
+
+    def collect_memories(self) -> None:
+        """The groups that pass a message into memory, each of which reads one message of the list."""
+        tags, situation = self.rules.tags, self.situation
+        # A written rule can post a message with a detector's tag, and then a group may read two.
+        usual = situation.count == tags.detectors or (
+            situation.count == tags.detectors + 1
+            and situation.bits[tags.detectors, 0] & tags.mask == tags.internal_tag
         )
+        for group in range(tags.commands, self.rules.others):
+            source, self.pool_of[group] = group - tags.commands, NONE
+            if not usual:
+                self.hear_group(group)
+            elif source < situation.count and self.write_offer(tags.remembering, source, source):
+                anyone, bid = self.add_up(group)
+                if anyone:
+                    self.pool_of[group] = pool = self.find()
+                    self.offered[pool] = True
+                    self.bid[pool] += bid
+
+    def hear_group(self, group: int) -> None:
+        rules = self.rules
+        for word in range(rules.matcher.words):
+            satisfied = rules.matcher.satisfied[word] & rules.groups[group, word]
+            while satisfied:
+                self.hear(WORD * word + lowest_one(satisfied))
+                satisfied = without_lowest(satisfied)
 
     def hear(self, rule: int) -> None:
         """A rule offers its action once for each message that matches its first condition."""
-        rules, situation = self.rules, self.situation
+        rules, patterns, situation = self.rules, self.rules.patterns, self.situation
         for source in range(situation.count):
-            if rules.patterns.matches(rules.row(rule, 0), situation.bits, source):
+            matched = patterns.matches(rules.row(rule, 0), situation.bits, source)
+            if matched and self.write_offer(patterns, rules.action_row(rule), source):
                 if self.offers == len(self.offer_rule):
                     raise InputError("the rules make more than the limit of 1,048,576 offers in one cycle")
-                self.pass_through(rule, source)
-                if rules.settings.void and rules.memory and source < situation.count - 1 and self.is_held():
-                    continue
                 pool, offer = self.find() if rules.settings.pooled else self.open(), self.offers
                 self.offer_rule[offer], self.offer_source[offer], self.offer_pool[offer] = rule, source, pool
                 self.offers += 1
@@ -102,18 +130,27 @@ class Pools(State):
                     self.bid[pool] += rules.bid[rule]
                     self.offered[pool], self.poster[pool] = True, rule
 
-    def is_held(self) -> bool:
+    def write_offer(self, actions: Patterns, row: int, source: int) -> bool:
+        """Write an action in the first unused pool, with each `#` filled from the source message.
+
+        False if it would only put in memory what is there already. Keeping that is left to the rules
+        that read it, so that their bids and these are not added up for one and the same outcome.
+        """
+        for word in range(actions.words):
+            passed = self.situation.bits[source, word] & ~actions.care[row, word]
+            self.message[self.count, word] = actions.value[row, word] | passed
+        return source >= self.rules.tags.detectors or not (
+            self.rules.settings.void and self.is_held(self.count)
+        )
+
+    def is_held(self, pool: int) -> bool:
+        """Whether a pool's message is the one in memory."""
+        if not self.holding:
+            return False
         differing, last = 0, self.situation.count - 1
         for word in range(self.message.shape[1]):
-            differing |= self.message[self.count, word] ^ self.situation.bits[last, word]
+            differing |= self.message[pool, word] ^ self.situation.bits[last, word]
         return differing == 0
-
-    def pass_through(self, rule: int, source: int) -> None:
-        """Write a rule's action in the first unused pool, with each `#` filled from the source message."""
-        patterns, action = self.rules.patterns, self.rules.action_row(rule)
-        for word in range(patterns.words):
-            passed = self.situation.bits[source, word] & ~patterns.care[action, word]
-            self.message[self.count, word] = patterns.value[action, word] | passed
 
     def open(self) -> int:
         """Open a pool for the message just written."""

@@ -58,7 +58,10 @@ class Classifiers(State):
     default: Flags  # it asks for no bit of any message, so it stands at the top of a default hierarchy
     key: Ints  # a hash of the patterns, to find copies
     matcher: Matcher
-    giving: Ints2D  # a bitmap for each command, of the rules that always give it; then one of all the others
+    # Rules that make the same offer whenever they are satisfied form a group, and are summed eight at a time.
+    # There is a bitmap for each command, then one for each of the `memory_actions`, and last the `others`.
+    groups: Ints2D
+    others: int
 
     def __init__(
         self, settings: HollandSettings, tags: Tags, capacity: int, conditions: int, memory: bool
@@ -73,7 +76,8 @@ class Classifiers(State):
         self.uses, self.frozen_uses, self.decided, self.key = (aligned(ints(slots)) for _ in range(4))
         self.strength, self.specificity, self.bid, self.pace = (aligned(floats(slots)) for _ in range(4))
         self.matcher = Matcher(capacity, conditions, tags.length, tags.width)
-        self.giving = ints(tags.commands + 1, len(self.matcher.present))
+        self.others = tags.commands + memory * len(tags.remembering.care)
+        self.groups = ints(self.others + 1, len(self.matcher.present))
 
     def row(self, rule: int, condition: int) -> int:
         return rule * (self.conditions + 1) + condition
@@ -141,20 +145,26 @@ class Classifiers(State):
         return rule
 
     def free_slot(self, group: int) -> int:
-        """Rules that give one command share words of the bitmaps if they can, so other words can be skipped."""
+        """The rules of a group share words of the bitmaps if they can, so other words can be skipped."""
         present, spare = self.matcher.present, NONE
         for word in range((self.capacity + WORD - 1) // WORD):
             free = ~present[word] & low_bits(self.capacity - WORD * word)
             if free:
                 spare = WORD * word + lowest_one(free)
-                if self.giving[group, word] or not present[word]:
+                if self.groups[group, word] or not present[word]:
                     break
         return spare
 
     def group(self, rule: int) -> int:
-        """A rule's row of `giving`."""
-        command = self.tags.fixed_command(self.patterns, self.action_row(rule))
-        return command if command != NONE and self.settings.pooled else self.tags.commands
+        """A rule's row of `groups`."""
+        tags, action = self.tags, self.action_row(rule)
+        if not self.settings.pooled:
+            return self.others
+        command = tags.fixed_command(self.patterns, action)
+        if command != NONE:
+            return command
+        source = tags.remembered(self.patterns, self.row(rule, 0), action) if self.memory else NONE
+        return self.others if source == NONE else tags.commands + source
 
     def remove(self, rule: int) -> None:
         self.toggle(rule)
@@ -175,7 +185,7 @@ class Classifiers(State):
         for condition in range(self.conditions):
             row = self.row(rule, condition)
             self.matcher.toggle_condition(rule, condition, self.patterns, row, self.negated[row])
-        self.giving[self.group(rule), rule >> 6] ^= bit(rule)
+        self.groups[self.group(rule), rule >> 6] ^= bit(rule)
 
     def restored(self) -> None:
         self.check("origin", 0, len(ORIGINS) - 1)
@@ -189,7 +199,7 @@ class Classifiers(State):
         """Call this after writing to the rules' arrays directly."""
         self.matcher.clear()
         self.key.fill(0)
-        self.giving.fill(0)
+        self.groups.fill(0)
         self._enter_all()
 
     @kernel

@@ -5,6 +5,7 @@ from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import largest, members, next_member, slots_in, total
 from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
 from animat.cfs.holland.matching import Situation
+from animat.cfs.holland.tags import NONE
 from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
 from animat.jit.bits import WORD, bit, count_ones, lowest_one, shift_left
 from animat.jit.lanes import LANES, load, maximum, spread, store, true_lanes, where
@@ -116,12 +117,12 @@ class Round(State):
     def find_active(self, auction: Auction, channel: int, bitmap: Ints) -> bool:
         """Add to a bitmap the rules behind a channel's active pools. False if there are none."""
         pools, rules, found = auction.pools, auction.pools.rules, False
-        if channel < rules.tags.internal and auction.output.commands[channel] >= 0:
-            command = rules.tags.first_command[channel] + auction.output.commands[channel]
-            if pools.offered[command] and self.active[command]:
+        for group in range(rules.others):
+            pool = pools.pool_of[group]
+            if pool != NONE and pools.channel[pool] == channel and pools.offered[pool] and self.active[pool]:
                 found = True
                 for word in range(rules.matcher.words):
-                    bitmap[word] = rules.matcher.satisfied[word] & rules.giving[command, word]
+                    bitmap[word] |= rules.matcher.satisfied[word] & rules.groups[group, word]
         for offer in range(pools.offers):
             pool, rule = pools.offer_pool[offer], pools.offer_rule[offer]
             if self.active[pool] and (pools.channel[pool] == channel or len(self.channels) == 1):

@@ -112,6 +112,7 @@ class HollandSettings(Settings):
     negation: float = _share(0.1, "Chance that a random rule's condition, other than its first, is negated.")
 
     trig: float = 4.0
+    base: float = 0.0
     ep: float = 3.0
     pg: float = 0.5
     cap: float = 1e9

@@ -11,6 +11,20 @@ from animat.jit.state import State
 NONE = -1
 
 
+def memory_actions(layout: Layout) -> list[str]:
+    """Actions that pass each detector's payload into an internal message. The last posts that one again.
+
+    Where there is padding to spare, a 1 in it records which detector: the last bit for the first, and so on.
+    """
+    tag, actions, mark = layout.tag(len(layout.inputs)), [], layout.length
+    for port in layout.inputs:
+        action, stop = [*(tag + "#" * port.width).ljust(layout.length, "0")], layout.tag_width + port.width
+        if stop < layout.length and (mark := mark - 1) >= stop:
+            action[mark] = "1"
+        actions.append("".join(action))
+    return [*actions, tag.ljust(layout.length, "#")]
+
+
 class Tags(State):
     """A channel is where rules' messages go: each effector in turn, and last the internal messages.
 
@@ -26,6 +40,8 @@ class Tags(State):
     channel_of: Ints
     stop_of: Ints  # where the payload ends and the padding begins
     first_command: Ints  # by channel
+    detectors: int
+    remembering: Patterns  # the `memory_actions`
 
     def __init__(self, layout: Layout | int) -> None:
         """From a layout or, for messages with no tags, from their length alone."""
@@ -38,6 +54,10 @@ class Tags(State):
         self.first_command = np.cumsum([0, *(len(port.commands) for port in outputs)])
         self.commands = self.first_command[-1]
         self.channel_of, self.stop_of = ints(self.mask + 1) + self.internal, ints(self.mask + 1) + self.length
+        actions = memory_actions(self.layout) if self.layout else []
+        self.detectors, self.remembering = max(0, len(actions) - 1), Patterns(len(actions), self.length)
+        for row, action in enumerate(actions):
+            self.remembering.write(row, action)
         effector = 0
         for number, port in enumerate(ports):
             tag = reverse(number, self.width)
@@ -72,3 +92,15 @@ class Tags(State):
         if ~patterns.care[row, 0] & low_bits(self.stop(patterns, row)):
             return NONE
         return self.command_in(patterns.value[row, 0])
+
+    def remembered(self, patterns: Patterns, first_condition: int, action: int) -> int:
+        """Which of the `memory_actions` a rule has, if it reads the message that goes with it. Else NONE."""
+        tag, usual = self.of(patterns, first_condition), self.remembering
+        source = reverse(tag, self.width)
+        if tag == NONE or source >= len(usual.care):
+            return NONE
+        differing = 0
+        for word in range(patterns.words):
+            differing |= patterns.care[action, word] ^ usual.care[source, word]
+            differing |= patterns.value[action, word] ^ usual.value[source, word]
+        return NONE if differing else source

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from animat.cfs.holland.notation import Classifier, Condition
+from animat.cfs.holland.tags import memory_actions
 from animat.cfs.layout import Layout
 
 
@@ -23,10 +24,10 @@ def default_rules(layout: Layout, conditions: int, memory: bool) -> Iterator[Cla
         for command in _commands(layout):
             yield _rule(reading(first), command)
     if memory:
-        internal = layout.tag(len(detectors)).ljust(layout.length, "#")
+        *remembering, internal = memory_actions(layout)
         yield _rule([internal, *reading(len(detectors))[1:]], internal)
-        for detector in range(len(detectors)):
-            yield _rule(reading(detector), _remembering(layout, detector))
+        for detector, action in enumerate(remembering):
+            yield _rule(reading(detector), action)
 
 
 def _rule(conditions: list[str], action: str) -> Classifier:
@@ -40,21 +41,3 @@ def _commands(layout: Layout) -> list[str]:
         if port.commands
         for bits, _ in port.fields[0].values
     ]
-
-
-def _remembering(layout: Layout, detector: int) -> str:
-    """An action that passes a detector's payload into an internal message.
-
-    Where there is padding to spare, a 1 in it records which detector: the last bit for the first, and so on.
-    """
-    action = [
-        *(layout.tag(len(layout.inputs)) + "#" * layout.inputs[detector].width).ljust(layout.length, "0")
-    ]
-    narrow = [n for n, port in enumerate(layout.inputs) if layout.tag_width + port.width < layout.length]
-    if (
-        detector in narrow
-        and (mark := layout.length - 1 - narrow.index(detector))
-        >= layout.tag_width + layout.inputs[detector].width
-    ):
-        action[mark] = "1"
-    return "".join(action)

@@ -26,7 +26,8 @@ class NicheGenetics(Discovery):
             if past.just_settled:
                 partners = past.channels[self.stream.below(rules.tags.internal + int(rules.memory))]
                 if self.stream.chance(
-                    rules.settings.breeding * min(1.0, partners.surprise / (rules.settings.trig + 1e-100))
+                    rules.settings.breeding
+                    * min(1.0, rules.settings.base + partners.surprise / (rules.settings.trig + 1e-100))
                 ):
                     self.turnover.remove_bankrupt(partners)
                     if partners.count:

@@ -117,14 +117,14 @@ class Journal(Observer):
         rules, pools, situation = self.rules, self.pools, self.pools.situation
         columns = (pools.offer_rule, pools.offer_source, pools.offer_pool)
         yield from zip(*(column[: pools.offers].tolist() for column in columns))
-        for command in range(rules.tags.commands):
-            slots = slots_in(rules.matcher.satisfied & rules.giving[command])
+        for group, pool in enumerate(pools.pool_of.tolist()):
+            slots = slots_in(rules.matcher.satisfied & rules.groups[group] * (pool != NONE))
             first = slots[:, None] * (rules.conditions + 1)
             differing = (
                 situation.bits[: situation.count] & rules.patterns.care[first] ^ rules.patterns.value[first]
             )
             sources = differing.any(axis=2).argmin(axis=1)
-            yield from ((slot, source, command) for slot, source in zip(slots.tolist(), sources.tolist()))
+            yield from ((slot, source, pool) for slot, source in zip(slots.tolist(), sources.tolist()))
 
     def _decisions(self) -> Iterator[Decision]:
         auction, tags, output = self.auction, self.rules.tags, self.auction.output
@@ -139,7 +139,11 @@ class Journal(Observer):
                     sums[meaning] = sums.get(meaning, 0.0) + bid
             if channel == tags.internal and auction.kept != NONE:
                 yield Decision(
-                    port, tuple(sums.items()), self._meaning(auction.kept), False, auction.memory.explored
+                    port,
+                    tuple(sums.items()),
+                    self._meaning(auction.kept),
+                    False,
+                    auction.memory.conflict.explored,
                 )
             elif channel < tags.internal and output.commands[channel] >= 0:
                 chosen = self._commands[tags.first_command[channel] + output.commands[channel]]
