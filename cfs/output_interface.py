@@ -2,7 +2,7 @@
 
 from animat.cfs.bits.strings import low_bits, reverse
 from animat.cfs.message_list import NO_COMMAND, MessageList
-from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
+from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
 from animat.jit.portable import power
 from animat.jit.random import Stream
 from animat.jit.state import State
@@ -81,8 +81,6 @@ class OutputInterface(State):
     obeyed: Flags  # for each effector, whether it had a message on the latest step
     commands: Ints  # the command in that message, or NO_COMMAND
     explored: Flags  # whether that was drawn evenly
-    idle: Ints2D
-    patience: int
     dice: Ints  # for each effector, the state of the generator that breaks ties
 
     def __init__(self, bus: MessageList) -> None:
@@ -90,7 +88,7 @@ class OutputInterface(State):
         self.bus, self.commands = bus, ints(effectors) + NO_COMMAND
         self.obeyed, self.explored = flags(effectors), flags(effectors)
         self.conflict = Conflict(max([0, *bus.command_counts]) + 1, Stream(0, "output interface"))
-        self.dice, self.idle = ints(effectors), ints(effectors, len(self.conflict.options))
+        self.dice = ints(effectors)
         self.reset_dice()
 
     def reset_dice(self) -> None:
@@ -118,14 +116,7 @@ class OutputInterface(State):
         if conflict.count == 1:
             return int(conflict.options[0])
         if conflict.power != HIGHEST:
-            chosen = conflict.draw()
-            for entry in range(conflict.count):
-                option = conflict.options[entry]
-                self.idle[effector, option] += 1
-                if 0 < self.patience < self.idle[effector, option]:
-                    chosen, conflict.explored = option, True
-            self.idle[effector, chosen] = 0
-            return int(chosen)
+            return conflict.draw()
         conflict.keep_highest()
         return int(conflict.options[self.roll(effector, conflict.count)])
 

@@ -139,9 +139,7 @@ class Pools(State):
         for word in range(actions.words):
             passed = self.situation.bits[source, word] & ~actions.care[row, word]
             self.message[self.count, word] = actions.value[row, word] | passed
-        return source >= self.rules.tags.detectors or not (
-            self.rules.settings.void and self.is_held(self.count)
-        )
+        return source >= self.rules.tags.detectors or not self.is_held(self.count)
 
     def is_held(self, pool: int) -> bool:
         """Whether a pool's message is the one in memory."""

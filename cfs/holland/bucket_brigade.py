@@ -1,21 +1,24 @@
 """The bucket brigade: active rules pay their bids to the rules that set the stage for them."""
 
+import math
 from typing import ClassVar
 
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import NO_MORE, members
-from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
 from animat.cfs.holland.observer import OUTSIDE, Observer
 from animat.cfs.holland.partners import Partners, Round
 from animat.cfs.message_list import NO_RULE
 from animat.jit.bits import WORD
-from animat.jit.lanes import LANES, load, maximum, where
+from animat.jit.lanes import LANES, load, maximum, minimum, where
 from animat.jit.state import State, kernel, virtual
 
 INCOME_RATE = 0.001  # of the running mean of incomes
 COST_RATE = 0.0005  # of the running mean of costs
 HEAD_START = 0.5  # of the usual income: spread over the partners' stakes, so that a newcomer gets a part
 SLOWING_STEPS = 100_000  # after this long, rules learn half as fast
+OVERWRITING_TAX = 0.02  # more, on replacing the message in memory, so that it is not done idly
+TINY = 1e-200  # keeps a divisor above 0
 LONGEST_HORIZON = 1000.0  # steps of allowance paid for an ending, when nothing is discounted
 
 
@@ -78,11 +81,7 @@ class PooledBrigade(Brigade):
 
     @kernel
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
-        now, before, discount = (
-            self.rounds[self.turn],
-            self.rounds[1 - self.turn],
-            self.rules.settings.discount,
-        )
+        now, before = self.rounds[self.turn], self.rounds[1 - self.turn]
         self.steps += 1
         now.reward, now.allowance = reward, self.allowance(reward, terminated)
         before.just_settled, now.just_settled = before.unsettled, terminated or truncated
@@ -90,11 +89,9 @@ class PooledBrigade(Brigade):
         for channel in range(len(now.channels)):
             if not before.just_settled:
                 before.channels[channel].disband()
-            self.settle(1, channel, discount * now.channels[channel].pledged)
+            self.settle(1, channel, now.channels[channel].pledged)
             if now.just_settled:
-                self.settle(
-                    0, channel, 0.0 if terminated else discount * self.auction.pools.highest_bid(channel)
-                )
+                self.settle(0, channel, 0.0 if terminated else self.auction.pools.highest_bid(channel))
 
     def allowance(self, reward: float, terminated: bool) -> float:
         """Bids cannot be negative, so a task that only charges needs something to be paid for each step."""
@@ -104,42 +101,43 @@ class PooledBrigade(Brigade):
         steps = 1 / max(1 - settings.discount, 1 / LONGEST_HORIZON) if terminated else 1.0
         return settings.allowance * self.usual_cost * steps
 
-    def settle(self, steps_ago: int, channel: int, passed_back: float) -> None:
+    def settle(self, steps_ago: int, channel: int, next_pledges: float) -> None:
         past = self.rounds[self.turn ^ steps_ago]
-        partners = past.channels[channel]
+        partners, passed_back = past.channels[channel], self.rules.settings.discount * next_pledges
+        if past.overwrote and channel == self.rules.tags.internal:
+            passed_back *= 1 - OVERWRITING_TAX
         if partners.count:
-            income = past.reward + past.allowance + passed_back
-            self.usual_income += max(INCOME_RATE, 1 / self.steps) * (abs(income) - self.usual_income)
-            self.share(partners, income)
-            partners.profit = income - partners.pledged
-            partners.surprise = abs(income - partners.pledged)
-            self.usual_surprise += max(INCOME_RATE, 1 / self.steps) * (
-                partners.surprise - self.usual_surprise
-            )
-            partners.surprise /= self.usual_surprise + 1e-200
+            income, rate = past.reward + past.allowance + passed_back, max(INCOME_RATE, 1 / self.steps)
+            profit = income - partners.pledged
+            self.usual_income += rate * (abs(income) - self.usual_income)
+            self.usual_surprise += rate * (abs(profit) - self.usual_surprise)
+            partners.surprise = profit / (self.usual_surprise + TINY)
+            self.share(partners, profit)
         if self.observer.listening:
             self.observer.settled(steps_ago, channel, passed_back)
 
-    def share(self, partners: Partners, income: float) -> None:
+    def share(self, partners: Partners, profit: float) -> None:
         """Split the profit or loss, and the fees, in proportion to the partners' stakes."""
         rules, settings, count = self.rules, self.rules.settings, partners.count
-        fee, head_start = settings.fee * self.usual_income, settings.head * self.usual_income / count + 1e-200
-        profit = income - partners.pledged + fee * count
-        profit_per_stake = profit / (partners.pledged + head_start * count)
-        self.head_start, self.profit_per_stake = head_start, profit_per_stake
-        rate = settings.learning_rate / settings.bid_ratio / (1 + rules.clock / settings.slow)
+        fee, head_starts = settings.fee * self.usual_income, HEAD_START * self.usual_income + TINY
+        self.head_start = head_starts / count
+        self.profit_per_stake = (profit + fee * count) / (partners.pledged + head_starts)
+        rate = settings.learning_rate / (settings.bid_ratio * (1 + rules.clock * (1 / SLOWING_STEPS)))
+        # A partner gains profit_per_stake * (pledge + head_start) - fee.
+        slope, offset = rate * self.profit_per_stake, rate * (self.profit_per_stake * self.head_start - fee)
         for word in range(rules.matcher.words):
             sharing = partners.bitmap[word]
             if sharing:
                 for slot in range(WORD * word, WORD * word + WORD, LANES):  # eight rules at a time
-                    pledge, strength = load(partners.pledges, slot), load(rules.strength, slot)
-                    part = profit_per_stake * (pledge + head_start)
-                    moved = maximum(strength, 0.0) + rate * load(rules.pace, slot) * (part - fee)
-                    rules.set_strengths(slot, where(members(sharing, slot), maximum(moved, 0.0), strength))
+                    strength, gain = load(rules.strength, slot), slope * load(partners.pledges, slot) + offset
+                    moved = minimum(maximum(strength + load(rules.pace, slot) * gain, 0.0), MAX_STRENGTH)
+                    rules.set_strengths(slot, where(members(sharing, slot), moved, strength))
 
     def restored(self) -> None:
         super().restored()
         self.check("steps", 0, 2**62)
+        for name in ("usual_income", "usual_cost", "usual_surprise"):
+            self.check(name, 0, math.inf)
 
 
 class TextbookBrigade(Brigade):

@@ -10,7 +10,7 @@ from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.holland.tags import NONE, Tags
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.bits import WORD, bit, lowest_one, mix, wrapping_add
-from animat.jit.lanes import Lanes, load, maximum, minimum, store
+from animat.jit.lanes import Lanes, load, maximum, store
 from animat.jit.state import State, kernel
 
 ORIGINS = ("file", "random", "covering", "breeding")
@@ -53,6 +53,7 @@ class Classifiers(State):
     # All that follows is worked out from the above.
     count: int
     specificity: Floats
+    bid_share: Floats  # of its strength: a constant times its specificity
     bid: Floats
     pace: Floats  # how far its strength moves for each unit that it gains, before the settings scale that
     default: Flags  # it asks for no bit of any message, so it stands at the top of a default hierarchy
@@ -74,7 +75,8 @@ class Classifiers(State):
         self.protected, self.default = flags(capacity), flags(capacity)
         slots = WORD * words_for(capacity)  # these are worked on a whole word of a bitmap at a time
         self.uses, self.frozen_uses, self.decided, self.key = (aligned(ints(slots)) for _ in range(4))
-        self.strength, self.specificity, self.bid, self.pace = (aligned(floats(slots)) for _ in range(4))
+        self.strength, self.bid_share, self.bid, self.pace = (aligned(floats(slots)) for _ in range(4))
+        self.specificity = floats(slots)
         self.matcher = Matcher(capacity, conditions, tags.length, tags.width)
         self.others = tags.commands + memory * len(tags.remembering.care)
         self.groups = ints(self.others + 1, len(self.matcher.present))
@@ -87,15 +89,12 @@ class Classifiers(State):
 
     def set_strength(self, rule: int, strength: float) -> None:
         self.strength[rule] = strength = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH)
-        self.bid[rule] = self.settings.bid_ratio * max(strength, 0.0) * self.specificity[rule]
+        self.bid[rule] = max(strength, 0.0) * self.bid_share[rule]
 
     def set_strengths(self, first: int, strengths: Lanes) -> None:
-        """The same for eight rules, from a slot on."""
-        strengths = minimum(strengths, MAX_STRENGTH)
+        """The same for eight rules from a slot on, whose strengths are within bounds."""
         store(self.strength, first, strengths)
-        store(
-            self.bid, first, self.settings.bid_ratio * maximum(strengths, 0.0) * load(self.specificity, first)
-        )
+        store(self.bid, first, maximum(strengths, 0.0) * load(self.bid_share, first))
 
     def measure(self, rule: int) -> None:
         """Specificity is (1 + specified bits) / (1 + bits) over payloads, so that a rule of all `#` can bid.
@@ -110,8 +109,9 @@ class Classifiers(State):
             symbols += stop - start
             negates |= self.negated[row]
         self.specificity[rule] = (specified + int(pooled)) / (symbols + int(pooled))
+        self.bid_share[rule] = self.settings.bid_ratio * self.specificity[rule]
         # Its bid then moves by min(1, 2 x specificity) of what it gains, so general rules learn slowly.
-        self.pace[rule] = min(self.settings.gain, (symbols + 1) / (specified + 1))
+        self.pace[rule] = min(2.0, (symbols + 1) / (specified + 1))
         self.default[rule] = pooled and specified == 0 and not negates
 
     def key_of(self, rule: int) -> int:

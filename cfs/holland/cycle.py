@@ -15,8 +15,9 @@ from animat.cfs.holland.classifiers import MAX_STRENGTH
 from animat.cfs.holland.system import System
 from animat.cfs.output_interface import HIGHEST
 from animat.files.errors import InputError
-from animat.jit.portable import power
 from animat.jit.state import kernel, virtual
+
+UNPAID_DISCOUNT = 0.6  # a step with no reward ages it this much less, so it explores longer where pay is rare
 
 
 class Holland(System):
@@ -51,12 +52,9 @@ class Holland(System):
             return
         if not self.covered:
             self.cover()
-        maturity = 1 + rules.clock / settings.exploration_steps
-        conflict.power = max(0, int(min(1e9, 1.5 + (settings.sharpness - 1) * math.sqrt(maturity))))
-        conflict.exploration = (
-            settings.exploration / (1 + power(maturity - 1, int(settings.ep))) + settings.floor
-        )
-        self.output.patience = int(settings.neglect * (math.sqrt(maturity) if settings.x2 else 1.0))
+        age = (rules.clock - UNPAID_DISCOUNT * self.unpaid_steps) / settings.exploration_steps
+        conflict.power = max(0, int(min(1e9, 1.5 + (settings.sharpness - 1) * math.sqrt(1 + age))))
+        conflict.exploration = settings.exploration / (1 + age * age * age)
         rules.clock += 1
 
     def match_and_bid(self) -> None:
@@ -82,6 +80,7 @@ class Holland(System):
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
         if self.journal.listening:
             self.journal.rewarded(reward)
+        self.unpaid_steps += int(reward <= 0)
         if truncated and not terminated:  # what would have been bid next stands in for the steps cut off
             self.match_and_bid()
         self.brigade.pay(reward, terminated, truncated)

@@ -8,6 +8,9 @@ from animat.jit.bits import without_lowest
 from animat.jit.random import Stream
 from animat.jit.state import State
 
+EAGERNESS = 300  # an empty memory explores this many times as often as an effector
+LOYALTY = 4  # the bid for the message held is raised by this times the square of the chance of exploring
+
 
 class Memory(State):
     """It draws a message as an effector draws a command, but explores in its own way.
@@ -26,13 +29,12 @@ class Memory(State):
     def choose(self, winners: Ints, count: int) -> int:
         """The pool to keep, or NONE if no winner is an internal message."""
         pools, conflict, exploration = self.pools, self.conflict, self.terms.exploration
-        settings = pools.rules.settings
         conflict.count, conflict.power = 0, self.terms.power
-        conflict.exploration = exploration * (settings.meps if pools.holding else settings.first)
+        conflict.exploration = exploration * (exploration / 2 if pools.holding else EAGERNESS)
         for place in range(count):
             pool = winners[place]
             if pools.channel[pool] == pools.rules.tags.internal:
-                favour = 1 + settings.keep * exploration if pools.is_held(pool) else 1.0
+                favour = 1 + LOYALTY * exploration * exploration if pools.is_held(pool) else 1.0
                 conflict.add(pool, favour * pools.bid[pool])
         if not conflict.count:
             return NONE

@@ -22,9 +22,8 @@ class Partners(State):
     count: int
     pledges: Floats  # by slot: each partner's bid at the time
     pledged: float  # their sum
-    surprise: float  # their profit or loss, once it is known, as a multiple of the usual one
+    surprise: float  # their profit, once it is known, as a multiple of the usual profit or loss
     lanes: Floats
-    profit: float
 
     def __init__(self, rules: Classifiers) -> None:
         self.rules, self.lanes = rules, floats(LANES)
@@ -85,12 +84,13 @@ class Partners(State):
 class Round(State):
     """What one cycle leaves to be settled: who was active in each channel, where, and for what reward."""
 
-    saved = ("channels", "situation", "reward", "allowance", "unsettled")
+    saved = ("channels", "situation", "reward", "allowance", "overwrote", "unsettled")
 
     channels: tuple[Partners, ...]
     situation: Situation
     reward: float
     allowance: float
+    overwrote: bool  # memory let go of one message for another
     unsettled: bool
     just_settled: bool  # in this cycle, so that the genetic algorithm breeds from it
     active: Flags  # by pool
@@ -112,7 +112,9 @@ class Round(State):
             partners.disband()
             if self.find_active(auction, channel, partners.bitmap):
                 partners.pledge(frozen)
-        self.situation.copy(auction.pools.situation)
+        pools = auction.pools
+        self.overwrote = pools.holding and auction.kept != NONE and not pools.is_held(auction.kept)
+        self.situation.copy(pools.situation)
 
     def find_active(self, auction: Auction, channel: int, bitmap: Ints) -> bool:
         """Add to a bitmap the rules behind a channel's active pools. False if there are none."""

@@ -21,7 +21,6 @@ TEXTBOOK = {
     "exploration": 0.0,
     "discount": 1.0,
     "parents": "all",
-    "breeding": 0.15,
     "crossover": 0.5,
     "mutation": 0.01,
 }
@@ -59,7 +58,7 @@ class HollandSettings(Settings):
     )
     exploration_steps: int = setting(
         3500,
-        "How long exploration takes to fall to a quarter. Hard tasks need more.",
+        "How long exploration takes to halve, if every step is rewarded. Hard tasks need more.",
         "steps",
         ge=1,
         le=10**12,
@@ -86,7 +85,7 @@ class HollandSettings(Settings):
     )
     bid_ratio: float = setting(0.1, "A bid is this times strength times specificity.", ge=1e-6, le=1)
     sharpness: float = setting(
-        40.0,
+        55.0,
         "An option is drawn in proportion to its bid to this power. Above 1 it grows with age.",
         ge=0,
         le=1000,
@@ -96,10 +95,12 @@ class HollandSettings(Settings):
         0.95, "Share of a bid that reaches the rules that set the stage. The rest is tax."
     )
     learning_rate: float = _share(1.0, "Share of its profit or loss by which a specific rule's bid moves.")
-    fee: float = _share(0.0, "What each partner pays for taking part, as a share of the usual income.")
+    fee: float = _share(0.000002, "What each partner pays for taking part, as a share of the usual income.")
     allowance: float = _share(0.4, "What every step is paid beside its reward, as a share of the usual cost.")
 
-    breeding: float = _share(1.0, "Chance that the genetic algorithm breeds a rule in a step.")
+    breeding: float = _share(
+        0.15, "Chance that a rule is bred in a step. Among `matched` parents, a surprise raises it."
+    )
     parents: Literal["matched", "all"] = setting(
         "matched", "Tournaments on bid among the rules just paid, or roulette on strength over all rules."
     )
@@ -110,27 +111,6 @@ class HollandSettings(Settings):
     initial_rules: float = _share(0.0, "Share of the rule list that starts filled with random rules.")
     wildcards: float = _share(0.9, "Chance of `#` at each position of a random rule's conditions.")
     negation: float = _share(0.1, "Chance that a random rule's condition, other than its first, is negated.")
-
-    trig: float = 4.0
-    base: float = 0.0
-    ep: float = 3.0
-    pg: float = 0.5
-    cap: float = 1e9
-    slow: float = 1e5
-    head: float = 0.5
-    full: float = 0.05
-    keep: float = 4.0
-    grace: float = 50.0
-    gain: float = 2.0
-    meps: float = 0.3
-    floor: float = 0.0
-    x1: float = 0.0
-    x2: float = 0.0
-    first: float = 10.0
-    neglect: float = 0.0
-    void: bool = True
-    x3: float = 1.0
-    x4: float = 3.0
 
     @property
     def pooled(self) -> bool:

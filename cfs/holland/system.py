@@ -44,7 +44,8 @@ from animat.jit.state import exclusive, virtual
 
 
 class System(Controller):
-    saved = ("stream", "brigade", "population", "covered")  # the last part is the first to be restored
+    # The last part is the first to be restored.
+    saved = ("stream", "brigade", "population", "covered", "unpaid_steps")
 
     stream: Stream
     population: Classifiers
@@ -53,6 +54,7 @@ class System(Controller):
     brigade: Brigade
     discovery: Discovery
     journal: Observer
+    unpaid_steps: int  # of learning, with no positive reward
     covered: bool  # the default rules have been made
     awaiting_effectors: bool  # messages have been posted, and it is not yet known which were obeyed
 
@@ -121,6 +123,7 @@ class System(Controller):
     def fill(self, entries: Sequence[Entry]) -> None:
         """Replace the rules with checked ones, which fit the rule list as it is."""
         fill(self.population, entries)
+        self.unpaid_steps = 0
         for past in self.brigade.rounds:
             past.forget()
         self.bus.posters.fill(NO_RULE)
@@ -227,6 +230,7 @@ class System(Controller):
         self._journal.forget()
 
     def restored(self) -> None:
+        self.check("unpaid_steps", 0, self.population.clock)
         self.awaiting_effectors = False
         for holder in (self.bus, *(past.situation for past in self.brigade.rounds)):
             holder.check("posters", NO_RULE, self.population.capacity - 1)

@@ -1,5 +1,5 @@
 description: A lamp by the door says which of two bays pays. The robot must remember it, for the bays lie past a gate.
-steps: 400000
+steps: 600000
 world:
   size: [3, 2]
   obstacles:
@@ -17,6 +17,6 @@ robot:
     - {kind: cue, goals: [left, right], seen_from: porch}
     - {kind: beacon, target: left, range: 1.1}
     - {kind: beacon, target: right, range: 1.1}
-  reward: {goal: 100, progress: 20, collision: -5, forward: 0, reversal: 0}
+  reward: {goal: 100, progress: 20, collision: -1, forward: 0, reversal: 0}
 controller:
   holland: {memory: true, exploration_steps: 30000}

@@ -10,13 +10,14 @@ from animat.jit.bits import bit
 from animat.jit.state import kernel
 
 TOURNAMENT = 3
-IN_FULL = 0.17  # the chance that a child specifies every bit of the situation
+WINDFALL = 3  # after a profit of this many times the usual, a child specifies every bit of the situation
 
 
 class NicheGenetics(Discovery):
     """A child keeps its parent's action, and still matches the situation in which its parent was active.
 
-    It starts with no strength, so it changes no decision until it has earned some.
+    More are bred where the partners' bid was far off. A child starts with no strength, so it changes no
+    decision until it has earned some.
     """
 
     @kernel
@@ -25,10 +26,7 @@ class NicheGenetics(Discovery):
         for past in self.turnover.brigade.rounds:
             if past.just_settled:
                 partners = past.channels[self.stream.below(rules.tags.internal + int(rules.memory))]
-                if self.stream.chance(
-                    rules.settings.breeding
-                    * min(1.0, rules.settings.base + partners.surprise / (rules.settings.trig + 1e-100))
-                ):
+                if self.stream.chance(rules.settings.breeding * (1 + abs(partners.surprise))):
                     self.turnover.remove_bankrupt(partners)
                     if partners.count:
                         self.breed_from(partners, past.situation)
@@ -37,24 +35,19 @@ class NicheGenetics(Discovery):
         rules = self.rules
         parent, mate, point = self.tournament(partners), NONE, 0
         rules.copy(rules.draft, parent)
-        draw = self.stream.uniform()
-        if draw < rules.settings.crossover:
+        if self.stream.chance(rules.settings.crossover):
             mate, point = self.tournament(partners), self.random_position()
             if not self.cross(mate, point):
                 return
         if self.observer.listening:
             self.observer.conceived(parent, mate, point)
-        strength = 0.0
-        if mate == NONE and draw < rules.settings.crossover + rules.settings.full + rules.settings.x3 * (
-            partners.profit > 0 and partners.surprise > rules.settings.x4
-        ):
-            strength = rules.settings.x1 * max(0.0, partners.profit) / rules.settings.bid_ratio
+        if mate == NONE and partners.surprise > WINDFALL:
             self.specify_in_full(situation)
         elif mate == NONE:
             self.flip(self.random_position(), situation)
         if rules.settings.mutation:
             self.mutate(situation)
-        self.turnover.admit(strength, BREEDING)
+        self.turnover.admit(0.0, BREEDING)
 
     def tournament(self, partners: Partners) -> int:
         """The highest bidder of a few partners."""

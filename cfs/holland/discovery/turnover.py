@@ -12,7 +12,7 @@ from animat.jit.state import State, kernel, virtual
 
 CANDIDATES, TEXTBOOK_CANDIDATES = 16, 4  # for replacement
 YOUTH = 500  # steps for which a bred rule is safe from replacement
-GRACE = 5  # uses for which a rule is safe from bankruptcy
+GRACE = 50  # uses for which a rule is safe from bankruptcy
 
 
 class Turnover(State):
@@ -24,12 +24,8 @@ class Turnover(State):
     stream: Stream
 
     def __init__(self, brigade: Brigade, stream: Stream) -> None:
-        self.rules, self.brigade, self.observer, self.stream = (
-            brigade.rules,
-            brigade,
-            brigade.observer,
-            stream,
-        )
+        self.rules, self.observer = brigade.rules, brigade.observer
+        self.brigade, self.stream = brigade, stream
 
     @virtual
     @kernel
@@ -67,9 +63,7 @@ class Turnover(State):
                 broke = 0
                 for first in range(0, WORD, LANES):
                     slot = WORD * word + first
-                    lanes = (load(rules.strength, slot) == 0) & (
-                        load(rules.uses, slot) > int(rules.settings.grace)
-                    )
+                    lanes = (load(rules.strength, slot) == 0) & (load(rules.uses, slot) > GRACE)
                     broke |= shift_left(true_lanes(lanes), first)
                 broke &= partners.bitmap[word]
                 while broke:
@@ -96,12 +90,8 @@ class Discovery(State):
     stream: Stream
 
     def __init__(self, turnover: Turnover) -> None:
-        self.rules, self.turnover, self.observer, self.stream = (
-            turnover.rules,
-            turnover,
-            turnover.observer,
-            turnover.stream,
-        )
+        self.rules, self.turnover = turnover.rules, turnover
+        self.observer, self.stream = turnover.observer, turnover.stream
 
     @virtual
     def breed(self) -> None:
