@@ -16,7 +16,7 @@ from animat.jit.state import State, kernel, virtual
 INCOME_RATE = 0.001  # of the running mean of incomes
 COST_RATE = 0.0005  # of the running mean of costs
 HEAD_START = 0.5  # of the usual income: spread over the partners' stakes, so that a newcomer gets a part
-SLOWING_STEPS = 100_000  # after this long, rules learn half as fast
+SLOWING_STEPS = 4000  # after this long, rules learn half as fast if their incomes are all noise
 OVERWRITING_TAX = 0.02  # more, on replacing the message in memory, so that it is not done idly
 TINY = 1e-200  # keeps a divisor above 0
 LONGEST_HORIZON = 1000.0  # steps of allowance paid for an ending, when nothing is discounted
@@ -122,7 +122,7 @@ class PooledBrigade(Brigade):
         fee, head_starts = settings.fee * self.usual_income, HEAD_START * self.usual_income + TINY
         self.head_start = head_starts / count
         self.profit_per_stake = (profit + fee * count) / (partners.pledged + head_starts)
-        rate = settings.learning_rate / (settings.bid_ratio * (1 + rules.clock * (1 / SLOWING_STEPS)))
+        rate = self.learning_rate() / settings.bid_ratio
         # A partner gains profit_per_stake * (pledge + head_start) - fee.
         slope, offset = rate * self.profit_per_stake, rate * (self.profit_per_stake * self.head_start - fee)
         for word in range(rules.matcher.words):
@@ -132,6 +132,13 @@ class PooledBrigade(Brigade):
                     strength, gain = load(rules.strength, slot), slope * load(partners.pledges, slot) + offset
                     moved = minimum(maximum(strength + load(rules.pace, slot) * gain, 0.0), MAX_STRENGTH)
                     rules.set_strengths(slot, where(members(sharing, slot), moved, strength))
+
+    def learning_rate(self) -> float:
+        """It falls with age, and faster where incomes are hard to foresee, so that their noise averages out."""
+        noise = self.usual_surprise / (self.usual_income + TINY)
+        return self.rules.settings.learning_rate / (
+            1 + min(noise, 1.0) * self.rules.clock * (1 / SLOWING_STEPS)
+        )
 
     def restored(self) -> None:
         super().restored()

@@ -17,7 +17,7 @@ from animat.cfs.output_interface import HIGHEST
 from animat.files.errors import InputError
 from animat.jit.state import kernel, virtual
 
-UNPAID_DISCOUNT = 0.6  # a step with no reward ages it this much less, so it explores longer where pay is rare
+UNPAID_DISCOUNT = 0.4  # a step with no reward ages it this much less, so it explores longer where pay is rare
 
 
 class Holland(System):

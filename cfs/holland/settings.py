@@ -63,7 +63,7 @@ class HollandSettings(Settings):
         ge=1,
         le=10**12,
     )
-    max_rules: int = setting(1024, "Room on the rule list. A longer rule file widens it.", ge=1, le=MAX_RULES)
+    max_rules: int = setting(2048, "Room on the rule list. A longer rule file widens it.", ge=1, le=MAX_RULES)
     conditions: int | None = setting(
         None,
         "Conditions in a rule: by default one for each detector, and one for `memory`. A rule file sets it.",

@@ -31,7 +31,7 @@ robot:
       acceleration: [20, 1432]
   reward: {progress: 1, goal: 2, collision: -1.5, forward: 0, reversal: 0}
 controller:
-  holland: {exploration_steps: 100000, max_rules: 2048}
+  holland: {exploration_steps: 100000}
 seeds: 0..4
 slow: true
 expect:
