@@ -61,7 +61,7 @@ class Controller(State):
         raise InputError("this learner's rules cannot be changed one by one; load a rule file")
 
     def figures(self) -> dict[str, NDArray[Any]]:
-        """A copy of its rules' figures by slot: at least `id` (-1 for an empty slot), `decided` and `fired`."""
+        """A copy of its rules' figures by slot: `id` (-1 if empty), `decided`, `fired` and its own."""
         raise NotImplementedError
 
     def appraise(self, messages: Sequence[str]) -> list[float | None]:

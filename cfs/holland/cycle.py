@@ -18,6 +18,7 @@ from animat.files.errors import InputError
 from animat.jit.state import kernel, virtual
 
 UNPAID_DISCOUNT = 0.4  # a step with no reward ages it this much less, so it explores longer where pay is rare
+SHARPEST_AGE = 17  # older, it still wavers between near-equal bids, or it would settle into one safe loop
 
 
 class Holland(System):
@@ -53,7 +54,7 @@ class Holland(System):
         if not self.covered:
             self.cover()
         age = (rules.clock - UNPAID_DISCOUNT * self.unpaid_steps) / settings.exploration_steps
-        conflict.power = max(0, int(min(1e9, 1.5 + (settings.sharpness - 1) * math.sqrt(1 + age))))
+        conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * math.sqrt(1 + min(age, SHARPEST_AGE))))
         conflict.exploration = settings.exploration / (1 + age * age * age)
         rules.clock += 1
 

@@ -69,7 +69,8 @@ def test_it_gives_what_gymnasiums_own_loop_over_arenas_gives(keys, mode):
 
 def test_wheels_drive_through_courses(tmp_path):
     for width in (3, 4, 5):
-        room = f"world: {{size: [{width}, 2], regions: [{{name: end, at: [{width - 0.5}, 1], radius: 0.3, goal: true}}]}}"
+        goal = f"{{name: end, at: [{width - 0.5}, 1], radius: 0.3, goal: true}}"
+        room = f"world: {{size: [{width}, 2], regions: [{goal}]}}"
         (tmp_path / f"{width}.yaml").write_text(f"{room}\nrobot: {{start: [0.5, 1, 0]}}\n")
     lidar = {"kind": "ring", "beams": 90, "sectors": 90, "arc": 360, "range": 6, "raw": True}
     scenario = {
