@@ -21,7 +21,7 @@ from animat.interfaces.metrics import EPISODES
 from animat.scenarios import Simulation, load
 
 CONTROLLERS = ("holland", "seeker", "random", "xcs", "pittsburgh", "ppo")
-STEPS = 4_000_000  # of Holland's training
+STEPS = 2_000_000  # of Holland's training
 SECONDS = 20  # of processor time, which is about what those steps take
 RUNS, TIME_LIMIT = 10, 1000  # on each test course; 100 s
 # The best of a few tries on training courses. So many generations take about as long as Holland's training.

@@ -13,19 +13,16 @@ from matplotlib.figure import Figure
 
 from animat.app.estimates import interval, median
 from animat.app.report.charts import COLOURS, draw_curves
+from animat.files.documents import as_typed
 from animat.scenarios import load, sweep
 from animat.scenarios.sweeps.curves import Course
-from animat.scenarios.sweeps.grid import as_typed
 
 PAGE = Path(__file__).parents[1] / "docs" / "experiments.md"
 MOTION = ("collisions", "forward", "cells")
 
 RECIPES = {
     "the defaults": {"kind": "holland"},
-    **{
-        as_typed(keys)[1:-1] if len(keys) == 1 else f"those {len(keys)} at once": {"holland": keys}
-        for keys in ABLATIONS
-    },
+    **{as_typed(keys)[1:-1]: {"holland": keys} for keys in ABLATIONS},
     "kind: random": {"kind": "random"},
     "kind: reflex": {"kind": "reflex"},
 }

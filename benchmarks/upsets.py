@@ -1,6 +1,7 @@
 """How well the learner recovers from upsets, forages, and drives on other people's maps."""
 
 import argparse
+import itertools
 import os
 from pathlib import Path
 
@@ -30,8 +31,8 @@ def median(figures, first, stop=None):
 
 
 def table(header, rows):
-    for cells in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(cells)} |")
+    for cells in itertools.chain([header, ["---"] * len(header)], rows):
+        print(f"| {' | '.join(cells)} |", flush=True)
     print()
 
 
@@ -46,8 +47,8 @@ def recovered(before, after):
 def upsets():
     for name in ("door", "broken-sensor", "swapped-wheels"):
         events = [event.model_dump(exclude_unset=True) for event in load(name).events]
-        learning = windows(name, {}, MOTION[:2])
-        frozen = windows(name, {"events": [*events, {"at": 1000 * UPSET, "do": "freeze"}]}, MOTION[:2])
+        learning = windows(name, {})
+        frozen = windows(name, {"events": [*events, {"at": 1000 * UPSET, "do": "freeze"}]})
         before = median(learning, UPSET - 5, UPSET)
         later = median(learning, UPSET + 4, UPSET + 5), median(learning, UPSET + 5), median(frozen, UPSET + 5)
         judged = [f"{shown(figures)}, {recovered(before, figures)}" for figures in later]

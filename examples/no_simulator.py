@@ -5,7 +5,7 @@ import random
 from animat.cfs.holland.learner import Learner
 
 # It must answer "same" or "different" about the first and last of four bits.
-learner = Learner(bits=4, commands=["same", "different"], seed=1)
+learner = Learner(bits=4, commands=["same", "different"], seed=1, exploration_steps=300)
 draws, right = random.Random(0), []
 for _ in range(3000):
     message = f"{draws.getrandbits(4):04b}"

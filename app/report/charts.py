@@ -6,8 +6,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -39,6 +40,10 @@ def draw_curves(axes: Axes, curves: Mapping[str, Curve]) -> None:
         dot = "o" if len(curve.steps) < 4 else ""
         axes.plot(curve.steps, curve.median, color=colour, linewidth=1.6, marker=dot, markersize=4)
     _scale(axes, list(curves.values()))
+    _dress(axes)
+
+
+def _dress(axes: Axes) -> None:
     axes.set_xlim(left=0)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     for axis in (axes.xaxis, axes.yaxis):
@@ -104,6 +109,20 @@ def bounded_chart(
         at = span[side == "right"], limit
         axes.annotate(words, at, (0, 4), textcoords="offset points", ha=side, size=9, color=css(theme.HARM))
     return _inline(figure, axes, across)
+
+
+def lines_chart(lines: Mapping[str, Mapping[int, float]]) -> Markup:
+    """Plain lines through time, each by its colour."""
+    figure, axes = _blank((7.4, 3.2), (0.07, 0.14, 0.9, 0.82))
+    for colour, line in lines.items():
+        axes.plot([*line], [*line.values()], color=colour, linewidth=1.6)
+    _dress(axes)
+    return _inline(figure, axes, "steps")
+
+
+def shades(count: int) -> list[str]:
+    """Colours in order, for lines that have one."""
+    return [to_hex(colormaps["turbo"](share)) for share in np.linspace(0.05, 0.95, count)]
 
 
 def _blank(

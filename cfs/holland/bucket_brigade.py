@@ -134,7 +134,7 @@ class PooledBrigade(Brigade):
                     rules.set_strengths(slot, where(members(sharing, slot), moved, strength))
 
     def learning_rate(self) -> float:
-        """It falls with age, and faster where incomes are hard to foresee, so that their noise averages out."""
+        """It falls with age, and faster where incomes are hard to foresee, so that noise averages out."""
         noise = self.usual_surprise / (self.usual_income + TINY)
         return self.rules.settings.learning_rate / (
             1 + min(noise, 1.0) * self.rules.clock * (1 / SLOWING_STEPS)

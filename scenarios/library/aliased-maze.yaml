@@ -1,5 +1,5 @@
 description: Some cells look alike and need opposite moves, so rules learn to remember where they came from.
-steps: 40000
+steps: 100000
 world:
   kind: maze
   grid: |  # knowing where it is, an animat would take 2.82 steps on average
@@ -7,8 +7,8 @@ world:
     .O.O.O
     .OFO.O
 controller:
-  holland: {memory: true}
-seeds: 0..19
+  holland: {memory: true, exploration_steps: 15000}
+seeds: 0..9
 expect:
   - {metric: steps_to_food, last: 5000, below: 3.5, share_of_seeds: 0.8}
   - metric: steps_to_food

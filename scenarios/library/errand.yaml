@@ -20,3 +20,13 @@ robot:
   reward: {goal: 100, progress: 20, collision: -1, forward: 0, reversal: 0}
 controller:
   holland: {memory: true, exploration_steps: 30000}
+slow: true
+seeds: 0..19
+expect:
+  - {metric: success_rate, last: 120000, at_least: 0.9, over_seeds: median}
+  # With no internal messages it can only guess.
+  - metric: success_rate
+    last: 120000
+    against: {controller.holland.memory: false}
+    at_least: 1.7
+    over_seeds: median

@@ -1,4 +1,4 @@
-"""What a report shows of one run: where its robots went, early and late, and their final rules."""
+"""What a report shows of one run: where its robots went, early and late, and their rules."""
 
 from contextlib import closing
 
@@ -14,6 +14,8 @@ from animat.sim.geometry.shapes import Outline, Point
 
 MAX_TRAILS = 16
 MAX_RULE_LISTS = 4
+MAX_FOLLOWED = 16  # a longer rule file's strengths are not followed
+SAMPLES = 200  # of those strengths
 
 
 class Scene(BaseModel, defer_build=True):
@@ -31,6 +33,7 @@ class Portrait(BaseModel, defer_build=True):
     seed: int
     scenes: list[Scene]
     rules: dict[str, str]  # the text of a rule file, by robot
+    strengths: dict[int, dict[int, float]] = {}  # of the first robot's written rules, by id and then by step
 
 
 def scene_of(simulation: Simulation, since: int) -> Scene:
@@ -60,17 +63,39 @@ def _laid_out_at(simulation: Simulation, world: ArenaWorld) -> int:
     return first + (int(ended[-1]) + 1 if len(ended) else 0)
 
 
+def _written_rules(simulation: Simulation) -> list[int]:
+    """The ids of a few rules from a file, if they have strengths that are free to change."""
+    controller = simulation.agents[0].controller
+    if not simulation.members[0].controller.rules or controller.frozen or controller.size > MAX_FOLLOWED:
+        return []
+    file = controller.rules()
+    return [rule.id for rule in (file.rules if file else ()) if "strength" in rule.figures]
+
+
 class Portraitist:
-    """Watches a simulation from now on, in order to keep its first window."""
+    """Watches a simulation from now on, in order to keep its first window and its rules' strengths."""
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation, self.start = simulation, simulation.steps
         self.early: list[Scene] = []
+        self.strengths: dict[int, dict[int, float]] = {rule: {} for rule in _written_rules(simulation)}
+        self.interval = max(1, simulation.scenario.steps // SAMPLES)
         simulation.observers.append(self._observe)
+        if self.strengths:
+            self._note_strengths()
+            simulation.pauses.append(lambda now: now + self.interval - now % self.interval)
+            simulation.plan()
 
     def _observe(self, _: int, last: int) -> None:
         if not self.early and last % WINDOW == 0:
             self.early.append(self._scene())
+        if self.strengths and last % self.interval == 0:
+            self._note_strengths()
+
+    def _note_strengths(self) -> None:
+        figures = self.simulation.agents[0].controller.figures()
+        for slot in np.flatnonzero(np.isin(figures["id"], [*self.strengths])):
+            self.strengths[figures["id"][slot]][self.simulation.steps] = float(figures["strength"][slot])
 
     def _scene(self) -> Scene:
         return scene_of(self.simulation, self.start)
@@ -82,7 +107,8 @@ class Portraitist:
         for agent in simulation.agents:
             if len(rules) < MAX_RULE_LISTS and (learned := agent.controller.rules()):
                 rules[agent.name] = str(learned)
-        return Portrait(seed=simulation.scenario.seed, scenes=[*early, self._scene()], rules=rules)
+        scenes = [*early, self._scene()]
+        return Portrait(seed=simulation.scenario.seed, scenes=scenes, rules=rules, strengths=self.strengths)
 
 
 def portray(scenario: Scenario) -> Portrait:

@@ -78,7 +78,7 @@ def test_a_run_that_kills_workers_is_reported_and_the_rest_go_on(address, animat
     command = ["sweep", "avoid", "--plugin", "tricky.py", "--set", f"controller={controller}"]
     command += ["--set", "steps=5", "--seeds", "0..7", "--json"]
     outcome = animat(*command, "--dask", address, "--out", "out")
-    assert outcome.code == 1 and [line["seed"] for line in lines(outcome) if line["error"]] == [2]
+    assert outcome.code == 2 and [line["seed"] for line in lines(outcome) if line["error"]] == [2]
     assert lines(outcome) == lines(animat(*command, "--jobs", 1))
 
 

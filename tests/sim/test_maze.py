@@ -15,7 +15,8 @@ def test_public_mazes_have_their_published_optima(public_data):
     for source in sources:
         maze = read_maze(public_data / "mazes" / f"{source['name']}.txt", source["toroidal"] == "yes")
         assert len(maze.distances) == int(source["empty_cells"]), source["name"]
-        assert maze.optimal_steps() == pytest.approx(float(source["bfs_mean_steps"]), abs=1e-4)
+        published = source["bfs_mean_steps"]
+        assert round(maze.optimal_steps(), len(published.partition(".")[2])) == float(published)
 
 
 def test_the_view_runs_clockwise_from_north_and_the_outside_blocks():
