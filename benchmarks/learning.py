@@ -128,7 +128,7 @@ def mean_of(metric, windows):
 
 
 def shown(figures):
-    return " / ".join(f"{figure:.3g}" for figure in figures)
+    return " / ".join(f"{figure:.3g}" if figure < 999 else f"{figure:,.0f}" for figure in figures)
 
 
 def row(name, task, first_seed):

@@ -1,4 +1,4 @@
-"""The report's close look at one run of each variant: its trails, its rules' strengths and its leading rules."""
+"""The report's close look at one run of each variant: its trails and its rules."""
 
 from collections.abc import Iterator
 

@@ -9,6 +9,7 @@ from sweep_fixtures import rows, write_project
 from animat.app.report import write_report
 from animat.scenarios import load, sweep
 from animat.scenarios.sweeps.curves import Course, Mark
+from animat.scenarios.sweeps.portrait import portray
 
 
 class Page(HTMLParser):
@@ -103,3 +104,15 @@ def test_curves_are_quartiles_of_the_runs_that_got_that_far():
         reached = [cells[window] for cells in runs if len(cells) > window]
         assert list(point) == np.quantile(reached, (0.25, 0.5, 0.75)).tolist()
     assert course.marks() == [Mark(0, (sorted(one.result.steps for one in swept)[4],))]
+
+
+def test_strength_is_plotted_arriving_rule_by_rule(animat):
+    strengths = portray(load("chain")).strengths
+    arrivals = [
+        min(step for step, strength in strengths[rule].items() if strength > 50) for rule in range(2, 8)
+    ]
+    assert arrivals == sorted(set(arrivals), reverse=True)
+    plain = animat("run", "chain", "--json").json["digest"]
+    assert animat("run", "chain", "--report", "chain.html", "--json").json["digest"] == plain
+    assert all(f"rule {rule}<" in Path("chain.html").read_text() for rule in range(1, 9))
+    assert not portray(load("compass", {"steps": 10})).strengths
