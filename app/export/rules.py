@@ -15,7 +15,7 @@ from animat.cfs.xcs.population.actions import Actions, commanded
 from animat.cfs.xcs.population.figures import Figures
 from animat.cfs.xcs.settings import XcsSettings
 from animat.cfs.xcs.text.notation import Parts, parse
-from animat.files.errors import InputError
+from animat.files.errors import InputError, notice
 
 
 def _words(rule: Rule, file: RuleFile) -> str:
@@ -34,12 +34,16 @@ class HollandRules:
     template = "holland"
 
     def __init__(self, file: RuleFile, layout: Layout) -> None:
-        storage.check_options(file)
-        if file.options.get("economy") == "textbook":
+        options = storage.options_of(file)
+        if options.get("support") == "best":
+            raise InputError("these rules do not add up their bids; run `animat condense` first", file.source)
+        if options.get("impatient") == "yes":
+            notice("the export has no reward, so it will not draw at random when none comes", file.source)
+        if options.get("economy") == "textbook":
             cause = "the textbook's rules choose by chance even when frozen, so they cannot be exported"
             raise InputError(cause, file.source)
         self.layout, self.commanded, self.amounts = layout, list(layout.outputs), list[Real]()
-        self.memory = storage.uses_memory(file)
+        self.memory = options.get("memory") == "yes"
         # The start of the message that gives each command: its effector's tag, then its number.
         self.spellings = [
             layout.tag(tag) + f"{command:0{port.width}b}"

@@ -17,9 +17,6 @@ from animat.cfs.output_interface import HIGHEST
 from animat.files.errors import InputError
 from animat.jit.state import kernel, virtual
 
-UNPAID_DISCOUNT = 0.4  # a step with no reward ages it this much less, so it explores longer where pay is rare
-SHARPEST_AGE = 17  # older, it still wavers between near-equal bids, or it would settle into one safe loop
-
 
 class Holland(System):
     @kernel
@@ -28,6 +25,8 @@ class Holland(System):
         self.match_and_bid()  # steps 2 and 3
         self.auction.hold()
         self.auction.post()
+        if not self.frozen:
+            self.exploration.take_second_look()
         self.awaiting_effectors = True
 
     @kernel
@@ -38,29 +37,30 @@ class Holland(System):
         if not self.frozen:
             self.pay(min(max(reward, -MAX_STRENGTH), MAX_STRENGTH), terminated, truncated)  # step 5
             self.breed()  # step 6
+        self.unpooled.note(reward, terminated or truncated)
         if terminated or truncated:
             self.bus.expire()
         self.size = self.population.count
 
     def begin(self) -> None:
-        """Set the terms on which step 4 draws. With age it explores less, and favours high bids more."""
-        rules, settings, conflict = self.population, self.population.settings, self.output.conflict
         self.journal.listening = self.recording
         if self.journal.listening:
             self.journal.began()
         if self.frozen:
-            conflict.power, conflict.exploration = HIGHEST, 0.0
+            conflict = self.output.conflict
+            conflict.power, conflict.exploration = 0 if self.unpooled.stuck() else HIGHEST, 0.0
             return
         if not self.covered:
             self.cover()
-        age = (rules.clock - UNPAID_DISCOUNT * self.unpaid_steps) / settings.exploration_steps
-        conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * math.sqrt(1 + min(age, SHARPEST_AGE))))
-        conflict.exploration = settings.exploration / (1 + age * age * age)
-        rules.clock += 1
+        self.unpooled.drop()
+        self.exploration.set_terms()
+        self.population.clock += 1
 
     def match_and_bid(self) -> None:
         self.pools.situation.read(self.bus)
         self.pools.collect()
+        if self.unpooled.best_bid:
+            self.unpooled.keep_best_bids(self.pools)
 
     @kernel
     def obey(self) -> None:
@@ -81,7 +81,7 @@ class Holland(System):
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
         if self.journal.listening:
             self.journal.rewarded(reward)
-        self.unpaid_steps += int(reward <= 0)
+        self.exploration.note(reward, terminated or truncated)
         if truncated and not terminated:  # what would have been bid next stands in for the steps cut off
             self.match_and_bid()
         self.brigade.pay(reward, terminated, truncated)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from animat.cfs.holland.classifiers import (
-    BREEDING,
-    COVERING,
     FIRST_STRENGTH,
     MAX_COUNT,
     MAX_STRENGTH,
@@ -22,7 +20,12 @@ from animat.files.errors import InputError, nearest
 
 KIND = "holland"
 FIGURES = ("strength", "uses", "age", "origin", "protected")
-OPTIONS = {"memory": ("yes", "no"), "economy": ("pooled", "textbook")}
+OPTIONS = {
+    "memory": ("yes", "no"),
+    "economy": ("pooled", "textbook"),
+    "impatient": ("yes", "no"),
+    "support": ("sum", "best"),
+}
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ def read_one(rule: Rule, rules: Classifiers) -> Entry:
     return replace(entry, classifier=replace(entry.classifier, conditions=conditions))
 
 
-def check_options(file: RuleFile) -> None:
+def options_of(file: RuleFile) -> dict[str, str]:
+    """How the rules were run."""
     for name, value in file.options.items():
         if name not in OPTIONS:
             raise InputError(f"unknown @option '{name}'; {nearest(name, OPTIONS)}", file.source)
@@ -83,23 +87,21 @@ def check_options(file: RuleFile) -> None:
             raise InputError(
                 f"@option {name} cannot be '{value}'; {nearest(value, OPTIONS[name])}", file.source
             )
+    return (_format_1_options(file) if file.format == 1 else {}) | dict(file.options)
 
 
-def uses_memory(file: RuleFile) -> bool:
-    """Whether the rules were learned with `memory`. A file that does not say so shows it by learned rules."""
-    if "memory" in file.options:
-        return file.options["memory"] == "yes"
-    if (
-        file.layout is None
-        or file.format != 1
-        or any(rule.figures.get("origin") == "random" for rule in file.rules)
-    ):
-        return False
-    learned = (
-        rule for rule in file.rules if rule.figures.get("origin") in (ORIGINS[COVERING], ORIGINS[BREEDING])
-    )
-    ports = (file.layout.port_of(parse(rule).action) for rule in learned)
-    return any(port and port.role == "internal" for port in ports)
+def _format_1_options(file: RuleFile) -> dict[str, str]:
+    """Format 1 had no options. They follow from the rules, and from the defaults that their world had."""
+    layout, origins = file.layout, [rule.figures.get("origin") for rule in file.rules]
+    learned = [rule for rule, origin in zip(file.rules, origins) if origin in ("covering", "breeding")]
+    if layout is None or not learned or "random" in origins:  # a program, or the textbook's rules
+        return {}
+    ports = (layout.port_of(parse(rule).action) for rule in learned)
+    options = {"memory": "yes"} if any(port and port.role == "internal" for port in ports) else {}
+    detectors = {port.name for port in layout.inputs}
+    if "neighbours" in detectors:  # a maze
+        return options or {"support": "best"}
+    return options if "corridor" in detectors else options | {"impatient": "yes"}
 
 
 def bid_of(entry: Entry, layout: Layout, bid_ratio: float = 0.1) -> float:
@@ -162,10 +164,10 @@ def rule_at(rules: Classifiers, slot: int, comments: Mapping[int, str]) -> Rule:
     return Rule(text_of(rules, slot), figures, comments.get(number, ""), number)
 
 
-def as_file(rules: Classifiers, comments: Mapping[int, str]) -> RuleFile:
+def as_file(rules: Classifiers, comments: Mapping[int, str], options: dict[str, str]) -> RuleFile:
     """The rules in order of birth, with their comments by id."""
     slots = [slot for slot in np.argsort(rules.id).tolist() if rules.id[slot] != VACANT]
-    options = {"memory": "yes"} if rules.memory else {}
+    options = options | ({"memory": "yes"} if rules.memory else {})
     options |= {} if rules.settings.pooled else {"economy": "textbook"}
     listed = tuple(rule_at(rules, slot, comments) for slot in slots)
     return RuleFile(KIND, listed, rules.tags.layout, options=options)

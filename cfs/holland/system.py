@@ -16,6 +16,7 @@ from animat.cfs.holland.discovery.covering import default_rules
 from animat.cfs.holland.discovery.genetic import NicheGenetics
 from animat.cfs.holland.discovery.textbook import BlindGenetics
 from animat.cfs.holland.discovery.turnover import Discovery, Turnover
+from animat.cfs.holland.exploration import Exploration
 from animat.cfs.holland.notation import MAX_CONDITIONS
 from animat.cfs.holland.observer import Observer
 from animat.cfs.holland.records.journal import Journal
@@ -25,16 +26,16 @@ from animat.cfs.holland.storage import (
     KIND,
     Entry,
     as_file,
-    check_options,
     fill,
+    options_of,
     put,
     read_entries,
     read_one,
     rule_at,
-    uses_memory,
     write,
 )
 from animat.cfs.holland.tags import Tags
+from animat.cfs.holland.unpooled import Unpooled
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import MAX_RULES, Rule, RuleFile
 from animat.files.errors import InputError
@@ -45,7 +46,7 @@ from animat.jit.state import exclusive, virtual
 
 class System(Controller):
     # The last part is the first to be restored.
-    saved = ("stream", "brigade", "population", "covered", "unpaid_steps")
+    saved = ("stream", "unpooled", "exploration", "brigade", "population", "covered")
 
     stream: Stream
     population: Classifiers
@@ -54,7 +55,8 @@ class System(Controller):
     brigade: Brigade
     discovery: Discovery
     journal: Observer
-    unpaid_steps: int  # of learning, with no positive reward
+    exploration: Exploration
+    unpooled: Unpooled
     covered: bool  # the default rules have been made
     awaiting_effectors: bool  # messages have been posted, and it is not yet known which were obeyed
 
@@ -72,6 +74,7 @@ class System(Controller):
             raise InputError("Holland's rules choose among commands, and no effector of this robot has any")
         self.settings, self.tags, self.stream = settings, tags or Tags(bus.layout), stream
         self.output.conflict.stream = stream
+        self.unpooled = Unpooled()
         self.comments: dict[int, str] = {}  # by id
         self.places = settings.places or max(USUAL_PLACES, self.tags.commands + bus.detectors + 1)
         bus.resize(self.places + self.tags.internal + spare, self.tags.length)
@@ -85,6 +88,7 @@ class System(Controller):
         """Make the parts, all empty."""
         settings = self.settings
         self.population = Classifiers(settings, self.tags, capacity, conditions, memory)
+        self.exploration = Exploration(self.population, self.output.conflict)
         self.pools = Pools(self.population, self.bus)
         self.auction = Auction(self.pools, self.output, self.places, self.stream)
         self.journal = self._journal = Journal(self.auction)
@@ -107,23 +111,24 @@ class System(Controller):
         return self._journal.record()
 
     def rules(self) -> RuleFile:
-        return as_file(self.population, self.comments)
+        return as_file(self.population, self.comments, self.unpooled.options())
 
     def load(self, rules: RuleFile) -> None:
         """Replace the rules. Learning goes on from the age of the oldest."""
         rules = rules.for_robot(KIND, self.tags.layout)
         entries = read_entries(rules, self.tags.length)
         conditions = len(entries[0].classifier.conditions) if entries else self.population.conditions
-        check_options(rules)
-        memory = uses_memory(rules) if self.settings.memory is None else self.settings.memory
+        options = options_of(rules)
+        memory = options.get("memory") == "yes" if self.settings.memory is None else self.settings.memory
         self._assemble(max(self.settings.max_rules, len(entries)), conditions, memory)
         self.fill(entries)
+        self.unpooled.adopt(options)
         self.comments = {number: rule.comment for number, rule in enumerate(rules.rules, 1) if rule.comment}
 
     def fill(self, entries: Sequence[Entry]) -> None:
         """Replace the rules with checked ones, which fit the rule list as it is."""
         fill(self.population, entries)
-        self.unpaid_steps = 0
+        self.exploration.forget()
         for past in self.brigade.rounds:
             past.forget()
         self.bus.posters.fill(NO_RULE)
@@ -230,7 +235,6 @@ class System(Controller):
         self._journal.forget()
 
     def restored(self) -> None:
-        self.check("unpaid_steps", 0, self.population.clock)
         self.awaiting_effectors = False
         for holder in (self.bus, *(past.situation for past in self.brigade.rounds)):
             holder.check("posters", NO_RULE, self.population.capacity - 1)
@@ -242,4 +246,6 @@ class System(Controller):
             self.bus.append(kept, row, 0.0, NO_RULE)
         for name in ("population.strength", "population.uses"):
             old[name] = np.pad(old[name], (0, -len(old[name]) % WORD))
+        old["unpooled.impatient"] = bool(old["tuning.patience"] and old["population.uses"].any())
+        old["unpooled.best_bid"] = old["tuning.best_bid_decides"]
         old["memo"] = old["memo"] | {"memory": old["tuning.memory"]}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from animat.cfs.holland.notation import parse
-from animat.cfs.holland.storage import KIND, read_entries, uses_memory
+from animat.cfs.holland.storage import KIND, options_of, read_entries
 from animat.cfs.layout import Layout
 from animat.cfs.pittsburgh.genes import Genome, Operators, bred
 from animat.cfs.pittsburgh.settings import PittsburghSettings
@@ -26,7 +26,7 @@ class Breeder:
     ) -> None:
         self.settings, self.layout, self.stream = settings, layout, stream
         start = start.for_robot(KIND, layout)
-        self.memory = memory = uses_memory(start) if memory is None else memory
+        self.memory = memory = options_of(start).get("memory") == "yes" if memory is None else memory
         entries = read_entries(start, layout.length)
         self.protected = tuple(entry for entry in entries if entry.protected)
         given = tuple(bred(entry.classifier, entry.strength) for entry in entries if not entry.protected)
