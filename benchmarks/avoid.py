@@ -1,7 +1,7 @@
 """Learning on `avoid`, against xcsf steering a Box2D robot in the same room with the same beams.
 
-Both get the same 18 bits, three commands and rewards. A run is 20,000 steps from no rules. xcsf is timed with
-room for 400 rules, as we have, and with its own default of 2,000.
+Both get the same 18 bits, three commands and rewards. A run is 20,000 steps from no rules. Both have the same
+limit on rules: our default, which is close to xcsf's 2,000, and two smaller ones.
 """
 
 import math
@@ -16,7 +16,8 @@ from table import Row
 from animat.interfaces.plugins import Detector, register
 from animat.scenarios import Simulation, load
 
-SEEDS, STEPS, FILLING = range(5), 20_000, 100_000
+SEEDS, STEPS, FILLING = range(5), 20_000, 60_000
+LIMITS = (2048, 1024, 400)
 NEAR, VERY_NEAR, NOISE = 0.35, 0.12, 0.02
 FORWARD = 0
 
@@ -70,7 +71,7 @@ def encode(ranges, command, bumped):
     return np.array([*ring, command == 0, command == 1, command == 2, bumped], float)
 
 
-def their_cost(seed, rules=400):
+def their_cost(seed, rules):
     robot, noise = twin(simulation(seed)), random.Random(seed)
     learner = xcsf.XCS(
         x_dim=18,
@@ -109,26 +110,23 @@ def median_cost(keys=None, warm_up=0):
     return np.median([our_cost(seed, keys, warm_up) for seed in SEEDS], axis=0)
 
 
-def measure() -> list[Row]:
-    costs = [(our_cost(seed)[0], their_cost(seed), their_cost(seed, 2000)) for seed in SEEDS]
-    ours, theirs, roomy = np.median(costs, axis=0)
-    plugged, _ = median_cost({"robot.detectors": ["ring", "body", "half"]})
-    few, some = median_cost({"controller.holland.max_rules": 400}, FILLING)
-    many, more = median_cost({"controller.holland.max_rules": 4000}, FILLING)
-    assert more >= 9.9 * some, "the longer list did not fill"
-    peer = f"xcsf (400 rules) with Box2D, {theirs * 1e6:.0f} µs"
-    return [
-        row("learning on `avoid`", ours, peer, theirs / ours, 100),
-        row(
-            "learning on `avoid`",
-            ours,
-            f"xcsf (2,000 rules) with Box2D, {roomy * 1e6:.0f} µs",
-            roomy / ours,
-            100,
-        ),
-        row("the same with a plain-Python detector", plugged, peer, theirs / plugged, 5),
-        row("4,000 rules", many, f"400 rules, {few * 1e9:.0f} ns", many / few, 5, at_most=True),
-    ]
+def limited(rules):
+    return {"controller.holland.max_rules": rules}
+
+
+def measure():
+    for limit in LIMITS:
+        costs = [(*our_cost(seed, limited(limit)), their_cost(seed, limit)) for seed in SEEDS]
+        ours, rules, theirs = np.median(costs, axis=0)
+        work = f"learning on `avoid`, room for {limit:,} rules ({rules:,.0f} in use)"
+        peer = f"xcsf with Box2D, {theirs * 1e6:.0f} µs"
+        yield row(work, ours, peer, theirs / ours, 150)
+    plugged, _ = median_cost(limited(limit) | {"robot.detectors": ["ring", "body", "half"]})
+    yield row("the last, with a plain-Python detector", plugged, peer, theirs / plugged, 5)
+    crowded = {"controller.holland.fee": 0, "controller.holland.breeding": 0.5}  # so that the lists fill
+    (few, some), (many, more) = (median_cost(limited(limit) | crowded, FILLING) for limit in (400, 4000))
+    work, against = f"a list of {more:,.0f} rules", f"{some:,.0f} rules, {few * 1e9:,.0f} ns"
+    yield row(work, many, against, many / few, more / some / 2, at_most=True)
 
 
 def row(work, seconds, *rest, **options):

@@ -50,6 +50,15 @@ def cost_of(name, keys, **files):
     return Row(name, ours, f"without: {against}", sum(extra) / sum(plain), 1.1, at_most=True)
 
 
+def many_events():
+    def loading_and_running(count):
+        events = [{"at": 5 * n, "do": "move", "name": "post", "to": [3, 3.1]} for n in range(count)]
+        return seconds(lambda: run(load("avoid", ROOM | {"events": events, "steps": 5 * count})), 3)
+
+    few, many = loading_and_running(400), loading_and_running(4000)
+    return Row("4,000 timed events", f"{many:.2f} s", f"400, {few:.3f} s", many / few, 12, at_most=True)
+
+
 def wall_seconds(command, **environment):
     start = time.perf_counter()
     subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
@@ -73,4 +82,4 @@ def measure():
     rows = [cost_of(name, keys) for name, keys in EXTRAS.items()]
     with tempfile.TemporaryDirectory() as folder:
         rows.append(cost_of(f"a checkpoint after {STEPS:,} steps", {}, checkpoint=Path(folder, "saved")))
-    return rows + start_up()
+    return [*rows, many_events(), *start_up()]

@@ -13,15 +13,18 @@ TOPICS = (
     "avoid",
     "simulator",
     "errands",
+    "courses",
     "xcs_speed",
     "gym_arena",
     "jaxnav",
     "against_deep_rl",
     "evaluation",
     "overheads",
+    "pittsburgh",
     "viewer",
     "sweeps",
 )
+LIBRARIES = ("numba", "xcsf", "Box2D", "ir-sim", "jaxmarl", "jax", "stable-baselines3", "torch")
 
 
 def main():
@@ -30,7 +33,7 @@ def main():
     topics = parser.parse_args().topics or TOPICS
     if unknown := set(topics) - set(TOPICS):
         parser.error(f"unknown topic {unknown.pop()}")
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numba", "xcsf", "Box2D", "ir-sim"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}\n")
     print("| Work | Animat | Against | Ratio | Target | Met |\n|---|---|---|--:|---|---|")
     for topic in topics:

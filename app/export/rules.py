@@ -37,8 +37,11 @@ class HollandRules:
         options = storage.options_of(file)
         if options.get("support") == "best":
             raise InputError("these rules do not add up their bids; run `animat condense` first", file.source)
-        if options.get("impatient") == "yes":
-            notice("the export has no reward, so it will not draw at random when none comes", file.source)
+        if options.get("support") == "drawn":
+            notice(
+                "the export adds up every bid, where the simulator draws a few, so it may choose otherwise",
+                file.source,
+            )
         if options.get("economy") == "textbook":
             cause = "the textbook's rules choose by chance even when frozen, so they cannot be exported"
             raise InputError(cause, file.source)

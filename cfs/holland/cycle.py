@@ -13,6 +13,7 @@ import math
 
 from animat.cfs.holland.classifiers import MAX_STRENGTH
 from animat.cfs.holland.system import System
+from animat.cfs.holland.unpooled import SUM
 from animat.cfs.output_interface import HIGHEST
 from animat.files.errors import InputError
 from animat.jit.state import kernel, virtual
@@ -37,7 +38,6 @@ class Holland(System):
         if not self.frozen:
             self.pay(min(max(reward, -MAX_STRENGTH), MAX_STRENGTH), terminated, truncated)  # step 5
             self.breed()  # step 6
-        self.unpooled.note(reward, terminated or truncated)
         if terminated or truncated:
             self.bus.expire()
         self.size = self.population.count
@@ -47,20 +47,19 @@ class Holland(System):
         if self.journal.listening:
             self.journal.began()
         if self.frozen:
-            conflict = self.output.conflict
-            conflict.power, conflict.exploration = 0 if self.unpooled.stuck() else HIGHEST, 0.0
+            self.output.conflict.power, self.output.conflict.exploration = HIGHEST, 0.0
             return
         if not self.covered:
             self.cover()
-        self.unpooled.drop()
+        self.unpooled.support = SUM
         self.exploration.set_terms()
         self.population.clock += 1
 
     def match_and_bid(self) -> None:
         self.pools.situation.read(self.bus)
         self.pools.collect()
-        if self.unpooled.best_bid:
-            self.unpooled.keep_best_bids(self.pools)
+        if self.unpooled.support != SUM:
+            self.unpooled.bid_again()
 
     @kernel
     def obey(self) -> None:

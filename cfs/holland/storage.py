@@ -14,18 +14,14 @@ from animat.cfs.holland.classifiers import (
     Classifiers,
 )
 from animat.cfs.holland.notation import Classifier, Condition, parse
+from animat.cfs.holland.unpooled import SUPPORTS
 from animat.cfs.layout import Layout
 from animat.cfs.rulefile import Figure, Rule, RuleFile
 from animat.files.errors import InputError, nearest
 
 KIND = "holland"
 FIGURES = ("strength", "uses", "age", "origin", "protected")
-OPTIONS = {
-    "memory": ("yes", "no"),
-    "economy": ("pooled", "textbook"),
-    "impatient": ("yes", "no"),
-    "support": ("sum", "best"),
-}
+OPTIONS = {"memory": ("yes", "no"), "economy": ("pooled", "textbook"), "support": SUPPORTS}
 
 
 @dataclass(frozen=True)
@@ -97,11 +93,16 @@ def _format_1_options(file: RuleFile) -> dict[str, str]:
     if layout is None or not learned or "random" in origins:  # a program, or the textbook's rules
         return {}
     ports = (layout.port_of(parse(rule).action) for rule in learned)
-    options = {"memory": "yes"} if any(port and port.role == "internal" for port in ports) else {}
-    detectors = {port.name for port in layout.inputs}
-    if "neighbours" in detectors:  # a maze
-        return options or {"support": "best"}
-    return options if "corridor" in detectors else options | {"impatient": "yes"}
+    if any(port and port.role == "internal" for port in ports):
+        return {"memory": "yes"}
+    return {"support": format_1_support(layout)}
+
+
+def format_1_support(layout: Layout) -> str:
+    """The maze and the multiplexer had defaults of their own. Their detectors' names give them away."""
+    return {"neighbours": "best", "problem": "sum"}.get(
+        layout.inputs[0].name if layout.inputs else "", "drawn"
+    )
 
 
 def bid_of(entry: Entry, layout: Layout, bid_ratio: float = 0.1) -> float:
@@ -164,10 +165,11 @@ def rule_at(rules: Classifiers, slot: int, comments: Mapping[int, str]) -> Rule:
     return Rule(text_of(rules, slot), figures, comments.get(number, ""), number)
 
 
-def as_file(rules: Classifiers, comments: Mapping[int, str], options: dict[str, str]) -> RuleFile:
+def as_file(rules: Classifiers, comments: Mapping[int, str], support: str) -> RuleFile:
     """The rules in order of birth, with their comments by id."""
     slots = [slot for slot in np.argsort(rules.id).tolist() if rules.id[slot] != VACANT]
-    options = options | ({"memory": "yes"} if rules.memory else {})
+    options = {"memory": "yes"} if rules.memory else {}
+    options |= {} if support == "sum" else {"support": support}
     options |= {} if rules.settings.pooled else {"economy": "textbook"}
     listed = tuple(rule_at(rules, slot, comments) for slot in slots)
     return RuleFile(KIND, listed, rules.tags.layout, options=options)

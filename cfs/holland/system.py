@@ -27,6 +27,7 @@ from animat.cfs.holland.storage import (
     Entry,
     as_file,
     fill,
+    format_1_support,
     options_of,
     put,
     read_entries,
@@ -35,7 +36,7 @@ from animat.cfs.holland.storage import (
     write,
 )
 from animat.cfs.holland.tags import Tags
-from animat.cfs.holland.unpooled import Unpooled
+from animat.cfs.holland.unpooled import SUPPORTS, Unpooled
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import MAX_RULES, Rule, RuleFile
 from animat.files.errors import InputError
@@ -74,7 +75,6 @@ class System(Controller):
             raise InputError("Holland's rules choose among commands, and no effector of this robot has any")
         self.settings, self.tags, self.stream = settings, tags or Tags(bus.layout), stream
         self.output.conflict.stream = stream
-        self.unpooled = Unpooled()
         self.comments: dict[int, str] = {}  # by id
         self.places = settings.places or max(USUAL_PLACES, self.tags.commands + bus.detectors + 1)
         bus.resize(self.places + self.tags.internal + spare, self.tags.length)
@@ -90,6 +90,7 @@ class System(Controller):
         self.population = Classifiers(settings, self.tags, capacity, conditions, memory)
         self.exploration = Exploration(self.population, self.output.conflict)
         self.pools = Pools(self.population, self.bus)
+        self.unpooled = Unpooled(self.pools, self.stream)
         self.auction = Auction(self.pools, self.output, self.places, self.stream)
         self.journal = self._journal = Journal(self.auction)
         self.brigade = (PooledBrigade if settings.pooled else TextbookBrigade)(self.auction, self.journal)
@@ -111,7 +112,7 @@ class System(Controller):
         return self._journal.record()
 
     def rules(self) -> RuleFile:
-        return as_file(self.population, self.comments, self.unpooled.options())
+        return as_file(self.population, self.comments, SUPPORTS[self.unpooled.support])
 
     def load(self, rules: RuleFile) -> None:
         """Replace the rules. Learning goes on from the age of the oldest."""
@@ -122,7 +123,7 @@ class System(Controller):
         memory = options.get("memory") == "yes" if self.settings.memory is None else self.settings.memory
         self._assemble(max(self.settings.max_rules, len(entries)), conditions, memory)
         self.fill(entries)
-        self.unpooled.adopt(options)
+        self.unpooled.support = SUPPORTS.index(options.get("support", "sum"))
         self.comments = {number: rule.comment for number, rule in enumerate(rules.rules, 1) if rule.comment}
 
     def fill(self, entries: Sequence[Entry]) -> None:
@@ -246,6 +247,6 @@ class System(Controller):
             self.bus.append(kept, row, 0.0, NO_RULE)
         for name in ("population.strength", "population.uses"):
             old[name] = np.pad(old[name], (0, -len(old[name]) % WORD))
-        old["unpooled.impatient"] = bool(old["tuning.patience"] and old["population.uses"].any())
-        old["unpooled.best_bid"] = old["tuning.best_bid_decides"]
+        if self.settings.pooled and old["population.uses"].any() and not old["tuning.memory"]:
+            old["unpooled.support"] = SUPPORTS.index(format_1_support(self.bus.layout))
         old["memo"] = old["memo"] | {"memory": old["tuning.memory"]}

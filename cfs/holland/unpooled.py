@@ -1,50 +1,61 @@
 """Frozen rules that were learned before bids were pooled, as those of a format 1 file were.
 
-Each of them guesses the whole payoff alone, so they drive well only under the terms that they were learned
-with. A rule file states those as options. The first step of learning drops them.
+Each of them guesses the whole payoff alone, so adding up all their bids can make them drive badly. Their
+file's `support` option says how a command got its bid. The first step of learning drops it.
 """
-
-from collections.abc import Mapping
 
 from animat.cfs.holland.bidding import Pools
 from animat.cfs.holland.bitmaps import NO_MORE, next_member
-from animat.jit.state import State
+from animat.jit.arrays import Floats, Ints, floats, ints
+from animat.jit.portable import log
+from animat.jit.random import Stream
+from animat.jit.state import State, kernel, virtual
 
-PATIENCE = 24  # steps
+SUPPORTS = ("sum", "best", "drawn")
+SUM, BEST, DRAWN = range(3)
+PLACES = 8  # for rules that are drawn
 
 
 class Unpooled(State):
-    saved = ("impatient", "best_bid", "wait")
+    saved = ("support",)
 
-    impatient: bool  # after PATIENCE steps with no reward, commands are drawn evenly, to get out of a rut
-    best_bid: bool  # a command has the highest of its rules' bids, not their sum
-    wait: int  # steps since a reward
+    pools: Pools
+    stream: Stream
+    support: int
+    winners: Ints
+    ranks: Floats
 
-    def adopt(self, options: Mapping[str, str]) -> None:
-        self.impatient, self.best_bid = options.get("impatient") == "yes", options.get("support") == "best"
-        self.wait = 0
+    def __init__(self, pools: Pools, stream: Stream) -> None:
+        self.pools, self.stream, self.winners, self.ranks = pools, stream, ints(PLACES), floats(PLACES)
 
-    def options(self) -> dict[str, str]:
-        return ({"impatient": "yes"} if self.impatient else {}) | (
-            {"support": "best"} if self.best_bid else {}
-        )
-
-    def drop(self) -> None:
-        self.impatient = self.best_bid = False
-
-    def note(self, reward: float, ended: bool) -> None:
-        self.wait = self.wait + 1 if self.impatient and reward <= 0 and not ended else 0
-
-    def stuck(self) -> bool:
-        return self.wait > PATIENCE
-
-    def keep_best_bids(self, pools: Pools) -> None:
-        rules, matcher = pools.rules, pools.rules.matcher
+    @virtual
+    @kernel
+    def bid_again(self) -> None:
+        """Give each command its highest single bid, or the sum of those among a few that are drawn by bid."""
+        pools, rules, matcher = self.pools, self.pools.rules, self.pools.rules.matcher
         for command in range(rules.tags.commands):
             pools.bid[command] = 0.0
+        for place in range(PLACES):
+            self.winners[place], self.ranks[place] = NO_MORE, 0.0
         rule = next_member(matcher.satisfied, matcher.words, 0)
         while rule != NO_MORE:
             command = rules.group(rule)
-            if command < rules.tags.commands:
+            if command < rules.tags.commands and self.support == BEST:
                 pools.bid[command] = max(pools.bid[command], rules.bid[rule])
+            elif command < rules.tags.commands:
+                self.enter(rule)
             rule = next_member(matcher.satisfied, matcher.words, rule + 1)
+        for rule in self.winners:
+            if rule != NO_MORE:
+                pools.bid[rules.group(rule)] += rules.bid[rule]
+
+    def enter(self, rule: int) -> None:
+        """Those with the highest bids over an exponential deviate are a draw in proportion to bid."""
+        rank, lowest = self.pools.rules.bid[rule] / (1e-300 - log(1 - self.stream.uniform())), 0
+        for place in range(PLACES):
+            lowest = place if self.ranks[place] < self.ranks[lowest] else lowest
+        if rank > self.ranks[lowest]:
+            self.winners[lowest], self.ranks[lowest] = rule, rank
+
+    def restored(self) -> None:
+        self.check("support", SUM, DRAWN)

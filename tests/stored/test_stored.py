@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from animat.cfs.rulefile import read_rules
-from animat.scenarios import Simulation, load
+from animat.scenarios import Simulation, load, run
 from animat.scenarios.checkpoint import Checkpoint
 
 SCENARIOS = sorted(Path(__file__).parent.glob("format-*/*.yaml"))
@@ -43,3 +43,17 @@ def test_a_rule_file_opens_whole(path):
     for agent, rules in rules_of(Simulation(load(path)), path):
         agent.controller.load(rules)
         assert listed(agent.controller.rules()) == listed(rules)
+
+
+@pytest.mark.parametrize(
+    ("name", "metric", "then"), [("forage", "food", 74), ("woods", "steps_to_food", 2.2)]
+)
+def test_rules_of_format_1_drive_as_they_did_and_ignore_the_reward(name, metric, then, tmp_path):
+    """`then` is what release 0.1 got from them. With their bids simply added up, they get 8 and 9."""
+    keys = {"seed": 1, "steps": 5000, "expect": [], "controller.freeze": True}
+    old, saved = Path(__file__).with_name("format-1") / f"{name}.rules", tmp_path / "saved.rules"
+    first = run(load(name, keys | {"controller.rules": old}), save_rules=saved).agents[0]
+    assert first.totals[metric] == pytest.approx(then, rel=0.3)
+    unpaid = {"robot.reward.food": 0}
+    again = run(load(name, keys | unpaid | {"controller.rules": saved})).agents[0]
+    assert (again.pose, again.totals[metric]) == (first.pose, first.totals[metric])
