@@ -27,7 +27,7 @@ class Holland(System):
         self.auction.hold()
         self.auction.post()
         if not self.frozen:
-            self.exploration.take_second_look()
+            self.exploration.retry_after_setback()
         self.awaiting_effectors = True
 
     @kernel
@@ -80,7 +80,7 @@ class Holland(System):
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
         if self.journal.listening:
             self.journal.rewarded(reward)
-        self.exploration.note(reward, terminated or truncated)
+        self.exploration.note(reward)
         if truncated and not terminated:  # what would have been bid next stands in for the steps cut off
             self.match_and_bid()
         self.brigade.pay(reward, terminated, truncated)

@@ -2,51 +2,58 @@
 
 import math
 
-from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
 from animat.cfs.output_interface import Conflict
 from animat.jit.state import State
 
 UNPAID_DISCOUNT = 0.4  # a step with no reward ages it this much less, so it explores longer where pay is rare
-OLD = 17  # the age, in `exploration_steps`, at which draws grow no sharper and second looks begin
-SECOND_LOOK, SOFT_POWER = 0.03, 10  # the chance of a softer draw, and its power
+SHARPEST_AGE = 17  # older, it still wavers between near-equal bids, which keeps it from one fixed round
+PAY_RATE = 0.0003  # of the running mean of positive rewards
+FORGETTING = 0.00001  # the share of the best such mean that is forgotten in each step
+SETBACK = 0.7  # of that best
+RETRYING = 0.04  # of `exploration`: the least chance of an even draw during a setback
 
 
 class Exploration(State):
-    saved = ("unpaid_steps", "habit_pays")
+    """It explores less with age, and more again after a setback.
+
+    A command that is never chosen keeps its old bid. One heavy fine can ruin a good general rule, and the
+    robot would then keep to a poor habit for ever, had it no way to notice that it used to earn more.
+    """
+
+    saved = ("unpaid_steps", "usual_pay", "best_pay")
 
     rules: Classifiers
     conflict: Conflict
     unpaid_steps: int  # of learning, with no positive reward
-    habit_pays: bool  # it is old, and the last step was rewarded in an episode that goes on
+    usual_pay: float
+    best_pay: float
 
     def __init__(self, rules: Classifiers, conflict: Conflict) -> None:
         self.rules, self.conflict = rules, conflict
 
-    def age(self) -> float:
-        return (
-            self.rules.clock - UNPAID_DISCOUNT * self.unpaid_steps
-        ) / self.rules.settings.exploration_steps
-
     def set_terms(self) -> None:
-        """With age it draws evenly less often, and favours high bids more."""
-        settings, age = self.rules.settings, self.age()
+        settings = self.rules.settings
+        age = (self.rules.clock - UNPAID_DISCOUNT * self.unpaid_steps) / settings.exploration_steps
         self.conflict.exploration = settings.exploration / (1 + age * age * age)
-        self.conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * math.sqrt(1 + min(age, OLD))))
+        sharpening = math.sqrt(1 + min(age, SHARPEST_AGE))
+        self.conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * sharpening))
 
-    def take_second_look(self) -> None:
-        """A command that is never chosen keeps its old bid, so a loop that pays a little could last for ever.
+    def retry_after_setback(self) -> None:
+        """This comes after memory has drawn: forgetting at random would only prolong the setback."""
+        if self.usual_pay < SETBACK * self.best_pay:
+            least = RETRYING * self.rules.settings.exploration
+            self.conflict.exploration = max(self.conflict.exploration, least)
 
-        A softer draw tries such commands again, but not those whose bids say that they are dangerous.
-        """
-        if self.habit_pays and self.conflict.stream.chance(SECOND_LOOK):
-            self.conflict.power = min(self.conflict.power, SOFT_POWER)
-
-    def note(self, reward: float, ended: bool) -> None:
+    def note(self, reward: float) -> None:
         self.unpaid_steps += int(reward <= 0)
-        self.habit_pays = self.age() > OLD and reward > 0 and not ended
+        self.usual_pay += PAY_RATE * (max(reward, 1e-200) - self.usual_pay)  # underflow would be very slow
+        self.best_pay = max(self.usual_pay, self.best_pay * (1 - FORGETTING))
 
     def forget(self) -> None:
-        self.unpaid_steps, self.habit_pays = 0, False
+        self.unpaid_steps, self.usual_pay, self.best_pay = 0, 0.0, 0.0
 
     def restored(self) -> None:
         self.check("unpaid_steps", 0, self.rules.clock)
+        self.check("usual_pay", 0, MAX_STRENGTH)
+        self.check("best_pay", 0, MAX_STRENGTH)
