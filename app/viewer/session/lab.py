@@ -50,6 +50,7 @@ class Lab:
         self.helping = self.shows_bits = False
         self.tab = ""
         self._job: tuple[Future[Any], Callable[[Any], None]] | None = None
+        self._dropped = False  # the latest change dropped some that were made at later steps
         self._undone: list[_Version] = []
         self._done: list[_Version] = []
 
@@ -64,6 +65,11 @@ class Lab:
     def say(self, notice: str, refused: bool = False) -> None:
         self.refused = refused
         self.notice, self.notice_until = " ".join(notice.split()), time.perf_counter() + 5 + len(notice) / 15
+
+    def confirm(self, notice: str = "") -> None:
+        """Say what the latest change did, without hiding that it dropped others."""
+        dropped = " The changes made at later steps are dropped. Undo brings them back."
+        self.say(notice + dropped * self._dropped)
 
     def ask(self, title: str, text: str, answer: Callable[[str], object]) -> None:
         self.question, self.notice = Question(title, text, answer), ""
@@ -172,12 +178,12 @@ class Lab:
         figures = self.session.member.robot.reward.model_dump().values()
         amount = max((abs(figure) for figure in figures if type(figure) in (int, float)), default=0) or 1
         self.edit_robot("reward" if sign > 0 else "punish", "reward", amount=sign * amount)
-        self.say(f"The next step's reward gets {self.session.agent.bonus:+g}.")
+        self.confirm(f"The next step's reward gets {self.session.agent.bonus:+g}.")
 
     def toggle_frozen(self) -> None:
         action = "unfreeze" if self.session.agent.controller.frozen else "freeze"
         self.edit_robot(action, action)
-        self.say("Learning is frozen." if action == "freeze" else "Learning goes on.")
+        self.confirm("Learning is frozen." if action == "freeze" else "Learning goes on.")
 
     def _edit(self, sessions: Sequence[Session], edits: Sequence[Edit]) -> None:
         if any(session.simulation.steps != self.steps or not session.replay.begun for session in sessions):
@@ -193,8 +199,9 @@ class Lab:
                     self._take(before)
                 raise
         self._done, self._undone = [*self._done[-MOST_UNDONE:], before], []
-        if later:
-            self.say("The changes made at later steps are dropped. Undo brings them back.")
+        self._dropped = later > 0
+        if self._dropped:
+            self.confirm()
 
     @property
     def can_undo(self) -> bool:

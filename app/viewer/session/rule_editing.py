@@ -49,7 +49,7 @@ def switch_off(lab: Lab, rule: Rule) -> None:
     line = str(dataclasses.replace(rule, comment=""))
     _edit(lab, "rule off", "remove_rule", switched=line, number=rule.id)
     lab.session.selected = None
-    lab.say(f"Rule {rule.id} is off. It waits at the top of the table, to be switched on again.")
+    lab.confirm(f"Rule {rule.id} is off. It waits at the top of the table, to be switched on again.")
 
 
 def switch_on(lab: Lab, line: str) -> None:
@@ -78,7 +78,7 @@ def load_file(lab: Lab, path: Path) -> None:
     """The event holds the file's text, so that editing the file again does not change the past."""
     _edit(lab, "load rules", "load_rules", name=path.name, text=read_text(path.expanduser(), MAX_BYTES))
     lab.session.rule_file, lab.session.selected = path, None
-    lab.say(f"Loaded {lab.session.agent.controller.size:,} rules from {path}.")
+    lab.confirm(f"Loaded {lab.session.agent.controller.size:,} rules from {path}.")
 
 
 def _edit(lab: Lab, label: str, action: str, /, **keys: Any) -> None:
