@@ -18,7 +18,10 @@ from animat.cfs.layout import accepts
 class HollandView(View):
     shows_births = True
     worth = "strength"
-    sliders = ("exploration", "sharpness", "discount", "learning_rate", "breeding", "crossover", "bid_ratio")
+    sliders = (
+        *("exploration", "exploration_steps", "sharpness", "discount", "learning_rate"),
+        *("breeding", "crossover", "mutation", "bid_ratio", "allowance"),
+    )
 
     def rules(self) -> RuleList:
         return rule_list_by_slot(cast(Holland, self.controller), self.wording)
@@ -49,6 +52,9 @@ class HollandView(View):
             )
             for birth in record.births
         ]
+
+    def removed(self, cycle: Cycle) -> dict[int, str]:
+        return {death.rule: death.text for death in cycle.record.deaths}
 
     def _place(self, text: str, position: int) -> int:
         """From a position among whole conditions to one among the patterns, which have no padding."""

@@ -1,7 +1,7 @@
 """A learner's rules at one time. Figures are copied as arrays, and only rules on show are put in words."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -20,6 +20,9 @@ class RuleList:
     columns: dict[str, NDArray[Any]]  # the first says how much a rule decides
     rule_in: Callable[[int], Rule | None]  # None if the slot's rule has been removed since
     wording: Callable[[str], Wording]
+    removed: dict[int, str] = field(
+        default_factory=dict
+    )  # the text of rules removed since, where it is known
 
     @cached_property
     def size(self) -> int:
@@ -34,7 +37,8 @@ class RuleList:
 
     def words(self, slot: int) -> Wording:
         rule = self.rule_in(slot)
-        return self.wording(rule.text) if rule else GONE
+        text = rule.text if rule else self.removed.get(int(self.ids[slot]))
+        return self.wording(text) if text else GONE
 
     def cell(self, column: str, slot: int) -> str:
         value = self.columns[column][slot]

@@ -44,6 +44,10 @@ class View:
     def births(self, cycle: Cycle) -> list[Birth]:
         return []
 
+    def removed(self, cycle: Cycle) -> dict[int, str]:
+        """The text of each rule that the cycle removed, by its number."""
+        return {}
+
     def flow(self, cycle: Cycle) -> Flow:
         return self.general_flow(cycle)
 

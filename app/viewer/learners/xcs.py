@@ -66,6 +66,9 @@ class XcsView(View):
             for birth in record.born
         ]
 
+    def removed(self, cycle: Cycle) -> dict[int, str]:
+        return {death.rule: death.text for death in cycle.record.died}
+
     def flow(self, cycle: Cycle) -> Flow:
         record: XcsRecord = cycle.record
         before, after = cycle.rules_before or self.rules(), cycle.rules_after or self.rules()

@@ -50,6 +50,9 @@ class RuleCard(Panel):
         seen = {
             partner.rule: partner.words for pool in (flow.pools if flow else ()) for partner in pool.partners
         }
+        if flow and (cycle := self.session.cycle) and cycle.rules_before:
+            wording = cycle.rules_before.wording
+            seen |= {rule: wording(text) for rule, text in cycle.rules_before.removed.items()}
         for birth in self.session.births:
             seen |= {birth.rule: birth.words, **dict(birth.parents)}
         return seen.get(number)

@@ -70,7 +70,7 @@ class RulesTab(Tab):
             return
 
         def show(short: Condensed) -> None:
-            caption = f"agree {short.agreement:.1%} at step {step:,}"
+            caption = f"with {short.agreement:.1%} agreement at step {step:,}"
             self.condensed, self.order = (
                 (session, rule_list_of(short.rules.rules, session.view.wording), caption),
                 "",

@@ -70,7 +70,10 @@ class Session:
         """Take one step, with its record."""
         self.cycle = take_cycle(self.simulation, self.focus, self.view.rules, lambda: self.replay.advance(1))
         self.phase = self._flow = None
-        self.births += self.view.births(self.cycle) if self.cycle.record else ()
+        if self.cycle.record:
+            self.births += self.view.births(self.cycle)
+            if self.cycle.rules_before:
+                self.cycle.rules_before.removed = self.view.removed(self.cycle)
 
     def seek(self, step: int, afresh: bool = False) -> None:
         """Go to a step, and take it with its record."""

@@ -72,17 +72,25 @@ def test_rounded_amounts_keep_their_sum_and_stay_near(amounts, decimals):
 
 @KINDS
 def test_a_child_is_its_parents_cut_at_the_crossover_but_for_the_marked_mutations(kind):
-    births = [
-        birth
-        for _, flow in flows({"controller.kind": kind}, 600, 250)
-        for birth in flow.births
-        if birth.parents
-    ]
+    overrides = {"controller.kind": kind} | (
+        {"controller.holland.crossover": 0.7} if kind == "holland" else {}
+    )
+    births = [birth for _, flow in flows(overrides, 600, 250) for birth in flow.births if birth.parents]
     assert any(birth.crossover for birth in births) and any(birth.mutated for birth in births)
     for birth in births:
         parents, child = [symbols(words) for _, words in birth.parents], symbols(birth.words)
         inherited = [parents[sum(n >= cut for cut in birth.crossover) % 2][n] for n in range(len(child))]
         assert [n for n, symbol in enumerate(child) if symbol != inherited[n]] == [*birth.mutated]
+
+
+def test_a_rule_that_is_removed_in_a_cycle_can_be_read_in_its_earlier_phases():
+    session = Session(Simulation(load(ROOM)))
+    session.seek(300)
+    while not session.cycle.record.deaths:
+        session.next_cycle()
+    death, session.phase = session.cycle.record.deaths[0], BID
+    rules = session.rules()
+    assert rules.words(rules.slot(death.rule)).text == death.text
 
 
 def test_the_first_cycle_announces_the_rules_that_covering_made():
@@ -175,7 +183,8 @@ def test_an_edited_rule_file_is_loaded_again_and_a_bad_line_is_named():
 
 
 def test_the_condensed_list_is_one_click_away_and_leaves_the_run_alone():
-    desk = Desk(steps=3000)
+    desk = Desk(overrides={"steps": 4000}, steps=3000)  # at the run's end, the desk's Space would play on
+    assert desk.playback.paused
     digest = desk.simulation.digest()
     desk.push("Condensed")
     desk.until(lambda: desk.dashboard.rules.condensed, frames=6000)

@@ -55,15 +55,24 @@ def test_it_stays_at_the_end_until_told_to_go_on():
     desk.until(lambda: desk.simulation.steps > 300)
 
 
+def moves_and_pays(cycle):
+    """A blocked robot stays where it is, and rules with no strength have none to lose."""
+    before, after = (rules.columns["strength"] for rules in (cycle.rules_before, cycle.rules_after))
+    return cycle.gained["distance"] > 0 and not np.array_equal(before, after)
+
+
 def test_the_move_and_the_payments_are_held_back_until_their_phases():
     desk = Desk(steps=1500)
     session, arena, table = desk.session, desk.dashboard.world, desk.dashboard.rules
-    desk.press("down")
+    while not moves_and_pays(session.cycle):
+        desk.press("down")
+    step = session.cycle.step
+    desk.press("up")
     pose, strengths = session.scene()[0].poses, session.rules().columns["strength"]
     pictures, tables = [], []
     for phase in range(6):
         desk.press("right")
-        assert (session.phase, desk.simulation.steps) == (phase, 1502)
+        assert (session.phase, desk.simulation.steps) == (phase, step)
         assert (session.scene()[0].poses == pose) == (phase < ACT)
         assert np.array_equal(session.rules().columns["strength"], strengths) == (phase < PAY)
         pictures.append(desk.image(arena))
@@ -75,7 +84,7 @@ def test_the_move_and_the_payments_are_held_back_until_their_phases():
     desk.press("left")
     assert session.phase == PAY
     desk.press("right", "right")
-    assert (session.phase, desk.simulation.steps) == (DETECT, 1503)
+    assert (session.phase, desk.simulation.steps) == (DETECT, step + 1)
 
 
 @pytest.mark.parametrize(("source", "overrides"), [(EVENTFUL, {}), (EVENTFUL, XCS), ("avoid", {})])
