@@ -68,7 +68,7 @@ class Keys:
             ),
             Binding("Home  End", "first step, furthest step", ends),
             Binding("J", "jump to a step", {"j": self._ask_for_step}),
-            Binding("C", "run to the next collision or mistake", {"c": playback.next_failure}),
+            Binding("C", "run to the next collision or failed trial", {"c": playback.next_failure}),
             Binding("Shift C", "back to the last collision", {"shift c": playback.previous_collision}),
             Binding(
                 "+  -",

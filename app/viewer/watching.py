@@ -19,6 +19,8 @@ from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.seeds import MAX_SEED
 
+PATIENT_SECONDS = 300  # a run that would take longer says how to hurry it
+
 Recorded = Callable[[Simulation], AbstractContextManager[Recorder]]
 
 
@@ -42,7 +44,8 @@ def watch_in_window(
     playback = Playback(lab, viewing.pace or natural_pace(scenario, brief=viewing.leave))
     if viewing.first_step is not None:
         playback.go_to(viewing.first_step, pause=not viewing.leave)
-    lab.say(f"{scenario.description} Press ? for the keys.")
+    slow = scenario.steps / playback.pace > PATIENT_SECONDS
+    lab.say(f"{scenario.description} Press {'F for full speed, or ' * slow}? for the keys.")
     with deferred_interrupt() as interrupt:
         while True:
             ending = _show(playback, outputs, recorded, viewing.leave, interrupt)

@@ -27,11 +27,15 @@ class HollandView(View):
         return rule_list_by_slot(cast(Holland, self.controller), self.wording)
 
     def patterns(self, text: str) -> tuple[tuple[Pattern, ...], str]:
-        """A condition with # in its tag is put under the first port that it could match."""
+        """A condition with # in its tag goes under a port that it could match, and one still free if it can."""
         classifier, layout, patterns = parse(text), self.layout, []
+        taken = {condition.pattern[: layout.tag_width] for condition in classifier.conditions}
+        ports = sorted(
+            range(len(layout.ports)), key=lambda n: (n > len(layout.inputs), layout.tag(n) in taken)
+        )
         for condition in classifier.conditions:
             tag, payload = condition.pattern[: layout.tag_width], condition.pattern[layout.tag_width :]
-            fitting = (n for n in range(len(layout.ports)) if accepts(tag, layout.tag(n)))
+            fitting = (n for n in ports if accepts(tag, layout.tag(n)))
             port = next(fitting, len(layout.inputs))
             width = max(layout.ports[port].width, len(payload.rstrip("#0")))
             patterns.append(Pattern(port, tag, payload[:width], condition.negated))
@@ -117,6 +121,7 @@ class HollandView(View):
             for share in sorted(shares, key=lambda share: -abs(parts[share]))[:MOST_PARTNERS]
         ]
         action = f" chose “{partners[0].words.action}”" if partners else " were active"
+        action = " set the memory" if settlement.port == "internal" else action
         title = f"The {counted(len(shares), 'rule')} that{action} at step {step:,}"
         name = "profit" if settlement.profit >= 0 else "loss"
         return Account(
@@ -178,4 +183,6 @@ def _paying(cycle: Cycle, record: HollandRecord, pooled: bool) -> str:
     waiting = (
         f"{earned}, which {listed(record.active)} will share at the next step" if record.active else earned
     )
-    return f"{waiting}.{' Their bids go back to the rules of the step before.' * bool(record.settlements)}"
+    if record.settlements:
+        return f"{waiting}. Their bids go back to the rules of the step before."
+    return f"{waiting}.{' No rules went before them, so their bids are tax.' * bool(record.transfers)}"

@@ -8,8 +8,8 @@ from animat.app.viewer.drawing.text import adding_up, counted, fixed
 from animat.app.viewer.learners.flow import Account
 from animat.app.viewer.theme import FAINT, GOLD, GOLD_INK, HARM, INK, MUTED, SMALL, STRONG, TINY, tint
 
-ROW = 18
-TITLE = 24
+ROW = 17
+TITLE = 22
 LEAST_HEIGHT = TITLE + 6 * ROW + 8
 
 

@@ -32,6 +32,7 @@ from animat.app.viewer.theme import (
 CHANNEL = 26  # between the list and the rules, where the links run
 CAPTION = 42
 POOL_TITLE, POOL_GAP = 22, 4
+TITLES_SHARE = 0.55  # of the pools' room, at most; the rest is kept for their partners
 NUMBERS, AMOUNTS = 50, 52  # the widths of the columns on either side of a partner's condition
 
 
@@ -80,9 +81,14 @@ class BusPanel(Panel):
         left = box._replace(width=max(box.width * 0.37, 288))
         messages, right = MessageListDrawing(canvas, left, session, flow), box.after(left.width + CHANNEL)
         messages.draw()
+        for card, message in zip(messages.read, flow.messages):  # a crowded list has no room for meanings
+            self.buttons.append(
+                (card, Button("message", lambda: None, f"{message.source}: {message.meaning}"))
+            )
         if session.phase == PAY and flow.accounts:
             accounts = flow.accounts[: max(1, int(right.height // LEAST_HEIGHT))]
-            more = f", {len(accounts)} of {len(flow.accounts)}" * (len(accounts) < len(flow.accounts))
+            hidden = len(accounts) < len(flow.accounts)
+            more = f", {len(accounts)} of {len(flow.accounts)}. Press 2 for more room" * hidden
             canvas.text(f"Payments{more}", (right.x, right.y - 11), SMALL, MUTED)
             height = (right.height + POOL_GAP) / len(accounts)
             for number, account in enumerate(accounts):
@@ -136,10 +142,8 @@ class BusPanel(Panel):
             conditions = InBits(canvas, width, self.session.view.layout, flow.messages, rules)
         conditions.draw_header(box.x + NUMBERS, box.y)
         box = box.below(conditions.header_height)
-        ranked = sorted(
-            range(len(flow.pools)), key=lambda n: (not flow.pools[n].chosen, -(flow.pools[n].value or 0))
-        )
-        ranked = ranked[: max(1, int(box.height * 0.75 // (POOL_TITLE + POOL_GAP)))]
+        ranked = sorted(range(len(flow.pools)), key=lambda n: _precedence(flow.pools[n]))
+        ranked = ranked[: max(1, int(box.height * TITLES_SHARE // (POOL_TITLE + POOL_GAP)))]
         if more := len(flow.pools) - len(ranked):
             canvas.text(
                 f"and {more} lower", (box.right, box.y - conditions.header_height - 11), TINY, MUTED, RIGHT
@@ -202,6 +206,11 @@ class BusPanel(Panel):
             y = box.y + SMALL.leading / 2
             canvas.text(counted(rest, "other rule"), (box.x + NUMBERS, y), TINY, MUTED)
             canvas.text(figures[-1] * bid, (box.right - 8, y), SMALL, MUTED, RIGHT)
+
+
+def _precedence(pool: Pool) -> tuple[bool, bool, float]:
+    """Where room is short, what was chosen comes first, and commands come before internal messages."""
+    return not pool.chosen, pool.message.role != "output", -(pool.value or 0)
 
 
 def _height(pool: Pool, count: int, conditions: InWords, adds_up: bool) -> float:

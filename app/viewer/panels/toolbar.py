@@ -68,7 +68,7 @@ class Toolbar(Panel):
 
     def _steps(self) -> list[Button]:
         playback = self.playback
-        failure = "mistake" if self.session.collisions.counter is None else "collision"
+        failure = "failure" if self.session.collisions.counter is None else "collision"
         return [
             Button("Back", playback.previous_cycle, "The step before (Up)."),
             Button("Phase", playback.next_phase, "The next phase of the cycle (Right)."),

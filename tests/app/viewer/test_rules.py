@@ -93,6 +93,15 @@ def test_a_rule_that_is_removed_in_a_cycle_can_be_read_in_its_earlier_phases():
     assert rules.words(rules.slot(death.rule)).text == death.text
 
 
+def test_with_memory_every_condition_has_its_own_column_even_if_it_has_no_tag():
+    session = Session(Simulation(load("corridor")))
+    session.seek(50)
+    rules = session.rules()
+    patterns = [rules.words(slot).patterns for slot in rules.ranked()]
+    assert any("#" in pattern.tag for pair in patterns for pattern in pair)
+    assert all({first.port, last.port} == {0, 1} for first, last in patterns)
+
+
 def test_the_first_cycle_announces_the_rules_that_covering_made():
     ((record, flow),) = flows({}, 0, 1)
     assert f"Covering made rules {record.births[0].rule}, " in flow.captions[BREED]
