@@ -127,12 +127,12 @@ class Replay:
                 del self.edits[self.made]
 
     def _keyframe(self) -> Keyframe:
-        visits = self.heat_map.visits.copy() if self.heat_map else np.zeros((0, 0))
-        return Keyframe(self.simulation.steps, self.simulation.snapshot(), visits)
+        visits = self.heat_map.visits if self.heat_map else np.zeros((0, 0))
+        return Keyframe(self.simulation.snapshot(), visits)
 
     def _restore(self, frame: Keyframe) -> None:
-        self.simulation.restore(frame.snapshot)
+        self.simulation.restore(frame.snapshot())
         if self.heat_map:
-            self.heat_map.visits[:] = frame.visits
+            self.heat_map.visits[:] = frame.visits()
         self.made = bisect.bisect_left(self.edits, frame.step, key=lambda edit: edit.step)
         self._make_edits()

@@ -49,13 +49,20 @@ def test_every_step_is_as_it_was_in_whatever_order_they_are_visited(source, over
 
 
 def test_keyframes_stay_within_their_memory():
-    session = Session(Simulation(load(ROOM)))
-    frames = session.replay.keyframes
-    frames.memory = 8 * frames.nbytes
+    roomy, session = (Session(Simulation(load(ROOM))) for _ in range(2))
+    roomy.seek(3000)
+    frames, every = session.replay.keyframes, roomy.replay.keyframes.frames
+    frames.memory = 8 * every[-1].nbytes  # keyframes grow with the rule list
     session.seek(3000)
-    assert 4 <= len(frames.frames) <= 8 and frames.nbytes <= frames.memory
+    assert 4 <= len(frames.frames) < len(every) / 4 and frames.nbytes <= frames.memory
     session.seek(5)
     assert session.simulation.digest() == digest_at(5, ROOM)
+
+
+def test_a_keyframe_is_much_smaller_than_its_snapshot():
+    session = Session(Simulation(load(ROOM)))
+    session.seek(3000)
+    assert session.replay.keyframes.frames[-1].nbytes < session.simulation.snapshot().nbytes / 3
 
 
 def test_the_timeline_is_dragged_and_a_click_on_a_collision_goes_to_its_very_step():
