@@ -18,6 +18,7 @@ from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
 
 MOVES = tuple(DIRECTIONS.values())  # by command: down and across
 TRAIL_STEPS = 30
+LEAST_SPREAD = 0.3  # of the highest bid, from palest to deepest gold; less would paint noise as a slope
 ARROW_CELL, FIGURE_CELL = 12, 34  # the smallest cells that have room for an arrow, and for its figure
 
 
@@ -33,11 +34,12 @@ class MazePicture(Picture):
         here, side = self._cell_at(moment.poses[0]), cells[0].width
         best = self.best_moves() if side >= ARROW_CELL else {}
         low, high = (end((value for _, value in best.values()), default=0) for end in (min, max))
+        low = min(low, high - LEAST_SPREAD * abs(high))
         seen = world.maze.neighbours(here)
         for number, (cell, symbol) in enumerate(zip(cells, world.maze.cells)):
             colour = tint(SOLID, 1 if symbol == "O" else 0.7 if symbol in OBSTACLES else 0.08)
             if number in best:
-                colour = tint(GOLD, 0.6 * (best[number][1] - min(low, 0)) / (high - min(low, 0) or 1), colour)
+                colour = tint(GOLD, 0.6 * (best[number][1] - low) / (high - low or 1), colour)
             if number in seen and side >= ARROW_CELL:
                 canvas.rect(cell.inset(-0.5), INPUT, side / 9)
             draw_cell(canvas, cell.inset(0.6 * (number in seen)), colour)
