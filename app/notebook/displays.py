@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from animat.app.estimates import UNITS, interval, median, span_title
-from animat.app.notebook.html import MAX_ROWS, drawing, picture, side_by_side, table, title
+from animat.app.notebook.html import MAX_ROWS, Captioned, drawing, picture, side_by_side, table, title
 from animat.app.report.charts import COLOURS, chart
 from animat.app.report.markup import Content, Markup, joined, tag
 from animat.app.rule_table import rule_table
@@ -113,11 +113,15 @@ def _estimate(series: Series, span: str, metric: str) -> str:
 @_display.register
 def _rules(file: RuleFile) -> Content:
     leaders = rule_table(file, MAX_ROWS)
-    rows = ((row.id, *row.cells, row.sentence) for row in leaders.rows)
+    first, *others = leaders.columns
+    rows = (
+        (row.id, Captioned(row.cells[0], row.sentence), *map(row.value, range(1, len(row.cells))))
+        for row in leaders.rows
+    )
     heading = title(
         f"{len(file.rules):,} {file.kind} rule{'s' * (len(file.rules) != 1)}", "with the leaders first"
     )
-    return heading, table(("id", *leaders.columns, "in words"), rows, len(file.rules))
+    return heading, table(("id", f"{first}, and in words", *others), rows, len(file.rules))
 
 
 @_display.register
@@ -133,7 +137,7 @@ def _holland_cycle(record: HollandRecord) -> Iterator[Content]:
             [(m.rule, m.text, m.strength, m.specificity, m.bid) for m in matches],
         ),
         "Auction": (
-            ("message", "meaning", "bid", "won a place", "rules"),
+            ("message", "meaning", "bid", "won a place", "offered by"),
             [
                 (p.message, p.meaning * (p.meaning != p.message), p.bid, p.won, p.partners)
                 for p in record.pools

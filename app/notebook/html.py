@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import Image
 
@@ -18,6 +18,13 @@ MAX_LETTERS = 400
 
 _CELL = "text-align:left;padding:2px 10px"
 _PATTERN = set("01#~/:,_ ")
+
+
+class Captioned(NamedTuple):
+    """A pattern over its words, in one cell. Side by side, a long pattern would leave the words no room."""
+
+    pattern: str
+    words: str
 
 
 def title(name: str, remark: str = "") -> Markup:
@@ -33,10 +40,16 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]], count: int) ->
 
 
 def _cell(value: Any) -> Markup:
-    text = _words(value)
-    text = text if len(text) <= MAX_LETTERS else f"{text[:MAX_LETTERS]}…"
+    if isinstance(value, Captioned):
+        pattern = tag("div", _cut(value.pattern), style="font-family:monospace")
+        return tag("td", pattern, tag("div", _cut(value.words)), style=_CELL)
+    text = _cut(_words(value))
     aligned = isinstance(value, str) and set(text) <= _PATTERN  # so that bits line up from row to row
     return tag("td", text, style=_CELL + ";font-family:monospace;white-space:pre" * aligned)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_LETTERS else f"{text[:MAX_LETTERS]}…"
 
 
 def _words(value: Any) -> str:

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from animat.app.notebook import animate
+from animat.app.viewer.worlds.moment import capture
 from animat.cfs.rulefile import parse_rules
 from animat.scenarios import InputError, Simulation, load, run, sweep
 
@@ -112,3 +113,10 @@ def test_the_lab_runs_and_shows_what_it_says(tmp_path, monkeypatch):
     assert history[5].is_monotonic_increasing
     collisions = swept.to_frame().groupby("controller.kind").final_collisions.median()
     assert 10 * collisions["holland"] < collisions["random"]
+
+
+def test_a_robot_that_has_not_sensed_yet_is_not_drawn_as_walled_in():
+    simulation = Simulation(load("avoid"))
+    assert capture(simulation).scans[0] == []
+    simulation.step()
+    assert len(capture(simulation).scans[0]) == 1

@@ -27,7 +27,7 @@ class HollandView(View):
         return rule_list_by_slot(cast(Holland, self.controller), self.wording)
 
     def patterns(self, text: str) -> tuple[tuple[Pattern, ...], str]:
-        """A condition with # in its tag goes under a port that it could match, and one still free if it can."""
+        """A condition with # in its tag goes under a port that it could match, a free one if it can."""
         classifier, layout, patterns = parse(text), self.layout, []
         taken = {condition.pattern[: layout.tag_width] for condition in classifier.conditions}
         ports = sorted(

@@ -98,7 +98,7 @@ def draw_birth(
 
 def _story(birth: Birth) -> list[tuple[str, Colour]]:
     if not birth.parents:
-        return [(f"made by {birth.origin}, to fit the messages on the list", MUTED)]
+        return [(f"made by {birth.origin}, with no parents", MUTED)]
     story = [(f"crossover after symbol {' and '.join(map(str, birth.crossover))}", GOLD_INK)] * bool(
         birth.crossover
     )

@@ -96,6 +96,8 @@ def capture(simulation: Simulation, focus: int = 0) -> Moment:
         for robot in range(len(poses)) if len(poses) <= SENSING_ROBOTS else (focus,):
             moment.levels[robot] = levels_in(world, robot)
             finders = [d for d in simulation.agents[robot].detectors if isinstance(d, Ring | Clearance)]
+            if not (simulation.steps or simulation.loop.sensed):
+                finders = []  # before the first sensing, their readings of 0 would look like walls all round
             moment.scans[robot] = [Scan(finder, finder.readings.copy(), finder.ranges) for finder in finders]
     elif isinstance(world, Task):
         moment.bits = unpack(world.shown[0], world.observation.width)
