@@ -26,8 +26,6 @@ class Holland(System):
         self.match_and_bid()  # steps 2 and 3
         self.auction.hold()
         self.auction.post()
-        if not self.frozen:
-            self.exploration.retry_after_setback()
         self.awaiting_effectors = True
 
     @kernel

@@ -35,15 +35,14 @@ class Exploration(State):
     def set_terms(self) -> None:
         settings = self.rules.settings
         age = (self.rules.clock - UNPAID_DISCOUNT * self.unpaid_steps) / settings.exploration_steps
-        self.conflict.exploration = settings.exploration / (1 + age * age * age)
+        least = RETRYING if self.set_back() else 0.0
+        self.conflict.exploration = settings.exploration * max(1 / (1 + age * age * age), least)
         sharpening = math.sqrt(1 + min(age, SHARPEST_AGE))
         self.conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * sharpening))
 
-    def retry_after_setback(self) -> None:
-        """This comes after memory has drawn: forgetting at random would only prolong the setback."""
-        if self.usual_pay < SETBACK * self.best_pay:
-            least = RETRYING * self.rules.settings.exploration
-            self.conflict.exploration = max(self.conflict.exploration, least)
+    def set_back(self) -> bool:
+        """With memory, a fall in pay is often a lapse of it. That mends sooner if nothing else is tried."""
+        return self.usual_pay < SETBACK * self.best_pay and not self.rules.memory
 
     def note(self, reward: float) -> None:
         self.unpaid_steps += int(reward <= 0)
