@@ -43,9 +43,9 @@ class HollandSettings(Settings):
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"default": {}, "textbook": TEXTBOOK}
     retired: ClassVar[Mapping[str, str]] = dict.fromkeys(
-        _PATCHES, "delete it, since rules that pool their bids do not need it"
+        _PATCHES, "delete the key, since rules that pool their bids do not need it"
     ) | dict.fromkeys(
-        ("specificity", "active", "suppliers"), "delete it, or set `economy: textbook` for the textbook's way"
+        ("specificity", "active", "suppliers"), "delete the key, or set `preset: textbook` for the textbook's way"
     )
 
     preset: Literal["default", "textbook"] = setting(
