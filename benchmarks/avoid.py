@@ -125,8 +125,9 @@ def measure():
     yield row("the last, with a plain-Python detector", plugged, peer, theirs / plugged, 5)
     crowded = {"controller.holland.fee": 0, "controller.holland.breeding": 0.5}  # so that the lists fill
     (few, some), (many, more) = (median_cost(limited(limit) | crowded, FILLING) for limit in (400, 4000))
+    assert more > 9.5 * some, "the longer list did not fill"
     work, against = f"a list of {more:,.0f} rules", f"{some:,.0f} rules, {few * 1e9:,.0f} ns"
-    yield row(work, many, against, many / few, more / some / 2, at_most=True)
+    yield row(work, many, against, many / few, 5, at_most=True)
 
 
 def row(work, seconds, *rest, **options):

@@ -11,6 +11,16 @@ from animat.scenarios import Simulation, load
 from animat.scenarios.spec.sources import LIBRARY
 
 SEEDS = range(20)
+THINGS = {
+    "world.things": [
+        {"label": "light", "moves": "wander"},
+        {"label": "depot"},
+        {"label": "parcel", "carry_to": "depot"},
+    ],
+    "world.levels": [{"name": "battery", "refill_at": "depot", "on_empty": "continue"}],
+    "robot.detectors": ["ring", "body", "level", {"kind": "beacon", "target": "errand"}],
+    "robot.reward": {"near": {"light": 1}, "towards": {"errand": 1}},
+}
 # For each scenario: the last steps that are scored, and the metrics.
 SCORED = {
     "chase": (20_000, ("near:light", "near:predator", "collisions")),
@@ -55,15 +65,23 @@ def step_seconds(name, keys=None, steps=20_000):
 
 
 def measure():
+    plain, busy = (step_seconds("avoid", keys | {"controller.kind": "reflex"}) for keys in ({}, THINGS))
+    work, against = (
+        "a wandering light, a load and a battery",
+        f"`avoid` with the reflex, {plain * 1e9:.0f} ns",
+    )
+    yield Row(work, f"{busy * 1e9:.0f} ns a step", against, busy / plain, 2, at_most=True)
     avoid = step_seconds("avoid")
     for name in SCORED:
         ours = step_seconds(name)
         against = f"`avoid`, {avoid * 1e6:.2f} µs"
-        yield Row(f"A step of `{name}`", f"{ours * 1e6:.2f} µs", against, ours / avoid, 2, at_most=True)
+        yield Row(
+            f"a learning step of `{name}`", f"{ours * 1e6:.2f} µs", against, ours / avoid, 2, at_most=True
+        )
     few, many = (step_seconds("chase", {"world.things.0.count": count}, 5000) for count in (100, 1000))
     against = f"100 of them, {few * 1e6:.1f} µs"
     yield Row(
-        "A step with 1,000 wandering things", f"{many * 1e6:.1f} µs", against, many / few, 10, at_most=True
+        "a step with 1,000 wandering things", f"{many * 1e6:.1f} µs", against, many / few, 10, at_most=True
     )
 
 

@@ -45,7 +45,8 @@ class HollandSettings(Settings):
     retired: ClassVar[Mapping[str, str]] = dict.fromkeys(
         _PATCHES, "delete the key, since rules that pool their bids do not need it"
     ) | dict.fromkeys(
-        ("specificity", "active", "suppliers"), "delete the key, or set `preset: textbook` for the textbook's way"
+        ("specificity", "active", "suppliers"),
+        "delete the key, or set `preset: textbook` for the textbook's way",
     )
 
     preset: Literal["default", "textbook"] = setting(

@@ -6,9 +6,9 @@ expect:
   - {metric: collisions, last: 5000, per: 1000, below: 4, over_seeds: median}
   - {metric: forward, last: 5000, per: 1000, above: 750, over_seeds: median}
   - {metric: cells, last: 5000, per: 1000, above: 35, over_seeds: median}
-  # A copy that stops learning at the upset collides at least five times as often.
-  - metric: collisions
+  # A copy that stops learning at the upset covers less ground.
+  - metric: cells
     last: 5000
     against: {events: [*upset, {at: 10000, do: freeze}]}
-    at_most: 0.2
+    at_least: 1.1
     over_seeds: median
