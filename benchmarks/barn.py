@@ -24,7 +24,7 @@ CONTROLLERS = ("holland", "seeker", "random", "xcs", "pittsburgh", "ppo")
 STEPS = 2_000_000  # of Holland's training
 SECONDS = 20  # of processor time, which is about what those steps take
 RUNS, TIME_LIMIT = 10, 1000  # on each test course; 100 s
-# The best of a few tries on training courses. So many generations take about as long as Holland's training.
+# The best of a few tries on training courses.
 PITTSBURGH = {"generations": 80, "population": 64, "rounds": 4, "final_worlds": 50, "score": "episode"}
 XCS = {"discount": 0.7, "explore_probability": 0.1, "changeover_steps": 20_000, "random_actions": 1}
 XCS |= {"optimism": 0, "mistakes": 0, "patience": 0}
@@ -109,8 +109,10 @@ class Barn:
     def film(self, path, steps=330):
         """The rules of seed 0, on the first few test courses that they draw."""
         simulation = self.frozen("holland", self.train("holland", 0)[0])
-        with recording(simulation, path, steps):
-            simulation.step(steps)
+        with recording(simulation, path, steps) as recorder:
+            for _ in range(steps):
+                simulation.step()
+                recorder.keep_up()
 
 
 def main():

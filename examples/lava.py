@@ -9,8 +9,8 @@ from animat.interfaces.plugins import Detector, Reward, Robot
 
 
 def is_lava(x: float, y: float) -> bool:
-    """A round pool in the middle of every 1.5 m tile."""
-    return (x % 1.5 - 0.75) ** 2 + (y % 1.5 - 0.75) ** 2 < 0.35**2
+    """A round pool at each corner of the 1.5 m tiles, so that no wall has a safe way along it."""
+    return math.hypot(math.remainder(x, 1.5), math.remainder(y, 1.5)) < 0.35
 
 
 class Heat(Detector):

@@ -1,8 +1,8 @@
 description: The robot learns to keep out of lava, which it can feel only through a plug-in detector.
 robot:
-  start: [1.5, 1.5]
+  start: [2.25, 2.25]
   detectors: [{kind: ring}, {kind: body}, {kind: heat}]
   reward: {kind: burns}
 seeds: 0..4
 expect:
-  - {metric: reward, last: 5000, per: 1000, above: 400, over_seeds: median}
+  - {metric: reward, last: 5000, per: 1000, above: 700, over_seeds: median}

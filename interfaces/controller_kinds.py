@@ -3,7 +3,6 @@
 from animat.cfs.controls import Fixed, Random
 from animat.cfs.holland import kind as _holland  # noqa: F401
 from animat.cfs.kinds import CONTROLS, LEARNERS, ControllerKind, register_kind  # noqa: F401
-from animat.cfs.kinds import KINDS as BUILT_IN  # noqa: F401
 from animat.cfs.pittsburgh import kind as _pittsburgh  # noqa: F401
 from animat.cfs.xcs import kind as _xcs  # noqa: F401
 from animat.interfaces.arena.reflex import Reflex

@@ -113,7 +113,7 @@ def bounded_chart(
 
 def lines_chart(lines: Mapping[str, Mapping[int, float]]) -> Markup:
     """Plain lines through time, each by its colour."""
-    figure, axes = _blank((7.4, 3.2), (0.07, 0.14, 0.9, 0.82))
+    figure, axes = _blank((10, 3.6), (0.05, 0.13, 0.93, 0.84))
     for colour, line in lines.items():
         axes.plot([*line], [*line.values()], color=colour, linewidth=1.6)
     _dress(axes)

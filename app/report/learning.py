@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from animat.app.report.charts import COLOURS, chart
+from animat.app.report.charts import COLOURS, chart, lines_chart, shades
 from animat.app.report.markup import Content, note, swatch, tag
 from animat.app.report.study import Study
 from animat.files.documents import as_typed
@@ -39,6 +39,17 @@ def learning(study: Study) -> Iterator[Content]:
         yield _charts(study, shown[first : first + len(COLOURS)], courses)
     if hidden := len(study.findings.series) - len(shown):
         yield note(f"{hidden:,} more curves are left out.")
+
+
+def strengths(study: Study) -> Iterator[Content]:
+    """How each rule of a short rule file fared, in one run of each variant."""
+    for number, portrait in study.portraits.items():
+        if portrait.strengths:
+            colours = shades(len(portrait.strengths))
+            legend = (swatch(colour, f"rule {rule}") for colour, rule in zip(colours, portrait.strengths))
+            yield note(f"{study.findings.variants[number].label}, seed {portrait.seed}, in the file's order.")
+            yield tag("p", legend, class_="legend")
+            yield tag("figure", lines_chart(dict(zip(colours, portrait.strengths.values()))))
 
 
 def _charts(study: Study, group: Sequence[Series], courses: dict[int, Course]) -> Iterator[Content]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from animat.app.report.charts import lines_chart, shades
 from animat.app.report.markup import Content, css, note, swatch, table, tag
 from animat.app.report.study import Study
 from animat.app.report.trails import KEYS, pictures
@@ -28,7 +27,6 @@ def median_runs(study: Study) -> Iterator[Content]:
             "article",
             heading,
             _trails(variant, portrait),
-            _strengths(portrait),
             _rules(variant, portrait),
             _replay(variant, portrait),
         )
@@ -50,17 +48,6 @@ def _trails(variant: Variant, portrait: Portrait) -> Iterator[Content]:
     ]
     if figures:
         yield tag("div", figures, class_="trails")
-
-
-def _strengths(portrait: Portrait) -> Iterator[Content]:
-    if portrait.strengths:
-        colours = shades(len(portrait.strengths))
-        caption = tag(
-            "figcaption", tag("b", "strength"), tag("span", "Of each rule of the rule file, in its order.")
-        )
-        legend = (swatch(colour, f"rule {rule}") for colour, rule in zip(colours, portrait.strengths))
-        plot = lines_chart(dict(zip(colours, portrait.strengths.values())))
-        yield tag("figure", caption, plot, tag("p", legend, class_="legend"))
 
 
 def _rules(variant: Variant, portrait: Portrait) -> Iterator[Content]:

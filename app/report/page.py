@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from animat.app.report.figures import differences, failures, final_figures
-from animat.app.report.learning import learning
+from animat.app.report.learning import learning, strengths
 from animat.app.report.markup import Content, Markup, css, joined, note, tag
 from animat.app.report.median_runs import median_runs
 from animat.app.report.study import Study
@@ -51,6 +51,7 @@ def write_run_report(portraitist: Portraitist, path: Path | str) -> None:
 def _page(study: Study) -> str:
     sections = {
         "Failed runs": failures(study),
+        "Strength of the written rules": strengths(study),
         "Learning": learning(study),
         "Final figures": final_figures(study),
         "Paired differences": differences(study),

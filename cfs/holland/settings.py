@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import model_validator
 
 from animat.cfs.holland.notation import MAX_CONDITIONS
+from animat.cfs.presets import WithPresets
 from animat.cfs.rulefile import MAX_RULES
-from animat.files.settings import Settings, refusal, setting
+from animat.files.settings import refusal, setting
 
 MAX_PLACES = 1024
 USUAL_PLACES = 32
@@ -38,7 +39,7 @@ def _share(default: float, description: str) -> Any:
     return setting(default, description, ge=0, le=1)
 
 
-class HollandSettings(Settings):
+class HollandSettings(WithPresets):
     """Holland's classifier system."""
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"default": {}, "textbook": TEXTBOOK}
@@ -116,13 +117,6 @@ class HollandSettings(Settings):
     @property
     def pooled(self) -> bool:
         return self.economy == "pooled"
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_from_preset(cls, data: Any) -> Any:
-        if isinstance(data, dict) and str(data.get("preset")).lower() == "textbook":
-            return TEXTBOOK | data
-        return data
 
     @model_validator(mode="after")
     def _parents_have_partners(self) -> Self:

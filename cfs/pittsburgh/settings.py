@@ -5,7 +5,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from animat.files.settings import Settings, refusal, setting
+from animat.cfs.presets import WithPresets
+from animat.files.settings import refusal, setting
 
 PRESETS: dict[str, dict[str, Any]] = {
     "standard": {},
@@ -23,7 +24,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-class PittsburghSettings(Settings):
+class PittsburghSettings(WithPresets):
     """Evolution of whole rule lists before the run. They run as `holland` says, but frozen."""
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = PRESETS
@@ -51,11 +52,6 @@ class PittsburghSettings(Settings):
         {}, "What a unit of each named count, such as `cells`, adds to a list's reward when it is scored."
     )
     score: Literal["step", "episode"] = setting("step", "A list scores its mean reward for each of these.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_from_preset(cls, data: Any) -> Any:
-        return PRESETS.get(str(data.get("preset")).lower(), {}) | data if isinstance(data, dict) else data
 
     @model_validator(mode="after")
     def _room_for_children(self) -> Self:

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
-from pydantic import model_validator
-
+from animat.cfs.presets import WithPresets
 from animat.cfs.rulefile import MAX_RULES
 from animat.cfs.xcs.presets import PRESETS
-from animat.files.settings import Settings, setting
+from animat.files.settings import setting
 
 FIXED_AT_THE_START = ("preset", "population", "start", "probes", "mistakes")
 
@@ -15,7 +14,7 @@ _SHARE: dict[str, Any] = {"ge": 0, "le": 1}
 _COUNT: dict[str, Any] = {"ge": 0, "le": 10**12}
 
 
-class XcsSettings(Settings):
+class XcsSettings(WithPresets):
     """Wilson's XCS, which judges rules by the accuracy of their predictions."""
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = PRESETS
@@ -94,11 +93,6 @@ class XcsSettings(Settings):
         1, "Remembered mistakes that are learned again on each learning step.", ge=0, le=100
     )
     severity: float = setting(0.5, "A mistake earns at least this share of the worst punishment.", **_SHARE)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_from_preset(cls, data: Any) -> Any:
-        return PRESETS.get(str(data.get("preset")).lower(), {}) | data if isinstance(data, dict) else data
 
     # Compiled code reads only numbers, so each choice is also a flag.
 

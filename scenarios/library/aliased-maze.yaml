@@ -13,6 +13,6 @@ expect:
   - {metric: steps_to_food, last: 5000, below: 3.5, share_of_seeds: 0.8}
   - metric: steps_to_food
     last: 5000
-    against: {controller.holland.memory: false}
+    against: {controller.kind: holland, controller.holland.memory: false}
     at_most: 0.75
     over_seeds: median

@@ -1,5 +1,5 @@
 description: Written rules count the steps to a goal, and the textbook's brigade passes its reward back along their chain.
-steps: 1000
+steps: 1400
 world:
   size: [1, 0.6]
   regions:

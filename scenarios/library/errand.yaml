@@ -27,6 +27,6 @@ expect:
   # With no internal messages it can only guess.
   - metric: success_rate
     last: 120000
-    against: {controller.holland.memory: false}
+    against: {controller.kind: holland, controller.holland.memory: false}
     at_least: 1.7
     over_seeds: median

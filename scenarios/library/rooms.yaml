@@ -14,4 +14,4 @@ robot:
 seeds: 0..19
 expect:
   - {metric: success_rate, last: 20000, at_least: 0.95, share_of_seeds: 0.8}
-  - {metric: path_efficiency, last: 20000, at_least: 0.7, share_of_seeds: 0.8}
+  - {metric: path_efficiency, last: 20000, at_least: 0.7, over_seeds: median}

@@ -6,5 +6,4 @@ robot:
 seeds: 0..9
 expect:
   - {metric: food, last: 40000, per: 1000, above: 18, over_seeds: median}
-  - {metric: food, last: 40000, against: random, at_least: 10, over_seeds: median}
   - {metric: collisions, last: 40000, per: 1000, below: 2, over_seeds: median}

@@ -49,7 +49,10 @@ def test_each_course_in_turn_has_its_outcome(animat, courses):
 
 @pytest.mark.parametrize("scenario", ["avoid", "xcs-avoid"])
 def test_a_replay_is_the_episode(animat, scenario):
-    run(load(scenario, {"steps": 600, "robot.reward.collision": 5}), save_rules="a.rules")
+    run(
+        load(scenario, {"steps": 3000, "robot.reward": {"forward": 50, "collision": 50}}),
+        save_rules="a.rules",
+    )
     found = animat("evaluate", scenario, "--rules", "a.rules", "--repeats", 6, "--steps", 280, "--json").json
     failures = [episode for episode in found["episodes"][1:] if not episode["success"]]
     assert failures and {episode["outcome"] for episode in failures} == {"collision"}
@@ -110,6 +113,7 @@ def test_a_failed_held_out_expectation_gives_the_commands_that_repeat_it(animat)
 SPOILT = {
     "extends": "avoid",
     "steps": 8000,
+    "controller": {"holland": {"exploration_steps": 700}},
     "events": [{"at": 4000, "do": "set", "values": {"robot.reward.collision": 100}}],
     "keep_best": {"every": 2000, "repeats": 5, "steps": 300},
 }

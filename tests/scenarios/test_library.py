@@ -5,6 +5,8 @@ from animat.scenarios.spec.sources import library
 from animat.scenarios.testing.suite import Trial
 
 QUICK = [name for name, path in library().items() if not read_yaml(path).data.get("slow")]
+# Chance needs no time to learn, and these are slow.
+SHORTER = {"clutter": 1000, "cart-pole": 50_000, "errand": 120_000}
 
 
 @pytest.mark.parametrize("name", QUICK)
@@ -18,6 +20,7 @@ def test_the_random_control_fails_them(name):
     random = {"kind": "random", "rules": None}
     robots = read_yaml(library()[name]).data.get("robots", {})
     overrides = {"controller": random, "seeds": "0..2"} | {f"robots.{r}.controller": random for r in robots}
+    overrides |= {"seeds": "0", "steps": SHORTER[name]} if name in SHORTER else {}
     trial = Trial(name, overrides)
     report = trial.run(jobs=1)
     assert trial.scenario.description
