@@ -10,19 +10,8 @@ import platform
 from importlib.metadata import version
 
 TOPICS = (
-    "avoid",
-    "simulator",
-    "errands",
-    "courses",
-    "xcs_speed",
-    "gym_arena",
-    "jaxnav",
-    "against_deep_rl",
-    "evaluation",
-    "overheads",
-    "pittsburgh",
-    "viewer",
-    "sweeps",
+    *("against_deep_rl", "avoid", "simulator", "errands", "courses", "xcs_speed", "gym_arena", "evaluation"),
+    *("overheads", "pittsburgh", "viewer", "sweeps", "jaxnav"),  # by the clock, so on a quiet machine
 )
 LIBRARIES = ("numba", "xcsf", "Box2D", "ir-sim", "jaxmarl", "jax", "stable-baselines3", "torch")
 
