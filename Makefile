@@ -17,7 +17,7 @@ test-bounds: .venv/installed-dev
 test-lowest: $(BIN)/python
 	$(PYTHON) -m venv --clear build/lowest
 	$(BIN)/python .ci/lowest.py > build/lowest/pins.txt
-	build/lowest/bin/python -m pip install --quiet --editable '.[dev]' --requirement build/lowest/pins.txt
+	build/lowest/bin/python -m pip install --quiet --editable '.[test]' --requirement build/lowest/pins.txt
 	build/lowest/bin/pytest -n auto
 
 check: .venv/installed-dev
