@@ -96,7 +96,7 @@ def right(learner, inputs, answers):
 def row(work, ours, theirs, unit, target):
     """From a figure for each seed, of which less is better."""
     ours, theirs = median(ours), median(theirs)
-    return Row(work, f"{ours:,.3g} {unit}", f"xcsf, {theirs:,.4g} {unit}", theirs / ours, target)
+    return Row(work, f"{ours:,.3g} {unit}", f"xcsf, {theirs:,.0f} {unit}", theirs / ours, target)
 
 
 def peer_solves(settings, bits, seed):
