@@ -88,7 +88,7 @@ def _sentences(agent: Agent, files: list[RuleFile]) -> list[str]:
 
 def clip(steps: list[Step], moment: int, description: str) -> Markup:
     """It holds still on the moment."""
-    font = ImageFont.truetype(_FONT, 14)
+    font = ImageFont.truetype(str(_FONT), 14)
     texts = [_lines(step, step.number == moment) for step in steps]
     height = max(SIDE, _LINE * (1 + max(map(len, texts))))
     frames = [_frame(step.world, lines, height, font) for step, lines in zip(steps, texts)]

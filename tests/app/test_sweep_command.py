@@ -93,7 +93,9 @@ def test_a_sweep_that_is_stopped_leaves_no_workers_and_resumes(animat, how):
     options = json.dumps({"does": "hang", "draw": draw_of(1), "log": "log"})
     command = [*TRICKED, "--set", f"controller.options={options}", "--seeds", "0..2", "--out", "out"]
     command += ["--jobs", "1", "--json"]
-    program = [sys.executable, "-c", "from animat.app.cli import main; main()", *command]
+    # A shell starts a background job with Ctrl-C ignored, and the tests may be one.
+    listening = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    program = [sys.executable, "-c", f"{listening}; from animat.app.cli import main; main()", *command]
     log, journal, pipe = Path("log"), Path("out/runs.jsonl"), subprocess.PIPE
     with subprocess.Popen(program, stdout=pipe, stderr=pipe, text=True, start_new_session=True) as process:
         try:
