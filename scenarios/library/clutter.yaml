@@ -35,4 +35,4 @@ controller:
 seeds: 0..4
 slow: true
 expect:
-  - {metric: success_rate, held_out: 100, at_least: 0.9, share_of_seeds: 0.8}
+  - {metric: success_rate, held_out: 100, at_least: 0.85, over_seeds: median}

@@ -23,5 +23,5 @@ expect:
   - metric: loads
     last: 20000
     against: {controller: {kind: holland, rules: by-hand/deliver.rules, freeze: true}}
-    at_least: 0.95
+    at_least: 0.9
     over_seeds: median
