@@ -12,6 +12,7 @@ from animat.files.settings import Settings, setting
 from animat.interfaces.arena.plan import MAX_COURSES, CourseFile
 from animat.interfaces.arena.settings import ArenaSettings
 from animat.scenarios.spec import sources
+from animat.scenarios.spec.nulls import refuse_stray_nulls
 from animat.scenarios.spec.overlay import Typed
 from animat.sim.geometry.shapes import Coordinate
 
@@ -66,7 +67,9 @@ def read_course(path: Path) -> CourseFile:
         raise InputError("a course needs a `world`", typed.place)
     # A course may extend the scenario that lists it.
     used = {"world": typed.at("world").without("courses"), "robot": typed.at("robot").only("start")}
-    document = Typed(used, typed.place).document()
+    typed = Typed(used, typed.place)
+    document = typed.document()
     document.violations = reading.violations
     course = _Used.from_document(document)
+    refuse_stray_nulls(typed, course, document)
     return CourseFile(sources.name_of(path), path, tuple(reading.files), course.world, course.robot.start)

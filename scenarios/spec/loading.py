@@ -16,7 +16,7 @@ from animat.scenarios.spec import sources
 from animat.scenarios.spec.courses import with_courses_read
 from animat.scenarios.spec.defaults import SHARED, with_defaults, without_defaults
 from animat.scenarios.spec.names import Names, added_metrics
-from animat.scenarios.spec.nulls import stray_nulls
+from animat.scenarios.spec.nulls import refuse_stray_nulls
 from animat.scenarios.spec.overlay import Typed, assign, overlay
 from animat.scenarios.spec.retired import drop_retired
 from animat.scenarios.spec.schema import SOLE_ROBOT, Scenario
@@ -109,9 +109,7 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: so
     except ValidationError as error:
         report(document, violations_in(error))
         raise
-    strays = list(stray_nulls(without_defaults(typed), scenario))
-    document.places |= {key: place for key, place, _ in strays}
-    report(document, [(key, cause) for key, _, cause in strays])
+    refuse_stray_nulls(without_defaults(typed), scenario, document)
     scenario._sources = tuple(reading.files)
     scenario._typed, scenario._resolved, scenario._overrides = typed, resolved, overrides
     return scenario

@@ -182,3 +182,9 @@ def test_a_bad_course_is_named(text, message):
 def test_bad_keys_are_refused(world, message):
     with pytest.raises(InputError, match=message):
         started(world)
+
+
+def test_a_misspelt_key_with_no_value_is_refused_in_a_course():
+    Path("slip.yaml").write_text("world:\n  food:\n  time_limt:\n")
+    with pytest.raises(InputError, match=r"slip.yaml:3: world.time_limt: unknown key.*time_limit"):
+        load({"world": {"courses": ["slip.yaml"]}})
