@@ -143,12 +143,7 @@ class Pools(State):
 
     def is_held(self, pool: int) -> bool:
         """Whether a pool's message is the one in memory."""
-        if not self.holding:
-            return False
-        differing, last = 0, self.situation.count - 1
-        for word in range(self.message.shape[1]):
-            differing |= self.message[pool, word] ^ self.situation.bits[last, word]
-        return differing == 0
+        return self.holding and self.same_message(pool, self.situation.bits, self.situation.count - 1)
 
     def open(self) -> int:
         """Open a pool for the message just written."""
@@ -173,14 +168,14 @@ class Pools(State):
             if not (tags.commands <= pool < written and self.table_place[pool] == place):
                 self.table[place], self.table_place[written] = written, place
                 return self.open()
-            if self.same_message(pool, written):
+            if self.same_message(pool, self.message, written):
                 return int(pool)
             place += 1
 
-    def same_message(self, pool: int, other: int) -> bool:
+    def same_message(self, pool: int, messages: Ints2D, row: int) -> bool:
         differing = 0
         for word in range(self.message.shape[1]):
-            differing |= self.message[pool, word] ^ self.message[other, word]
+            differing |= self.message[pool, word] ^ messages[row, word]
         return differing == 0
 
     def highest_bid(self, channel: int) -> float:
