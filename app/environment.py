@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from animat.cfs.layout import Layout
 from animat.files.errors import InputError, nearest
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.remote import Remote
 from animat.scenarios.runs.reseeding import Reseeder
 from animat.scenarios.runs.result import Figures

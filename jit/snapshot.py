@@ -66,6 +66,7 @@ def restore(root: State, values: Mapping[str, Any], old: bool = False) -> None:
         states.append((path, state))
     for path, state in reversed(states):
         try:
+            state.check_bounds()
             state.restored()
         except ValueError as error:
             error.args = (f"{path}{error}",) if type(error) is ValueError else error.args

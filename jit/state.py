@@ -11,7 +11,7 @@ import functools
 import inspect
 import threading
 from collections.abc import Callable
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 from pydantic import BaseModel
@@ -54,6 +54,19 @@ def exclusive(method: Function) -> Function:
     return cast(Function, guarded)
 
 
+Bound = float | Callable[[Any], float]
+
+
+class _Bounds(NamedTuple):
+    low: Bound
+    high: Bound
+
+
+def bounded(low: Bound, high: Bound) -> Any:
+    """What a snapshot may put in a field, as in `row: int = bounded(0, lambda self: self.rows - 1)`."""
+    return _Bounds(low, high)
+
+
 class State:
     # What a snapshot keeps, beside what the base classes list: the numbers and arrays that a run changes,
     # and the parts that this one owns. "solids as obstacles" stores the field `solids` under another name.
@@ -61,6 +74,7 @@ class State:
 
     _saved: ClassVar[dict[str, Field]] = {}
     _fields: ClassVar[dict[str, Field]] = {}
+    _bounds: ClassVar[dict[str, _Bounds]] = {}
     _virtuals: ClassVar[dict[str, int]] = {}
     _methods: ClassVar[dict[str, Any]] = {}
     _size: ClassVar[int] = 1  # slot 0 holds the Python object, for overrides in plain Python
@@ -69,6 +83,7 @@ class State:
     def __init_subclass__(cls) -> None:
         cls._fields, cls._virtuals, cls._methods = dict(cls._fields), dict(cls._virtuals), dict(cls._methods)
         cls._methods.update({name: f for name, f in vars(cls).items() if inspect.isfunction(f)})
+        cls._bounds = cls._bounds | {name: b for name, b in vars(cls).items() if isinstance(b, _Bounds)}
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
             if getattr(annotation, "__origin__", None) is not ClassVar:
                 cls._fields[name] = field = _field(name, cls._size, annotation)
@@ -111,10 +126,14 @@ class State:
         """Take back what `remember` gave, from any later state too. It is called before fields are put."""
 
     def restored(self) -> None:
-        """Check the saved fields, and rebuild what follows from them. Its own parts have done so already."""
+        """Check what `bounded` cannot, and rebuild what follows. Its own parts have done so already."""
 
     def upgrade(self, old: dict[str, Any]) -> None:
         """Turn what a format 1 checkpoint holds for this part, and those that it owns, into today's names."""
+
+    def check_bounds(self) -> None:
+        for name, bounds in self._bounds.items():
+            self.check(name, *(bound(self) if callable(bound) else bound for bound in bounds))
 
     def check(self, name: str, low: float, high: float) -> None:
         """Raise ValueError unless a field, or all of an array, is from `low` to `high` inclusive."""

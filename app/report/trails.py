@@ -12,8 +12,8 @@ from PIL import Image
 
 from animat.app.report.markup import Content, Markup, css, tag
 from animat.app.viewer import theme
-from animat.interfaces.arena.plan import CoursePlan
 from animat.interfaces.arena.settings import ArenaSettings
+from animat.interfaces.arena.world.plan import CoursePlan
 from animat.interfaces.tasks.maze import MazeSettings
 from animat.interfaces.trail import BUMPED, COMMAND, ENDED, X, Y
 from animat.scenarios.spec.schema import Scenario

@@ -7,7 +7,7 @@ from animat.cfs.controls import Control
 from animat.cfs.layout import Port
 from animat.cfs.message_list import MessageList
 from animat.files.errors import InputError
-from animat.interfaces.arena.bearings import angle_of
+from animat.interfaces.arena.detectors.bearings import angle_of
 from animat.jit.arrays import Ints, Ints2D
 from animat.jit.state import kernel
 from animat.sim.bodies.robot import FORWARD, TURN_LEFT, TURN_RIGHT

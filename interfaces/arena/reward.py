@@ -3,9 +3,9 @@
 from typing import Any, Literal
 
 from animat.files.settings import setting
-from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.errands.reward import ErrandReward, ErrandTerms, errand_rewards
-from animat.interfaces.arena.tracker import Tracker
+from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.interfaces.modules import Reward, RewardSettings
 from animat.jit.random import Stream
 from animat.jit.state import kernel

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from animat.interfaces.arena.errands.errands import Errands
 from animat.interfaces.arena.errands.plan import ErrandsPlan
-from animat.interfaces.arena.extension import Extension
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.world.editing import ArenaWorld
+from animat.interfaces.arena.world.extension import Extension
 from animat.interfaces.metrics import EPISODE_METRICS, SUCCESS_RATE, TOTAL_REWARD, Metric
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import WorldSettings

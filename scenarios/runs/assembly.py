@@ -11,8 +11,8 @@ from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError, Speller
 from animat.files.settings import Violation
 from animat.interfaces.agent import Agent
-from animat.interfaces.arena.ring import fitted_to
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.detectors.ring import fitted_to
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.loop import Loop
 from animat.interfaces.world import Unbuildable, World
 from animat.jit.arrays import side_by_side

@@ -15,7 +15,7 @@ from animat.cfs.rulefile import RuleFile
 from animat.files.shell import short_path
 from animat.interfaces.agent import Agent
 from animat.interfaces.alarm import Alarm
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.loop import Loop
 from animat.interfaces.metrics import EPISODES, SUCCESSES, WINDOW, Metric
 from animat.interfaces.plugins.adapters import PluginController

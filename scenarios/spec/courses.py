@@ -9,8 +9,8 @@ from animat.files.documents import MAX_BYTES
 from animat.files.errors import InputError
 from animat.files.reading import is_file, read_bytes
 from animat.files.settings import Settings, setting
-from animat.interfaces.arena.plan import MAX_COURSES, CourseFile
 from animat.interfaces.arena.settings import ArenaSettings
+from animat.interfaces.arena.world.plan import MAX_COURSES, CourseFile
 from animat.scenarios.spec import sources
 from animat.scenarios.spec.nulls import refuse_stray_nulls
 from animat.scenarios.spec.overlay import Typed

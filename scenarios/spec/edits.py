@@ -11,7 +11,7 @@ from animat.cfs.language.rule import Rule, parse_rule
 from animat.cfs.rulefile import parse_rules
 from animat.files.errors import InputError, Place
 from animat.files.settings import refusal, setting
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.tasks.maze import MazeWorld
 from animat.scenarios.spec.events import ArenaEvent, Event, RobotEvent, Run
 from animat.sim.geometry.shapes import Length, Point

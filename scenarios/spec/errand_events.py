@@ -10,7 +10,7 @@ from animat.interfaces.arena.errands.errands import errands_in
 from animat.interfaces.arena.errands.names import Label, LevelName
 from animat.interfaces.arena.errands.plan import Motion
 from animat.interfaces.arena.errands.things import MOTIONS, NOBODY, Things
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.scenarios.spec.events import ArenaEvent, RobotEvent, Run
 from animat.sim.geometry.shapes import Point
 

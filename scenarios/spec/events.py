@@ -10,8 +10,8 @@ from animat.files.documents import Document
 from animat.files.errors import InputError
 from animat.files.settings import Kind, OneOf, Settings, refusal, setting
 from animat.interfaces.agent import Agent
-from animat.interfaces.arena.ring import Ring
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.detectors.ring import Ring
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.world import World
 from animat.jit.random import Stream
 from animat.scenarios.spec.members import Member

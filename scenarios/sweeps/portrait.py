@@ -5,7 +5,7 @@ from contextlib import closing
 import numpy as np
 from pydantic import BaseModel
 
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import ENDED
 from animat.scenarios.runs.simulation import Simulation

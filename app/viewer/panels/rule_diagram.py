@@ -9,8 +9,8 @@ from animat.app.viewer.session.session import Session
 from animat.app.viewer.theme import DESK, FAINT, GOLD, INK, INPUT, MUTED, OUTPUT, SOLID, TINY, Colour, tint
 from animat.app.viewer.worlds.sensors import sector_angles
 from animat.cfs.layout import accepts
-from animat.interfaces.arena.clearance import Clearance
-from animat.interfaces.arena.ring import Ring
+from animat.interfaces.arena.detectors.clearance import Clearance
+from animat.interfaces.arena.detectors.ring import Ring
 from animat.interfaces.tasks.maze import MazeWorld
 from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
 

@@ -28,9 +28,9 @@ from animat.app.viewer.worlds.moment import SENSING_ROBOTS, Moment, Outcome, Sce
 from animat.app.viewer.worlds.picture import Picture
 from animat.app.viewer.worlds.sensors import draw_scan
 from animat.app.viewer.worlds.things import draw_burdens, draw_things
-from animat.interfaces.arena.plan import ArenaPlan
-from animat.interfaces.arena.wheels import Wheels
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.effectors.wheels import Wheels
+from animat.interfaces.arena.world.editing import ArenaWorld
+from animat.interfaces.arena.world.plan import ArenaPlan
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import BUMPED, ENDED
 from animat.jit.arrays import Floats2D, Ints

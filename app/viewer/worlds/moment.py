@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from animat.cfs.bits.strings import unpack
-from animat.interfaces.arena.clearance import Clearance
+from animat.interfaces.arena.detectors.clearance import Clearance
+from animat.interfaces.arena.detectors.range_finder import RangeFinder
+from animat.interfaces.arena.detectors.ring import Ring
 from animat.interfaces.arena.errands.errands import Sighting, levels_in, things_in
-from animat.interfaces.arena.range_finder import RangeFinder
-from animat.interfaces.arena.ring import Ring
-from animat.interfaces.arena.world import ArenaWorld
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.tasks.corridor import Corridor
 from animat.interfaces.tasks.gym import GymWorld
 from animat.interfaces.tasks.multiplexer import Multiplexer

@@ -10,8 +10,8 @@ from animat.app.viewer.drawing.camera import Camera
 from animat.app.viewer.drawing.canvas import Box, Canvas, Point, towards, wedge
 from animat.app.viewer.theme import FLOOR, HARM, INPUT, tint
 from animat.app.viewer.worlds.moment import Pose, Scan
-from animat.interfaces.arena.clearance import Clearance
-from animat.interfaces.arena.ring import Ring
+from animat.interfaces.arena.detectors.clearance import Clearance
+from animat.interfaces.arena.detectors.ring import Ring
 
 LONE_BEAM = math.radians(6)  # half the width that a beam is given, if its neighbours leave room
 MOST_RAYS = 90  # a ring with more beams is a lidar, and only its hits are drawn

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.errands.landmarks import Landmark
 from animat.interfaces.arena.errands.things import NOBODY, Things
-from animat.interfaces.arena.tracker import Tracker
+from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.jit.arrays import Flags, Ints, flags, ints
 from animat.jit.state import kernel
 from animat.sim.geometry.capsules import FAR

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from animat.files.settings import Violation
-from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.building import BuiltArena
 from animat.interfaces.arena.errands.carrying import Carrying
 from animat.interfaces.arena.errands.landmarks import Food, FoodOrGoal, Goal, Landmark, OtherRobot, Region
 from animat.interfaces.arena.errands.levels import Level
 from animat.interfaces.arena.errands.plan import ERRAND, ErrandsPlan, ThingSettings
 from animat.interfaces.arena.errands.things import MOTIONS, NOBODY, Things
-from animat.interfaces.arena.extension import Extension
-from animat.interfaces.arena.tracker import Tracker
+from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.building import BuiltArena
+from animat.interfaces.arena.world.extension import Extension
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.jit.arrays import Flags2D, Floats2D, flags, floats
 from animat.jit.random import Stream
 from animat.jit.state import kernel

@@ -2,8 +2,8 @@
 
 import math
 
-from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.course import ABSENT
+from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.course import ABSENT
 from animat.jit.state import State, kernel, virtual
 from animat.sim.geometry.capsules import FAR
 from animat.sim.geometry.regions import holds, patch_at

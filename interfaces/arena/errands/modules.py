@@ -9,12 +9,12 @@ import pydantic
 from animat.cfs.layout import Field, Port, Real
 from animat.files.errors import InputError
 from animat.files.settings import setting
-from animat.interfaces.arena.building import BuiltArena
 from animat.interfaces.arena.errands.carrying import COMMANDS, NOTHING, WAIT, Carrying
 from animat.interfaces.arena.errands.errands import errands_in, landmark_named
 from animat.interfaces.arena.errands.landmarks import Landmark
 from animat.interfaces.arena.errands.levels import Level
 from animat.interfaces.arena.errands.names import LevelName, StopName
+from animat.interfaces.arena.world.building import BuiltArena
 from animat.interfaces.modules import Detector, DetectorSettings, Effector, EffectorSettings
 from animat.jit.arrays import Floats
 from animat.jit.random import Stream

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, field_validator, model_validator
 
 from animat.files.errors import nearest
 from animat.files.settings import Settings, Violation, refusal, setting
-from animat.interfaces.arena.plan import ArenaPlan
+from animat.interfaces.arena.world.plan import ArenaPlan
 from animat.interfaces.metrics import Metric
 from animat.sim.geometry.shapes import Length, Point
 

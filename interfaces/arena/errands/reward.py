@@ -8,10 +8,10 @@ from pydantic import Field
 
 from animat.files.errors import InputError
 from animat.files.settings import Settings, setting
-from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.errands.errands import Errands, errands_in
 from animat.interfaces.arena.errands.names import AimName, Label, LevelName
 from animat.interfaces.arena.errands.plan import unknown
+from animat.interfaces.arena.world.arena import Arena
 from animat.jit.arrays import Floats
 from animat.jit.state import State, kernel, virtual
 

@@ -6,10 +6,10 @@ from typing import get_args
 import numpy as np
 
 from animat.files.errors import InputError
-from animat.interfaces.arena.arena import Arena
 from animat.interfaces.arena.errands.landmarks import Landmark
 from animat.interfaces.arena.errands.plan import Motion, ThingSettings
-from animat.interfaces.arena.tracker import Tracker
+from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.jit.arrays import Flags, Flags2D, Floats2D, Ints, flags, floats, ints
 from animat.jit.portable import cos_sin
 from animat.jit.random import Stream

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from animat.files.errors import InputError, nearest
 from animat.files.settings import violations_in
-from animat.interfaces.arena.building import BuiltArena
-from animat.interfaces.arena.plan import MAX_FOOD, MAX_REGIONS
-from animat.interfaces.arena.tracker import Tracker
+from animat.interfaces.arena.world.building import BuiltArena
+from animat.interfaces.arena.world.plan import MAX_FOOD, MAX_REGIONS
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.jit.arrays import Floats2D
 from animat.jit.state import exclusive
 from animat.sim.bodies.obstacles import is_taken, new_name

@@ -10,12 +10,12 @@ import pydantic
 
 from animat.cfs.layout import Field, Port
 from animat.files.settings import Violation, refusal, setting
-from animat.interfaces.arena.bearings import names_for
-from animat.interfaces.arena.building import BuiltArena
+from animat.interfaces.arena.detectors.bearings import names_for
 from animat.interfaces.arena.errands.errands import landmark_named
 from animat.interfaces.arena.errands.landmarks import Landmark
 from animat.interfaces.arena.errands.modules import thermometer
 from animat.interfaces.arena.errands.names import TargetName
+from animat.interfaces.arena.world.building import BuiltArena
 from animat.interfaces.modules import Detector, DetectorSettings
 from animat.jit.arrays import Floats, Floats2D
 from animat.jit.portable import cos_sin

@@ -1,10 +1,10 @@
 """The arena as the compiled loop sees it."""
 
 from animat.files.errors import InputError
-from animat.interfaces.arena.course import Course
-from animat.interfaces.arena.extension import Extension
-from animat.interfaces.arena.targets import Targets
-from animat.interfaces.arena.tracker import COLLISION, ENDED, GOAL, TIMEOUT, Tracker
+from animat.interfaces.arena.world.course import Course
+from animat.interfaces.arena.world.extension import Extension
+from animat.interfaces.arena.world.targets import Targets
+from animat.interfaces.arena.world.tracker import COLLISION, ENDED, GOAL, TIMEOUT, Tracker
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.world import World
 from animat.jit.random import Stream

@@ -6,11 +6,17 @@ from typing import Any
 
 from animat.files.errors import InputError
 from animat.files.settings import Violation
-from animat.interfaces.arena.arena import ANY_COURSE, LAID_OUT, NO_ROOM_FOR_FOOD, NO_ROOM_TO_SCATTER, Arena
-from animat.interfaces.arena.course import Course, Shared
-from animat.interfaces.arena.plan import ArenaPlan
-from animat.interfaces.arena.targets import Targets
-from animat.interfaces.arena.tracker import COUNTERS, Tracker
+from animat.interfaces.arena.world.arena import (
+    ANY_COURSE,
+    LAID_OUT,
+    NO_ROOM_FOR_FOOD,
+    NO_ROOM_TO_SCATTER,
+    Arena,
+)
+from animat.interfaces.arena.world.course import Course, Shared
+from animat.interfaces.arena.world.plan import ArenaPlan
+from animat.interfaces.arena.world.targets import Targets
+from animat.interfaces.arena.world.tracker import COUNTERS, Tracker
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Unbuildable
 from animat.jit.random import Stream

@@ -2,8 +2,8 @@
 
 import math
 
-from animat.interfaces.arena.cells import Cells
-from animat.interfaces.arena.course import Trip
+from animat.interfaces.arena.world.cells import Cells
+from animat.interfaces.arena.world.course import Trip
 from animat.interfaces.metrics import FIRST_OWN
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Status

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from animat.interfaces.arena.course import ABSENT, Course
-from animat.interfaces.arena.plan import MAX_FOOD, MAX_REGIONS
-from animat.interfaces.arena.tracker import FIRST_REGION, FOOD, GOALS, Tracker
+from animat.interfaces.arena.world.course import ABSENT, Course
+from animat.interfaces.arena.world.plan import MAX_FOOD, MAX_REGIONS
+from animat.interfaces.arena.world.tracker import FIRST_REGION, FOOD, GOALS, Tracker
 from animat.jit.arrays import Flags2D, Floats2D, flags, floats
 from animat.jit.compiler import jitable
 from animat.jit.random import Stream

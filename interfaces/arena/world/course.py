@@ -9,8 +9,8 @@ from typing import cast
 import numpy as np
 
 from animat.files.errors import nearest
-from animat.interfaces.arena.cells import cell_side
-from animat.interfaces.arena.plan import CoursePlan, FoodSettings
+from animat.interfaces.arena.world.cells import cell_side
+from animat.interfaces.arena.world.plan import CoursePlan, FoodSettings
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Unbuildable
 from animat.jit.arrays import Floats2D, Ints

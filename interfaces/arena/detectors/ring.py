@@ -10,9 +10,8 @@ import pydantic
 from animat.cfs.layout import Layout
 from animat.files.errors import InputError, nearest
 from animat.files.settings import Violation, refusal, setting
-from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.bearings import angle_of, middle_of, names_for
-from animat.interfaces.arena.range_finder import (
+from animat.interfaces.arena.detectors.bearings import angle_of, middle_of, names_for
+from animat.interfaces.arena.detectors.range_finder import (
     MAX_DIRECTIONS,
     Angles,
     RangeFinder,
@@ -20,6 +19,7 @@ from animat.interfaces.arena.range_finder import (
     range_port,
     shared,
 )
+from animat.interfaces.arena.world.arena import Arena
 from animat.interfaces.modules import DetectorSettings
 from animat.interfaces.robot import RobotSettings
 from animat.jit.arrays import Floats, Ints, floats

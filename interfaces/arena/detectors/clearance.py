@@ -3,10 +3,10 @@
 from typing import Literal
 
 from animat.files.settings import setting
-from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.bearings import middle_of, names_for
-from animat.interfaces.arena.range_finder import Angles, RangeFinder, Thresholds, range_port
-from animat.interfaces.arena.wheels import wheels_of
+from animat.interfaces.arena.detectors.bearings import middle_of, names_for
+from animat.interfaces.arena.detectors.range_finder import Angles, RangeFinder, Thresholds, range_port
+from animat.interfaces.arena.effectors.wheels import wheels_of
+from animat.interfaces.arena.world.arena import Arena
 from animat.interfaces.modules import DetectorSettings
 from animat.interfaces.robot import RobotSettings
 from animat.jit.arrays import Floats

@@ -4,9 +4,9 @@ from typing import Literal
 
 from animat.cfs.layout import Field, Port
 from animat.files.settings import setting
-from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.tracker import Tracker
-from animat.interfaces.arena.wheels import wheels_of
+from animat.interfaces.arena.effectors.wheels import wheels_of
+from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.interfaces.modules import Detector, DetectorSettings
 from animat.jit.bits import bit, shift_left
 from animat.jit.random import Stream

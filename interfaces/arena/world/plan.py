@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import PlainSerializer, PlainValidator, field_validator, model_validator
 
 from animat.files.settings import OneOf, Settings, Violation, refusal, setting
-from animat.interfaces.arena.extension import Extension
+from animat.interfaces.arena.world.extension import Extension
 from animat.sim.geometry.regions import RegionSettings
 from animat.sim.geometry.shapes import MAX_OBSTACLES, Length, ObstacleSettings, Point
 from animat.sim.maps.formats import MapSettings

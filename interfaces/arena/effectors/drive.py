@@ -9,7 +9,7 @@ from animat.cfs.layout import Port, Real
 from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError
 from animat.files.settings import setting
-from animat.interfaces.arena.arena import Arena
+from animat.interfaces.arena.world.arena import Arena
 from animat.interfaces.modules import Effector, EffectorSettings
 from animat.jit.arrays import Floats
 from animat.jit.random import Stream

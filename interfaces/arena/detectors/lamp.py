@@ -8,9 +8,9 @@ import pydantic
 from animat.cfs.layout import Field, Port
 from animat.files.errors import InputError, nearest
 from animat.files.settings import refusal, setting
-from animat.interfaces.arena.arena import Arena
-from animat.interfaces.arena.extension import Extension
-from animat.interfaces.arena.tracker import Tracker
+from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.extension import Extension
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.interfaces.modules import Detector, DetectorSettings
 from animat.jit.arrays import Floats2D
 from animat.jit.random import Stream

@@ -1,0 +1,1 @@
+"""The arena's detectors, one in each file."""

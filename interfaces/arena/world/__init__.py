@@ -1,0 +1,1 @@
+"""The arena itself: its plan, its courses, its step, and the ways to edit it."""
