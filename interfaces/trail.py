@@ -2,7 +2,7 @@
 
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.world import Status
-from animat.jit.arrays import Floats2D, floats
+from animat.jit.arrays import Flags, Floats2D, flags, floats
 from animat.jit.bits import float_to_word, mix, wrapping_add, wrapping_multiply
 from animat.jit.state import State
 
@@ -11,13 +11,16 @@ X, Y, HEADING, COMMAND, REWARD, BUMPED, ENDED = range(len(COLUMNS))
 
 
 class Trail(State):
-    saved = ("steps", "course")
+    saved = ("steps", "course", "explored", "explored_steps", "explored_collisions")
 
     steps: Floats2D  # a ring: step n, counted from 0, is row n % WINDOW
     course: int
+    explored: Flags  # a ring like `steps`: whether each command was drawn at random, in order to learn
+    explored_steps: int  # how many such steps there have been
+    explored_collisions: int  # how many of them ended in a collision
 
     def __init__(self) -> None:
-        self.steps = floats(WINDOW, len(COLUMNS))
+        self.steps, self.explored = floats(WINDOW, len(COLUMNS)), flags(WINDOW)
 
     def extend(self, step: int, status: Status, command: int, reward: float) -> None:
         steps, row = self.steps, step % WINDOW
@@ -28,3 +31,8 @@ class Trail(State):
         for column in range(len(COLUMNS)):
             course = wrapping_add(wrapping_multiply(course, 31), float_to_word(steps[row, column]))
         self.course = mix(course)
+
+    def note_exploring(self, step: int, explored: bool, bumped: bool) -> None:
+        self.explored[step % WINDOW] = explored
+        self.explored_steps += int(explored)
+        self.explored_collisions += int(explored & bumped)
