@@ -20,7 +20,7 @@ class Stop(Settings):
     note: str = setting("", "What to notice.", max_length=1000)
     show: Literal["robot", "map", "bus", "rules", "births", "settings"] = setting(
         "robot",
-        "The robot and why it acts, with or without the policy map; or the bus, over one of its tabs.",
+        "The robot and its reasons, perhaps with the policy map; or the bus, over one of its tabs.",
     )
     phase: Literal["detect", "match", "bid", "act", "pay", "breed"] | None = setting(
         None, "The phase of the cycle to stop in. Left out: the whole cycle is shown."
