@@ -10,21 +10,23 @@ from animat.cfs.output_interface import OutputInterface
 from animat.cfs.rulefile import Rule, RuleFile
 from animat.files.errors import InputError
 from animat.jit.snapshot import array_bytes
-from animat.jit.state import State, exclusive, virtual
+from animat.jit.state import State, bounded, exclusive, virtual
 
 
 class Controller(State):
     """Each step it decides, and then learns from what followed."""
 
-    saved: ClassVar[tuple[str, ...]] = ("frozen", "exploring", "error", "size", "output")
+    saved: ClassVar[tuple[str, ...]] = ("frozen", "exploring", "error", "size", "planned_steps", "output")
 
     bus: MessageList
     output: OutputInterface  # how the effectors settle between its messages
     frozen: bool  # it acts on its rules and leaves them exactly as they are
     recording: bool  # it keeps what `record` needs, which changes nothing else
     exploring: bool  # set in `decide`: this episode is for learning, and is left out of the scores
+    at_random: bool  # set in `decide`: it chose its commands at random
     error: float  # set in `learn`: how far off its latest prediction was, if it makes any
     size: int  # its number of rules
+    planned_steps: int = bounded(1, 2**62)  # the length of run that it paces itself for
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -34,6 +36,7 @@ class Controller(State):
 
     def __init__(self, bus: MessageList) -> None:
         self.bus, self.output = bus, OutputInterface(bus)
+        self.planned_steps = 20_000
 
     @virtual
     def decide(self) -> None:
@@ -64,8 +67,16 @@ class Controller(State):
         """A copy of its rules' figures by slot: `id` (-1 if empty), `decided`, `fired` and its own."""
         raise NotImplementedError
 
-    def appraise(self, messages: Sequence[str]) -> list[float | None]:
-        """What it would bid for each of the first effector's commands, given these detector messages."""
+    def situation(self) -> tuple[list[str], list[float]]:
+        """The messages and the readings that its latest decision was made on."""
+        return [], []
+
+    def appraise(self, messages: Sequence[str], readings: Sequence[float] = ()) -> list[float | None]:
+        """What it would bid for each of the first effector's commands. Left out, `readings` are the bus's."""
+        return []
+
+    def matching(self) -> list[int]:
+        """The slots of the rules that matched in the latest `appraise`."""
         return []
 
     def configure(self, settings: Any) -> None:

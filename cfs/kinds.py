@@ -22,7 +22,6 @@ class ControllerKind:
     panel: Any = None  # what the viewer shows it with, or "module:name" to import only then
     predicts: bool = False  # it sets `error`, so that its results have that metric
     evolves: str | None = None  # it breeds rule lists before the run, for this other learner to run frozen
-    upgrade: Callable[[dict[str, Any]], dict[str, Any]] = dict  # its settings in format 1, as today's
 
 
 KINDS: dict[str, ControllerKind] = {}

@@ -1,7 +1,5 @@
 """The message list: all that passes between one robot's detectors, its controller and its effectors."""
 
-from typing import Any
-
 import numpy as np
 
 from animat.cfs.bits.strings import pack, reverse, unpack, words_for, write_bits
@@ -106,10 +104,6 @@ class MessageList(State):
     def listed(self) -> list[tuple[str, float]]:
         """Each message of the latest step with its bid, those that effectors have taken included."""
         return [(unpack(self.bits[row], self.length), float(self.bids[row])) for row in range(self.count)]
-
-    def upgrade(self, old: dict[str, Any]) -> None:
-        old["bits"] = self.bits.copy()
-        old["bits"][: self.detectors] = old["inputs"]
 
     def restored(self) -> None:
         self.check("count", self.detectors, len(self.bits))

@@ -52,10 +52,15 @@ class RuleFile(Displayable):
     def notation(self) -> Notation:
         return notation_for(self.kind)
 
+    @property
+    def suits_any_learner(self) -> bool:
+        """Whether it is bare sentences, which every kind of learner reads."""
+        bare = all(rule.in_words and not rule.figures for rule in self.rules)
+        return self.format is None and bare and bool(self.rules)
+
     def check_fits(self, kind: str, layout: Layout | None) -> None:
         """Refuse rules that are for another kind of learner, or for another robot."""
-        for_any_kind = self.format is None and all(rule.in_words and not rule.figures for rule in self.rules)
-        if self.kind != kind and not (for_any_kind and self.rules):
+        if self.kind != kind and not self.suits_any_learner:
             cause = f"holds {self.kind} rules, but the controller is {kind}; set controller.kind={self.kind}"
             raise InputError(cause, self.source)
         if self.layout and layout:

@@ -89,8 +89,6 @@ class Settings(BaseModel):
         coerce_numbers_to_str=True,
     )
 
-    retired: ClassVar[Mapping[str, str]] = {}  # keys of an earlier release, each with what to do instead
-
     @classmethod
     def beneath(cls, given: Mapping[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
         """The keys that lie beneath the given, unchecked ones: the world's defaults, or a preset's."""
@@ -115,9 +113,7 @@ class Settings(BaseModel):
         known: dict[str, Any] = {}
         violations: list[Violation] = []
         for key, value in data.items():
-            if key in cls.retired:
-                violations.append(((key,), f"is retired: {cls.retired[key]}"))
-            elif key not in fields and cls.model_config["extra"] == "forbid":
+            if key not in fields and cls.model_config["extra"] == "forbid":
                 violations.append(((key,), f"unknown key; {nearest(key, fields)}"))
             elif isinstance(value, bool) and fields.get(key) in (int, float, int | None, float | None):
                 violations.append(((key,), f"should be a number, not {str(value).lower()}"))

@@ -1,5 +1,6 @@
 """Save a run to a file, and go on from it."""
 
+import copy
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,14 +12,15 @@ import numpy as np
 
 from animat.files.differences import differences
 from animat.files.errors import InputError
+from animat.files.migrations.saved_run import SavedRun
+from animat.files.migrations.steps import migrate_settings, migrate_state
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.runs.snapshot import Snapshot
 from animat.scenarios.spec.attachments import content_hash, world_files
 from animat.scenarios.spec.events import revised
 from animat.scenarios.spec.retired import without_retired
 from animat.scenarios.spec.schema import Scenario
-from animat.scenarios.stored import format_1
-from animat.scenarios.stored.archive import DAMAGE, FORMAT, Arrays, read_archive, write_archive
+from animat.scenarios.stored.archive import DAMAGE, FORMAT, read_archive, write_archive
 from animat.scenarios.stored.settings import as_saved, given_keys
 
 
@@ -50,22 +52,21 @@ def save_checkpoint(simulation: Simulation, path: Path | str) -> None:
 class Checkpoint:
     path: Path
     header: dict[str, Any] = field(repr=False)
-    arrays: Arrays = field(repr=False)
+    state: dict[str, Any] = field(repr=False)
 
     @classmethod
     def read(cls, path: Path | str) -> "Checkpoint":
         header, arrays = read_archive(path := Path(path))
         try:
-            header["upgraded"] = header["format"] == 1
-            if header["upgraded"]:
-                header, arrays = format_1.upgrade(header, arrays)
+            migrate_settings(run := SavedRun(header, header.pop("values") | arrays))
             # A run's length counts only if it had not been reached.
-            if header["values"]["steps"] >= header["scenario"]["steps"]:
+            if run.state["steps"] >= header["scenario"]["steps"]:
                 header["overrides"].pop("steps", None)
-            header["overrides"] = without_retired(header["overrides"])
+            for part in ("overrides", "scenario", "members"):
+                header[part] = without_retired(header[part], quietly=part != "overrides")
         except DAMAGE:
             raise InputError("is damaged, or is not a checkpoint", path) from None
-        return cls(path, header, arrays)
+        return cls(path, header, run.state)
 
     @property
     def overrides(self) -> dict[str, Any]:
@@ -81,7 +82,7 @@ class Checkpoint:
                 raise InputError(cause, self.path)
         simulation = Simulation(scenario)
         with self._blamed():
-            simulation.restore(self._snapshot(simulation), self.header["upgraded"])
+            simulation.restore(self._snapshot(simulation))
         if simulation.steps > scenario.steps:
             cause = f"is at step {simulation.steps:,}, past the end at {scenario.steps:,}"
             raise InputError(f"{cause}; --steps is the total", self.path)
@@ -97,7 +98,8 @@ class Checkpoint:
             raise InputError(f"does not fit this scenario, or is damaged: {error}", self.path) from None
 
     def _snapshot(self, simulation: Simulation) -> Snapshot:
-        header, arrays = self.header, dict(self.arrays)
+        migrate_state(run := SavedRun(copy.deepcopy(self.header), copy.deepcopy(self.state)), simulation)
+        header, state = run.header, run.state
 
         def by_name(counts: Any) -> Any:
             """The saved counters in today's columns. One that was added since starts from 0."""
@@ -105,11 +107,11 @@ class Checkpoint:
             zeros = np.zeros(np.shape(counts)[:-1])
             return np.stack([saved.get(name, zeros) for name in simulation.world.counters], axis=-1)
 
-        arrays["world.counts"] = by_name(arrays["world.counts"])
+        state["world.counts"] = by_name(state["world.counts"])
         began = header["scenario"]["robots"].values() or [header["scenario"]]
         return Snapshot(
-            windows=by_name(arrays.pop("windows")),
-            state=header["values"] | arrays,
+            windows=by_name(state.pop("windows")),
+            state=state,
             members=tuple(
                 revised(member, _changes(first, last))
                 for member, first, last in zip(

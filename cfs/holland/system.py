@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animat.cfs.bits.strings import pack
+from animat.cfs.bits.strings import pack, unpack
 from animat.cfs.controller import Controller
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bidding import Pools
+from animat.cfs.holland.bitmaps import slots_in
 from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade, TextbookBrigade
 from animat.cfs.holland.classifiers import COVERING, ORIGINS, VACANT, Classifiers
 from animat.cfs.holland.discovery.covering import default_rules
@@ -27,7 +28,6 @@ from animat.cfs.holland.storage import (
     Entry,
     as_file,
     fill,
-    format_1_support,
     options_of,
     put,
     read_entries,
@@ -40,7 +40,6 @@ from animat.cfs.holland.unpooled import SUPPORTS, Unpooled
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import MAX_RULES, Rule, RuleFile
 from animat.files.errors import InputError
-from animat.jit.bits import WORD
 from animat.jit.random import Stream
 from animat.jit.state import exclusive, virtual
 
@@ -195,8 +194,15 @@ class System(Controller):
         self.comments.pop(number, None)
         self.size = rules.count
 
+    def situation(self) -> tuple[list[str], list[float]]:
+        read = self.brigade.rounds[self.brigade.turn].situation
+        return [unpack(row, self.tags.length) for row in read.bits[: read.count]], self.bus.readings.tolist()
+
+    def matching(self) -> list[int]:
+        return list(slots_in(self.population.matcher.satisfied).tolist())
+
     @exclusive
-    def appraise(self, messages: Sequence[str]) -> list[float | None]:
+    def appraise(self, messages: Sequence[str], readings: Sequence[float] = ()) -> list[float | None]:
         """The pooled bid for each command of the first effector, if the list held these messages."""
         pools, situation = self.pools, self.pools.situation
         situation.count = min(len(messages), len(situation.bits))
@@ -239,14 +245,3 @@ class System(Controller):
         self.awaiting_effectors = False
         for holder in (self.bus, *(past.situation for past in self.brigade.rounds)):
             holder.check("posters", NO_RULE, self.population.capacity - 1)
-
-    def upgrade(self, old: dict[str, Any]) -> None:
-        """Format 1 had the same rule list, and kept the internal messages apart from the message list."""
-        kept = old["winners.bits"][: old["winners.count"]][old["winners.stays"][: old["winners.count"]]]
-        for row in range(len(kept)):
-            self.bus.append(kept, row, 0.0, NO_RULE)
-        for name in ("population.strength", "population.uses"):
-            old[name] = np.pad(old[name], (0, -len(old[name]) % WORD))
-        if self.settings.pooled and old["population.uses"].any() and not old["tuning.memory"]:
-            old["unpooled.support"] = SUPPORTS.index(format_1_support(self.bus.layout))
-        old["memo"] = old["memo"] | {"memory": old["tuning.memory"]}

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, ClassVar
 
 import numpy as np
@@ -108,11 +109,21 @@ class Xcs(Cycle):
         self.comments.pop(rule, None)
         self.size = rules.size
 
-    def appraise(self, messages: Sequence[str]) -> list[float | None]:
+    def situation(self) -> tuple[list[str], list[float]]:
+        read, layout = self.acting.situation, self.bus.layout
+        bits = iter(unpack(read.bits[0], self.population.conditions.length))
+        messages = (layout.tag(n) + "".join(islice(bits, port.width)) for n, port in enumerate(layout.inputs))
+        readings = read.reals[: len(self.bus.readings)].tolist()
+        return [message.ljust(layout.length, "0") for message in messages], readings
+
+    def matching(self) -> list[int]:
+        return list(self.lookahead.members[: self.lookahead.count].tolist())
+
+    def appraise(self, messages: Sequence[str], readings: Sequence[float] = ()) -> list[float | None]:
         """For these detector messages, the best prediction for each command of the first effector."""
         layout, matched = self.bus.layout, self.lookahead
         bits = "".join(text[layout.tag_width :][: port.width] for port, text in zip(layout.inputs, messages))
-        matched.situation.read(self.bus)
+        matched.situation.reals[: len(self.bus.readings)] = readings if len(readings) else self.bus.readings
         matched.situation.bits[0] = pack(bits, matched.situation.bits.shape[1])
         matched.form()
         orders = np.repeat(self.actions.orders[:, 0], self.actions.probes)

@@ -50,7 +50,6 @@ class Cycle(Controller):
     replay: ReplayBuffer
     rehearsed: ActionSet
     action: int
-    at_random: bool
     last_guess: int
     time: int  # learning steps so far
     expected: float  # the prediction for the action taken

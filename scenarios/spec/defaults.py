@@ -15,7 +15,7 @@ SHARED = ("robot", "controller")  # the sections that each entry of `robots` goe
 
 
 def sections() -> dict[tuple[str, ...], type[Settings]]:
-    """The settings that may have presets and retired keys, by their place in a scenario."""
+    """The settings that may have presets, by their place in a scenario."""
     found: dict[tuple[str, ...], type[Settings]] = {("robot",): RobotSettings}
     found.update((("controller", name), kind.settings) for name, kind in LEARNERS.items() if kind.settings)
     return found

@@ -18,7 +18,7 @@ from animat.scenarios.spec.defaults import SHARED, with_defaults, without_defaul
 from animat.scenarios.spec.names import Names, added_metrics
 from animat.scenarios.spec.nulls import refuse_stray_nulls
 from animat.scenarios.spec.overlay import Typed, assign, overlay
-from animat.scenarios.spec.retired import drop_retired
+from animat.scenarios.spec.retired import drop_retired, refuse_retired
 from animat.scenarios.spec.schema import SOLE_ROBOT, Scenario
 
 Overrides = Mapping[str, Any]
@@ -86,6 +86,7 @@ def parse_assignments(assignments: Iterable[str], option: str = "--set") -> dict
 
 
 def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: sources.Reading) -> Scenario:
+    refuse_retired(overrides)
     for dotted in sorted(overrides, key=_precedence):
         typed = _override(typed, tuple(dotted.split(".")), overrides[dotted])
     load_installed(kinds := _kinds_in(typed.only("robot", "controller", "robots")))

@@ -32,8 +32,6 @@ def _strays(typed: Typed, checked: Any, key: Key = ()) -> Iterator[tuple[Key, Pl
             yield from _strays(item, known.get(name), (*key, name))
         elif isinstance(checked, Expectation) and name in (*BOUNDS, "against", "held_out"):
             yield (*key, name), item.place, "has no value; give it one, or leave it out"
-        elif isinstance(checked, Settings) and name in checked.retired:
-            yield (*key, name), item.place, f"is retired: {checked.retired[name]}"
         elif name not in known and key[-1:] != ("options",):  # a plug-in's arguments are its own affair
             yield (*key, name), item.place, f"unknown key, with no value; {nearest(name, known)}"
 

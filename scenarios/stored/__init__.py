@@ -1,1 +1,1 @@
-"""What a checkpoint holds: its archive, its settings, and the migration of older formats."""
+"""What a checkpoint holds: its archive and its settings."""

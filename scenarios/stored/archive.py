@@ -14,7 +14,7 @@ from animat.files.errors import InputError
 from animat.files.reading import MEGABYTE
 from animat.files.writing import whole
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 4096 * MEGABYTE  # unpacked
 
 Arrays = dict[str, NDArray[Any]]

@@ -18,7 +18,8 @@ from animat.scenarios.spec.overlay import Typed
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.sources import LIBRARY
 
-_FREE = {"name", "description", "steps", "seeds", "expect", "slow"}  # keys that do not shape the run's course
+# These keys may differ when a run is resumed.
+_FREE = {"name", "description", "steps", "planned_steps", "seeds", "expect", "slow"}
 
 
 def given_keys(scenario: Scenario, library: bool) -> list[Key]:
@@ -84,7 +85,7 @@ def _matters(change: Difference, scenario: Scenario, header: dict[str, Any]) -> 
         in_use = (kind, LEARNERS[kind].evolves) if kind in LEARNERS else ()
         if inner[0] == "accept_differences" or (inner[0] in LEARNERS and inner[0] not in in_use):
             return False
-    return not header["upgraded"] or (_has(saved, key) and _has(scenario, key))  # keys come and go
+    return _has(scenario, key) and _has(saved, key) if header.get("incomplete") else True
 
 
 def _find(node: Any, key: Key, missing: Any = None) -> Any:

@@ -8,7 +8,6 @@ import pytest
 
 from animat.files import errors
 from animat.files.shell import command_line
-from animat.interfaces.robot import RobotSettings
 from animat.scenarios import InputError, load
 from animat.scenarios.spec.loading import parse_assignments
 from animat.scenarios.testing.suite import Trial
@@ -193,16 +192,6 @@ def test_only_the_mistakes_that_are_shown_search_for_the_nearest_name(monkeypatc
             }
         )
     assert len(searches) == errors.MAX_REPORTED
-
-
-def test_a_retired_key_is_dropped_from_a_file_and_refused_as_an_option(animat, monkeypatch):
-    monkeypatch.setattr(RobotSettings, "retired", {"wheels": "use `speed`"})
-    events = "events: [{at: 1, do: set, values: {robot.wheels: 3}}]"
-    outcome = animat("run", written(f"{RANDOM}robot: {{wheels: 2}}\n{events}"))
-    assert outcome.code == 0 and "a.yaml:3: robot.wheels is retired and ignored: use `speed`\n" in outcome.err
-    for words in (("run", "avoid", "--set"), ("sweep", "avoid", "--vary")):
-        outcome = animat(*words, "robot.wheels=2")
-        assert outcome.code == 2 and "is retired: use `speed`" in outcome.err
 
 
 @pytest.mark.parametrize(

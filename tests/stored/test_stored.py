@@ -31,7 +31,7 @@ def test_a_checkpoint_opens_whole_and_goes_on(path):
     simulation = checkpoint.resume(load(path))
     assert (simulation.steps, len(simulation.windows())) == (1500, 1)
     columns = [simulation.world.counters.index(name) for name in checkpoint.header["counters"]]
-    assert np.array_equal(simulation.world.counts[:, columns], checkpoint.arrays["world.counts"])
+    assert np.array_equal(simulation.world.counts[:, columns], checkpoint.state["world.counts"])
     for agent, rules in rules_of(simulation, path):
         assert listed(agent.controller.rules()) == listed(rules)
     simulation.step(1500)
