@@ -3,9 +3,9 @@
 from animat.cfs.bits.strings import low_bits, reverse
 from animat.cfs.message_list import NO_COMMAND, MessageList
 from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
-from animat.jit.portable import power
+from animat.jit.portable import exp, log, power
 from animat.jit.random import Stream
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 HIGHEST = -1  # in place of a power: the highest bid always wins
 TIE = 1e-9  # bids that differ by less than this share are equal, whatever the order in which they were summed
@@ -16,7 +16,7 @@ class Conflict(State):
 
     stream: Stream
     power: int
-    exploration: float  # the chance of an even draw, whatever the bids
+    exploration: float  # the share of steps that follow an even draw, whatever the bids
     count: int
     options: Ints
     bids: Floats
@@ -46,10 +46,16 @@ class Conflict(State):
             highest = max(highest, self.bids[entry])
         return highest
 
-    def draw(self) -> int:
+    def offers(self, option: int) -> bool:
+        found = False
+        for entry in range(self.count):
+            found |= self.options[entry] == option
+        return found
+
+    def draw(self, even_chance: float) -> int:
         """One of the options entered. There must be at least one."""
         highest, total = self.highest(), 0.0
-        self.explored = highest == 0 or self.stream.chance(self.exploration)
+        self.explored = highest == 0 or self.stream.chance(even_chance)
         if self.explored:
             return int(self.options[self.stream.below(self.count)])
         for entry in range(self.count):
@@ -74,21 +80,25 @@ class Conflict(State):
 class OutputInterface(State):
     """A controller that posts rival commands sets the terms of `conflict`, and lends it a random stream."""
 
-    saved = ("commands", "dice")
+    saved = ("commands", "dice", "held_for", "holds", "held_steps")
 
     bus: MessageList
     conflict: Conflict
     obeyed: Flags  # for each effector, whether it had a message on the latest step
     commands: Ints  # the command in that message, or NO_COMMAND
     explored: Flags  # whether that was drawn evenly
-    dice: Ints  # for each effector, the state of the generator that breaks ties
+    dice: Ints = bounded(0, 2**31 - 1)  # for each effector, the state of the generator that breaks ties
+    longest_hold: int  # a command that was drawn evenly is obeyed for up to this many steps
+    held_for: Ints = bounded(0, 2**31)  # for each effector, the steps that are left of such a hold
+    holds: int = bounded(0, 2**62)  # how many there have been
+    held_steps: int = bounded(lambda self: self.holds, 2**62)  # and how many steps they took in all
 
     def __init__(self, bus: MessageList) -> None:
         effectors = len(bus.output_tags)
         self.bus, self.commands = bus, ints(effectors) + NO_COMMAND
         self.obeyed, self.explored = flags(effectors), flags(effectors)
         self.conflict = Conflict(max([0, *bus.command_counts]) + 1, Stream(0, "output interface"))
-        self.dice = ints(effectors)
+        self.dice, self.held_for = ints(effectors), ints(effectors)
         self.reset_dice()
 
     def reset_dice(self) -> None:
@@ -116,9 +126,30 @@ class OutputInterface(State):
         if conflict.count == 1:
             return int(conflict.options[0])
         if conflict.power != HIGHEST:
-            return conflict.draw()
+            return self.draw(effector)
         conflict.keep_highest()
         return int(conflict.options[self.roll(effector, conflict.count)])
+
+    def draw(self, effector: int) -> int:
+        """Go on with a command that is being held, or draw one."""
+        conflict, share = self.conflict, self.conflict.exploration
+        if self.held_for[effector] and conflict.offers(self.commands[effector]):
+            self.held_for[effector] -= 1
+            self.held_steps, conflict.explored = self.held_steps + 1, True
+            return int(self.commands[effector])
+        # The longer holds last, the less often they begin, so that they take up the same share of the steps.
+        usual_hold = (self.held_steps + 1) / (self.holds + 1)
+        command = conflict.draw(share / (share + usual_hold * (1 - share)))
+        self.held_for[effector] = 0
+        if conflict.explored and self.longest_hold > 1:  # short holds are likelier: the length is log-uniform
+            self.held_for[effector] = int(exp(conflict.stream.uniform() * log(self.longest_hold + 1.0))) - 1
+            self.holds, self.held_steps = self.holds + 1, self.held_steps + 1
+        return command
+
+    def let_go(self) -> None:
+        """End every hold."""
+        for effector in range(len(self.held_for)):
+            self.held_for[effector] = 0
 
     def any_command(self, effector: int) -> int:
         """A command at random, for a controller that has none to offer."""
@@ -136,7 +167,6 @@ class OutputInterface(State):
         return int(self.dice[effector] >> 16) % count
 
     def restored(self) -> None:
-        self.check("dice", 0, 2**31 - 1)
         if ((self.commands < NO_COMMAND) | (self.commands >= self.bus.command_counts)).any():
             raise ValueError("commands should be those of the effectors")
 

@@ -54,7 +54,8 @@ def _common(*kinds: Any) -> Any:
 
 def _widen(context: Any, builder: Any, value: Any, kind: Any, common: Any) -> Any:
     if isinstance(kind, _LanesType):
-        return value
+        to_reals = kind.item == types.int64 and common.item == types.float64
+        return builder.sitofp(value, context.get_value_type(common)) if to_reals else value
     value = context.cast(builder, value, kind, getattr(common, "item", common))
     if not isinstance(common, _LanesType):
         return value

@@ -6,6 +6,14 @@ from typing import ClassVar
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import NO_MORE, members
 from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
+from animat.cfs.holland.constants import (
+    AVERAGING,
+    HEAD_START,
+    OVERWRITING_TAX,
+    SETTLED_RATE,
+    SLOWING_STEPS,
+    YOUNG_USES,
+)
 from animat.cfs.holland.observer import OUTSIDE, Observer
 from animat.cfs.holland.partners import Partners, Round
 from animat.cfs.message_list import NO_RULE
@@ -13,11 +21,6 @@ from animat.jit.bits import WORD
 from animat.jit.lanes import LANES, load, maximum, minimum, where
 from animat.jit.state import State, kernel, virtual
 
-INCOME_RATE = 0.001  # of the running mean of incomes
-COST_RATE = 0.0005  # of the running mean of costs
-HEAD_START = 0.5  # of the usual income: spread over the partners' stakes, so that a newcomer gets a part
-SLOWING_STEPS = 4000  # after this long, rules learn half as fast if their incomes are all noise
-OVERWRITING_TAX = 0.02  # more, on replacing the message in memory, so that it is not done idly
 TINY = 1e-200  # keeps a divisor above 0
 LONGEST_HORIZON = 1000.0  # steps of allowance paid for an ending, when nothing is discounted
 
@@ -32,6 +35,7 @@ class Brigade(State):
     observer: Observer
     rounds: tuple[Round, ...]  # the latest two, used in turn
     turn: int
+    planned_steps: int
 
     def __init__(self, auction: Auction, observer: Observer) -> None:
         self.rules, self.auction, self.observer = auction.pools.rules, auction, observer
@@ -96,7 +100,7 @@ class PooledBrigade(Brigade):
     def allowance(self, reward: float, terminated: bool) -> float:
         """Bids cannot be negative, so a task that only charges needs something to be paid for each step."""
         settings = self.rules.settings
-        self.usual_cost += max(COST_RATE, 1 / self.steps) * (max(-reward, 0.0) - self.usual_cost)
+        self.usual_cost += max(AVERAGING, 1 / self.steps) * (max(-reward, 0.0) - self.usual_cost)
         # An ending is paid for all the steps that it cuts off, so that it neither gains nor loses by that.
         steps = 1 / max(1 - settings.discount, 1 / LONGEST_HORIZON) if terminated else 1.0
         return settings.allowance * self.usual_cost * steps
@@ -107,7 +111,7 @@ class PooledBrigade(Brigade):
         if past.overwrote and channel == self.rules.tags.internal:
             passed_back *= 1 - OVERWRITING_TAX
         if partners.count:
-            income, rate = past.reward + past.allowance + passed_back, max(INCOME_RATE, 1 / self.steps)
+            income, rate = past.reward + past.allowance + passed_back, max(AVERAGING, 1 / self.steps)
             profit = income - partners.pledged
             self.usual_income += rate * (abs(income) - self.usual_income)
             self.usual_surprise += rate * (abs(profit) - self.usual_surprise)
@@ -122,7 +126,7 @@ class PooledBrigade(Brigade):
         fee, head_starts = settings.fee * self.usual_income, HEAD_START * self.usual_income + TINY
         self.head_start = head_starts / count
         self.profit_per_stake = (profit + fee * count) / (partners.pledged + head_starts)
-        rate = self.learning_rate() / settings.bid_ratio
+        rate, slowest = self.learning_rate() / settings.bid_ratio, self.slowing()
         # A partner gains profit_per_stake * (pledge + head_start) - fee.
         slope, offset = rate * self.profit_per_stake, rate * (self.profit_per_stake * self.head_start - fee)
         for word in range(rules.matcher.words):
@@ -130,15 +134,21 @@ class PooledBrigade(Brigade):
             if sharing:
                 for slot in range(WORD * word, WORD * word + WORD, LANES):  # eight rules at a time
                     strength, gain = load(rules.strength, slot), slope * load(partners.pledges, slot) + offset
-                    moved = minimum(maximum(strength + load(rules.pace, slot) * gain, 0.0), MAX_STRENGTH)
+                    youth = maximum(YOUNG_USES / (load(rules.uses, slot) + float(YOUNG_USES)), slowest)
+                    change = youth * load(rules.pace, slot) * gain
+                    moved = minimum(maximum(strength + change, 0.0), MAX_STRENGTH)
                     rules.set_strengths(slot, where(members(sharing, slot), moved, strength))
 
     def learning_rate(self) -> float:
-        """It falls with age, and faster where incomes are hard to foresee, so that noise averages out."""
+        """With `settle` it falls in a straight line over the planned run."""
+        settings = self.rules.settings
+        left = max(1 - self.steps / self.planned_steps, SETTLED_RATE) if settings.settle else 1.0
+        return settings.learning_rate * left
+
+    def slowing(self) -> float:
+        """Old rules slow down with the system's age, and more where incomes are hard to foresee."""
         noise = self.usual_surprise / (self.usual_income + TINY)
-        return self.rules.settings.learning_rate / (
-            1 + min(noise, 1.0) * self.rules.clock * (1 / SLOWING_STEPS)
-        )
+        return 1 / (1 + min(noise, 1.0) * self.rules.clock * (1 / SLOWING_STEPS))
 
     def restored(self) -> None:
         super().restored()

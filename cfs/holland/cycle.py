@@ -12,6 +12,7 @@
 import math
 
 from animat.cfs.holland.classifiers import MAX_STRENGTH
+from animat.cfs.holland.constants import LONGEST_HOLD
 from animat.cfs.holland.system import System
 from animat.cfs.holland.unpooled import SUM
 from animat.cfs.output_interface import HIGHEST
@@ -46,11 +47,14 @@ class Holland(System):
             self.journal.began()
         if self.frozen:
             self.output.conflict.power, self.output.conflict.exploration = HIGHEST, 0.0
+            self.output.let_go()
             return
         if not self.covered:
             self.cover()
         self.unpooled.support = SUM
-        self.exploration.set_terms()
+        self.exploration.set_terms(self.planned_steps)
+        self.output.longest_hold = LONGEST_HOLD if self.exploration.rules.settings.pooled else 1
+        self.brigade.planned_steps = self.planned_steps
         self.population.clock += 1
 
     def match_and_bid(self) -> None:
@@ -78,7 +82,8 @@ class Holland(System):
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
         if self.journal.listening:
             self.journal.rewarded(reward)
-        self.exploration.note(reward)
+        if reward < 0 or terminated or truncated:
+            self.output.let_go()
         if truncated and not terminated:  # what would have been bid next stands in for the steps cut off
             self.match_and_bid()
         self.brigade.pay(reward, terminated, truncated)

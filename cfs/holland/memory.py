@@ -1,15 +1,13 @@
 """Memory: of the internal messages that won places, one is kept for the next cycle."""
 
 from animat.cfs.holland.bidding import Pools
+from animat.cfs.holland.constants import EAGERNESS, LOYALTY
 from animat.cfs.holland.tags import NONE
 from animat.cfs.output_interface import HIGHEST, Conflict
 from animat.jit.arrays import Ints
 from animat.jit.bits import without_lowest
 from animat.jit.random import Stream
 from animat.jit.state import State
-
-EAGERNESS = 300  # an empty memory explores this many times as often as an effector
-LOYALTY = 4  # the bid for the message held is raised by this times the square of the chance of exploring
 
 
 class Memory(State):
@@ -38,7 +36,7 @@ class Memory(State):
                 conflict.add(pool, favour * pools.bid[pool])
         if not conflict.count:
             return NONE
-        return self.first_of_highest() if conflict.power == HIGHEST else conflict.draw()
+        return self.first_of_highest() if conflict.power == HIGHEST else conflict.draw(conflict.exploration)
 
     def first_of_highest(self) -> int:
         """A tie goes to the message that sorts first, so that the order of the rules does not matter."""

@@ -29,11 +29,6 @@ TEXTBOOK = {
 # These shape the system's parts, so an event cannot change them.
 FIXED = ("economy", "max_rules", "initial_rules", "conditions", "places", "memory", "parents")
 
-_PATCHES = (
-    *("mistakes", "punishment", "detour", "margin", "probation", "patience", "caution"),
-    *("support", "bankruptcy", "covering", "replace", "inheritance", "action_mutation"),
-)
-
 
 def _share(default: float, description: str) -> Any:
     return setting(default, description, ge=0, le=1)
@@ -43,12 +38,6 @@ class HollandSettings(WithPresets):
     """Holland's classifier system."""
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"default": {}, "textbook": TEXTBOOK}
-    retired: ClassVar[Mapping[str, str]] = dict.fromkeys(
-        _PATCHES, "delete the key, since rules that pool their bids do not need it"
-    ) | dict.fromkeys(
-        ("specificity", "active", "suppliers"),
-        "delete the key, or set `preset: textbook` for the textbook's way",
-    )
 
     preset: Literal["default", "textbook"] = setting(
         "default", "Fills in the keys that are not given. `textbook` undoes every departure from Holland."
@@ -58,9 +47,13 @@ class HollandSettings(WithPresets):
         "Keep one internal message, and discover rules that post and read it."
         " Left out: only if the rule file was learned with it.",
     )
-    exploration_steps: int = setting(
-        3500,
-        "How long exploration takes to halve, if every step is rewarded. Hard tasks need more.",
+    settle: bool = setting(
+        False,
+        "Let the learning rate fall to almost 0 at `planned_steps`, for rules that will then be frozen.",
+    )
+    exploration_steps: int | None = setting(
+        None,
+        "How long exploration takes to halve. Left out: a sixth of `planned_steps`, and at most 200,000.",
         "steps",
         ge=1,
         le=10**12,
@@ -117,6 +110,11 @@ class HollandSettings(WithPresets):
     @property
     def pooled(self) -> bool:
         return self.economy == "pooled"
+
+    @property
+    def halving_steps(self) -> int:
+        """`exploration_steps` for compiled code, which has 0 for a key that is left out."""
+        return self.exploration_steps or 0
 
     @model_validator(mode="after")
     def _parents_have_partners(self) -> Self:

@@ -104,24 +104,42 @@ def test_each_steps_ledger_balances(run, seed, warm_up):
     assert settlements
 
 
-@runs
-@settings(max_examples=15)
-def test_partners_share_by_stake_and_specific_ones_learn_faster(run, seed, warm_up):
-    for system, before, record in cycles(run, seed, warm_up):
-        if not record.settlements:
-            continue
-        brigade, settled = system.brigade, record.settlements[-1]  # the running means are as it left them
-        usual, shares = brigade.usual_income, settled.shares
-        stakes = [share.pledge + 0.5 * usual / len(shares) + 1e-200 for share in shares]
-        noise = min(1, brigade.usual_surprise / (usual + 1e-200))
-        rate = 1 / (1 + noise * system.population.clock / 4000)
-        after = {rule.id: rule.figures["strength"] for rule in system.rules().rules}
-        for share, stake in zip(shares, stakes):
-            gain = (settled.profit + share.fee * len(shares)) * (stake / sum(stakes)) - share.fee
-            assert share.received - share.pledge - share.fee == pytest.approx(gain, abs=1e-9)
-            if after.get(share.rule):
-                specific = specificity(parse(before[share.rule]), system.bus.layout)
-                assert 0.1 * specific * share.change == pytest.approx(rate * min(1, 2 * specific) * gain)
+def partners(figures="", **keys):
+    """Two rules for one command. On `110` the general one bids 10, and the specific one 3."""
+    learner = Learner(bits=3, commands=["on"], **{"breeding": 0, "fee": 0} | keys)
+    rules = f"00 ### / 10 000 strength=400 {figures}\n00 11# / 10 000 strength=40 {figures}"
+    learner.system.load(parse_rules(rules))
+    return learner
+
+
+def bids_after(learner, reward):
+    learner.decide("110")
+    learner.learn(reward, terminated=True)
+    return learner.system.figures()["bid"][:2].tolist()
+
+
+def test_partners_share_by_stake_and_specific_ones_learn_faster():
+    # They pledge 13 and get 26. Half of that income is the head start, so their stakes are 16.5 and 9.5,
+    # and their parts of the profit 8.25 and 4.75. The general rule takes up only half of its part.
+    assert bids_after(partners(), 26) == pytest.approx([14.125, 7.75], abs=0.003)
+
+
+def test_a_loss_stops_at_no_strength():
+    assert bids_after(partners(allowance=0), -1000) == [0, 0]
+
+
+@pytest.mark.parametrize(("uses", "rate"), [(0, 1), (399, 1 / 2), (1199, 1 / 4), (10**6, 1 / 100)])
+def test_in_an_old_system_a_young_rule_learns_fast(uses, rate):
+    # The profit is half of the income, so after 198,000 steps old rules have slowed to 1 / (1 + 198 / 2).
+    learner = partners(f"age=197999 uses={uses}")
+    assert bids_after(learner, 26) == pytest.approx([10 + 4.125 * rate, 3 + 4.75 * rate], rel=0.002)
+
+
+@pytest.mark.parametrize(("planned_steps", "rate"), [(4, 0.75), (2, 0.5), (1, 0.02)])
+def test_a_settling_rate_falls_over_the_planned_run(planned_steps, rate):
+    learner = partners(settle=True)
+    learner.system.planned_steps = planned_steps
+    assert bids_after(learner, 26) == pytest.approx([10 + 4.125 * rate, 3 + 4.75 * rate], abs=0.003)
 
 
 def test_a_pooled_bid_settles_at_the_discounted_payoff():

@@ -2,15 +2,13 @@
 
 from animat.cfs.holland.bitmaps import nth_member
 from animat.cfs.holland.classifiers import BREEDING
+from animat.cfs.holland.constants import TOURNAMENT, WINDFALL
 from animat.cfs.holland.discovery.turnover import Discovery
 from animat.cfs.holland.matching import Situation
 from animat.cfs.holland.partners import Partners
 from animat.cfs.holland.tags import NONE
 from animat.jit.bits import bit
 from animat.jit.state import kernel
-
-TOURNAMENT = 3
-WINDFALL = 3  # after a profit of this many times the usual, a child specifies every bit of the situation
 
 
 class NicheGenetics(Discovery):

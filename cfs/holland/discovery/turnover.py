@@ -2,6 +2,7 @@
 
 from animat.cfs.holland.bucket_brigade import Brigade
 from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.constants import GRACE
 from animat.cfs.holland.observer import BANKRUPT, REPLACED, Observer
 from animat.cfs.holland.partners import Partners
 from animat.cfs.holland.tags import NONE
@@ -12,7 +13,6 @@ from animat.jit.state import State, kernel, virtual
 
 CANDIDATES, TEXTBOOK_CANDIDATES = 16, 4  # for replacement
 YOUTH = 500  # steps for which a bred rule is safe from replacement
-GRACE = 50  # uses for which a rule is safe from bankruptcy
 
 
 class Turnover(State):

@@ -1,0 +1,28 @@
+"""The numbers of Holland's system that no key sets, each with what it buys."""
+
+# Exploration
+
+EXPLORING_SHARE = 1 / 6  # It halves after this share of the planned run, so a long run searches for longer.
+LONGEST_EXPLORING = 200_000  # It halves by this step at the latest, so that an endless run settles too.
+LONGEST_HOLD = 10  # An exploratory command lasts up to this many steps, so that a robot gets somewhere new.
+SHARPEST_AGE = 17  # Draws sharpen no further, so that near-equal bids keep a robot from one fixed round.
+
+# The bucket brigade
+
+AVERAGING = 0.001  # The rate of the running means that make the economy the same at any scale of reward.
+HEAD_START = 0.5  # This share of the usual income is added to the stakes, so that a newborn rule can earn.
+SLOWING_STEPS = 1000  # Where income is all noise, the rate has halved by this step, so noise averages out.
+YOUNG_USES = 400  # A rule's own rate halves after this many uses, so a late child still learns fast.
+SETTLED_RATE = 0.02  # With `settle`, this share of the rate is left at the end, for steady frozen rules.
+
+# Memory
+
+EAGERNESS = 300  # An empty memory explores this many times as often as an effector.
+LOYALTY = 4  # The bid for the message held is raised by this times the square of the chance of exploring.
+OVERWRITING_TAX = 0.02  # Replacing the message in memory costs this much more, so it is not done idly.
+
+# Discovery
+
+TOURNAMENT = 3  # A parent is the highest bidder of this many partners, so useful rules breed most.
+WINDFALL = 3  # After a profit this many times the usual, a child specifies every bit, to catch rare rewards.
+GRACE = 50  # A rule with no strength is removed after this many uses, which keeps the list short.
