@@ -7,6 +7,12 @@ from animat.jit.bits import mix, shift_right, wrapping_add
 from animat.jit.portable import cos_sin, log
 from animat.jit.state import State
 
+QUICK_SEEDS = 2**62  # seeds from here up need no SHA-256, so compiled code can give them to a stream
+
+
+def _hashed(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little", signed=True)
+
 
 class Stream(State):
     """SplitMix64. Each part has its own, so that one part's draws never move another's."""
@@ -14,14 +20,20 @@ class Stream(State):
     saved = ("counter",)
 
     counter: int
+    salt: int  # a hash of its name
 
     def __init__(self, seed: int, name: str) -> None:
-        self.name = name
+        self.name, self.salt = name, _hashed(name)
         self.reseed(seed)
 
     def reseed(self, seed: int) -> None:
-        digest = hashlib.sha256(f"{seed}/{self.name}".encode()).digest()
-        self.counter = int.from_bytes(digest[:8], "little", signed=True)
+        if QUICK_SEEDS <= seed < 2 * QUICK_SEEDS:
+            self.reseed_quickly(int(seed))
+        else:
+            self.counter = _hashed(f"{seed}/{self.name}")
+
+    def reseed_quickly(self, seed: int) -> None:
+        self.counter = mix(mix(seed) ^ self.salt)
 
     def word(self) -> int:
         self.counter = wrapping_add(self.counter, -7046029254386353131)
