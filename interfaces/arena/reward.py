@@ -23,6 +23,7 @@ class ArenaRewardSettings(ErrandTerms, RewardSettings):
 
     kind: Literal["arena"] = "arena"
     forward: float = _payment(1.0, "For advancing unhindered. With `wheels`, for going fast and straight.")
+    headway: bool = setting(True, "`forward` pays less near where the robot has just been, as in a circle.")
     collision: float = _payment(-100.0, "For a collision.")
     reversal: float = _payment(-5.0, "For a turn straight after the opposite turn.")
     turn: float | None = _payment(None, "For any turn. Left out: 0 or, with `steer`, minus `forward`.")
@@ -55,8 +56,9 @@ class ArenaReward(Reward):
     @kernel
     def earned(self) -> float:
         tracker, pay = self.tracker, self.settings
+        share = tracker.headway.share if pay.headway and tracker.pace > 0 else 1.0
         total = (
-            pay.forward * tracker.pace
+            pay.forward * tracker.pace * share
             + pay.collision * tracker.status.bumped
             + pay.reversal * tracker.reversed
             + self.turn * (TURN_LEFT <= tracker.action <= TURN_RIGHT)

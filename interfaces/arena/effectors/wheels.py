@@ -12,6 +12,7 @@ from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError
 from animat.files.settings import Violation, refusal, setting
 from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.headway import Headway
 from animat.interfaces.modules import Effector, EffectorSettings
 from animat.interfaces.robot import RobotSettings
 from animat.jit.arrays import Floats2D
@@ -91,6 +92,8 @@ class WheelsSettings(EffectorSettings):
 
     def build(self, world: Arena, robot: int, stream: Stream) -> "Wheels":
         tracker = world.trackers[robot]
+        tracker.headway = Headway((self.full_pace(tracker.settings)) * world.dt)
+        tracker.headway.begin(tracker.robot.x, tracker.robot.y, tracker.robot.cos, tracker.robot.sin)
         return Wheels(self, tracker.settings, tracker.robot)
 
 

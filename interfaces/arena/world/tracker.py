@@ -4,6 +4,7 @@ import math
 
 from animat.interfaces.arena.world.cells import Cells
 from animat.interfaces.arena.world.course import Trip
+from animat.interfaces.arena.world.headway import Headway
 from animat.interfaces.metrics import FIRST_OWN
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Status
@@ -28,7 +29,7 @@ class Tracker(State):
     """Detectors and rewards read the last finished step from here."""
 
     saved = (
-        *("robot as body", "stream", "drift", "next_drift", "cells", "least_gap"),
+        *("robot as body", "stream", "drift", "next_drift", "cells", "least_gap", "headway"),
         *("age", "origin_x", "origin_y", "travelled", "ending", "finished"),
         *("action", "advanced", "pace", "reversed", "eaten", "approach", "progress", "from_x", "from_y"),
     )
@@ -53,6 +54,7 @@ class Tracker(State):
     origin_x: float
     origin_y: float
     travelled: float
+    headway: Headway
     ending: int  # how the last one ended, from OUTCOMES
     finished: bool  # one has ended since the arena was last renewed
 
@@ -74,6 +76,7 @@ class Tracker(State):
         self.robot, self.status, self.counts = robot, status, counts
         self.stream, self.drift = Stream(seed, f"{name}/start"), Stream(seed, f"{name}/drift")
         self.noise, self.cells = math.radians(settings.heading_noise), Cells()
+        self.headway = Headway(robot.stride)
 
     @property
     def outcome(self) -> str | None:
@@ -113,6 +116,7 @@ class Tracker(State):
         counts[CELLS] += self.cells.visit(robot.x, robot.y, cell)
         counts[DISTANCE] += step.distance
         self.travelled += step.distance
+        self.headway.update(robot.x, robot.y)
         self.slack -= step.distance
         if self.least_gap and (self.slack <= 0 or self.slack_version != robot.scenery.version):
             self._measure_gap()
@@ -163,6 +167,7 @@ class Tracker(State):
     def set_off(self) -> None:
         """Begin a journey from rest, from where it stands."""
         self.robot.halt()
+        self.headway.begin(self.robot.x, self.robot.y, self.robot.cos, self.robot.sin)
         self.origin_x, self.origin_y, self.travelled = self.robot.x, self.robot.y, 0.0
 
     @virtual
