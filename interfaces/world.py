@@ -1,6 +1,6 @@
 """What the loop asks of a world."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -79,6 +79,10 @@ class WorldSettings(Kind):
 
     def region_names(self) -> tuple[str, ...]:
         """Regions that a robot can enter. Each has a counter, `entered:NAME`."""
+        return ()
+
+    def idle_keys(self, robots: Mapping[str, RobotSettings]) -> Iterable[Violation]:
+        """The keys that can do nothing in this world, named as `Unbuildable` names them."""
         return ()
 
     def files(self) -> tuple[Path, ...]:

@@ -56,7 +56,9 @@ def _world(scenario: Scenario) -> World:
 def _controller(scenario: Scenario, name: str, rules: RuleFile | None, bus: MessageList) -> Controller:
     settings = scenario.members[name].controller
     with _placed(scenario, name, "controller"):
-        return settings.build(bus, Stream(scenario.seed, f"{name}/controller"), rules)
+        controller = settings.build(bus, Stream(scenario.seed, f"{name}/controller"), rules)
+    controller.planned_steps = scenario.planned_steps
+    return controller
 
 
 @contextmanager

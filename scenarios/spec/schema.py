@@ -21,6 +21,7 @@ from animat.scenarios.spec.members import FittedRobot, Member
 from animat.scenarios.spec.names import added_metrics, metrics_of, world_metrics
 from animat.scenarios.spec.overlay import Typed
 from animat.scenarios.spec.seeds import MAX_SEED, Seeds
+from animat.scenarios.spec.tour import MAX_STOPS, Stop
 
 MAX_ROBOTS = 1000
 SOLE_ROBOT = "robot"
@@ -39,6 +40,14 @@ class Scenario(Settings):
     description: str = setting("", "What it shows, in a sentence.")
     seed: int = setting(0, "Seed of a single run.", ge=0, le=MAX_SEED)
     steps: int = setting(20_000, "Length of a run.", "steps", ge=1, le=MAX_STEPS)
+    planned_steps: int = setting(
+        20_000,
+        "The length of run that a learner paces itself for. Left out: `steps` as the file has it, "
+        "since `--steps` only says where to stop.",
+        "steps",
+        ge=1,
+        le=MAX_STEPS,
+    )
     dt: float = setting(0.1, "Length of a step.", "s", gt=0, le=3600)
     world: OneOf[WorldSettings] = setting(..., "The world. Left out: an empty 6 m room.")
     robot: FittedRobot = setting(..., "The robot.")
@@ -52,6 +61,9 @@ class Scenario(Settings):
     )
     seeds: Seeds | None = setting(None, "What `animat test` runs, such as `0..19`. Left out: `seed`.")
     expect: tuple[Expectation, ...] = setting((), "What `animat test` checks.", max_length=1000)
+    tour: tuple[Stop, ...] = setting(
+        (), "Where the window stops, and what to notice there.", max_length=MAX_STOPS
+    )
     slow: bool = setting(
         False, "Leave it out when a folder or the library is tested, unless `--slow` is given."
     )
