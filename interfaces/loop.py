@@ -6,57 +6,44 @@ from collections.abc import Sequence
 from animat.files.errors import InputError
 from animat.interfaces.agent import Agent
 from animat.interfaces.alarm import Alarm
-from animat.interfaces.metrics import (
-    EPISODES,
-    LEARNING_PROBLEMS,
-    REWARD,
-    RULES,
-    SCORED_STEPS,
-    SUCCESSES,
-    SUMMED_ERROR,
-    TRIAL_REWARD,
-    TRIAL_SCORE,
-    TRIAL_STEPS,
-    TRIALS,
-)
+from animat.interfaces.episodes import Referee
+from animat.interfaces.metrics import REWARD, RULES, SCORED_STEPS, SUMMED_ERROR
 from animat.interfaces.world import World
-from animat.jit.state import State, kernel
+from animat.jit.state import State, bounded, kernel
 
 MAX_REWARD = 1e100
 
 
 class Loop(State):
-    saved = ("world", "agents", "alarms", "steps", "sensed")
+    saved = ("world", "agents", "referees", "alarms", "steps", "sensed")
 
     world: World
     agents: tuple[Agent, ...]
+    referees: tuple[Referee, ...]  # one for each agent
     alarms: tuple[Alarm, ...]
-    steps: int
+    steps: int = bounded(0, 2**62)
     sensed: bool  # the detectors have already posted for the coming step
 
     def __init__(self, world: World, agents: Sequence[Agent]) -> None:
         self.world, self.agents, self.alarms = world, tuple(agents), ()
-
-    def restored(self) -> None:
-        self.check("steps", 0, 2**62)
+        self.referees = tuple(Referee(agent, robot) for robot, agent in enumerate(agents))
 
     @kernel
     def run(self, steps: int) -> bool:
-        """Take some steps. Stop early, and say so, if an alarm rings."""
+        """Take some steps. Stop early, and say so, if an alarm rings or a referee asks."""
         for agent in self.agents:
             if not abs(agent.bonus) <= MAX_REWARD:
                 agent.bonus = 0.0
                 raise InputError("the reward is not a finite number: a bonus should be within 1e100 of 0")
         for _ in range(steps):
-            self.step()
-            ringing = False
+            ringing = self.step()
             for alarm in self.alarms:
                 ringing |= alarm.rings(self.world.counts, self.steps)
             if ringing:
                 return True
         return False
 
-    def step(self) -> None:
+    def step(self) -> bool:
         agents = self.agents
         self.sense()
         for agent in agents:
@@ -67,11 +54,13 @@ class Loop(State):
             mover = mover + 1 if mover + 1 < len(agents) else 0
         self.world.advance()
         self.sensed = False
+        halting = False
         for robot in range(len(agents)):
-            self.conclude(robot)
+            halting |= self.conclude(robot)
         if self.world.due:
             self.world.renew()
         self.steps += 1
+        return halting
 
     def sense(self) -> None:
         if not self.sensed:
@@ -79,43 +68,37 @@ class Loop(State):
                 agent.sense()
             self.sensed = True
 
-    def conclude(self, robot: int) -> None:
+    def conclude(self, robot: int) -> bool:
         """Pay a robot, let it learn, and begin its next episode if this one is over."""
-        agent = self.agents[robot]
-        status, reward = agent.status, agent.reward.earned() + agent.bonus
+        agent, referee, counts = self.agents[robot], self.referees[robot], self.world.counts
+        status, controller, reward = agent.status, agent.controller, agent.reward.earned() + agent.bonus
         if not math.isfinite(reward):
             raise InputError("the reward is not a finite number")
-        if agent.ending:
-            status.terminated, status.truncated, status.succeeded = True, False, agent.succeeding
         agent.last_reward, agent.bonus = reward, 0.0
-        agent.trail.extend(self.steps, status, agent.controller.output.commands[0], reward)
+        halting = referee.follow(counts, reward)
+        agent.trail.extend(self.steps, status, controller.output.commands[0], reward)
+        by_chance = controller.at_random or controller.output.explored[0]
+        agent.trail.note_exploring(self.steps, by_chance and not controller.frozen, status.bumped)
         if status.truncated:
             agent.sense()
-        exploring = agent.controller.exploring
-        agent.controller.learn(reward, status.terminated, status.truncated)
-        self.count(robot, exploring)
-        if status.terminated or status.truncated:
-            agent.episode_steps, agent.episode_reward = 0, 0.0
-            self.world.restart(robot)
-        if agent.ending:  # a world with no ends of its own would never clear them
-            agent.ending = status.terminated = status.succeeded = False
-
-    def count(self, robot: int, exploring: bool) -> None:
-        agent, counts = self.agents[robot], self.world.counts
-        agent.episode_steps += 1
-        agent.episode_reward += agent.last_reward
-        counts[robot, REWARD] += agent.last_reward
-        counts[robot, RULES] = agent.controller.size
+        exploring = controller.exploring
+        controller.learn(reward, status.terminated, status.truncated)
+        counts[robot, REWARD] += reward
+        counts[robot, RULES] = controller.size
         if not exploring:
             counts[robot, SCORED_STEPS] += 1
-            counts[robot, SUMMED_ERROR] += agent.controller.error
-        if agent.status.terminated or agent.status.truncated:
-            counts[robot, EPISODES] += 1
-            if exploring:
-                counts[robot, LEARNING_PROBLEMS] += 1
+            counts[robot, SUMMED_ERROR] += controller.error
+        if status.terminated or status.truncated:
+            referee.end(counts, exploring)
+            if referee.final:
+                self.world.due = False
             else:
-                counts[robot, TRIALS] += 1
-                counts[robot, TRIAL_STEPS] += agent.episode_steps
-                counts[robot, TRIAL_REWARD] += agent.episode_reward
-                counts[robot, SUCCESSES] += agent.status.succeeded
-                counts[robot, TRIAL_SCORE] += agent.status.score
+                self.world.restart(robot)
+            if agent.ending or referee.limit:  # A world with no ends of its own would never clear these.
+                agent.ending = status.terminated = status.truncated = status.succeeded = False
+        return halting
+
+    def cut_off(self, robot: int) -> None:
+        """End a robot's episode between steps, as a run that is stopped does. The world stays as it is."""
+        if self.agents[robot].episode_steps:
+            self.referees[robot].end(self.world.counts, self.agents[robot].controller.exploring)

@@ -1,6 +1,6 @@
 """Metrics. The loop and the world only add to counters; any metric over any span is a difference of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 WINDOW = 1000  # steps
@@ -41,6 +41,10 @@ class Metric:
         if self.over:
             return gain / counts[self.over] if counts[self.over] else None
         return round(gain) if self.whole else gain
+
+
+def figures(metrics: Iterable[Metric], gains: Mapping[str, float]) -> dict[str, int | float | None]:
+    return {metric.name: metric.of(gains) for metric in metrics}
 
 
 TOTAL_REWARD = Metric("reward", "Sum of rewards.", whole=False)

@@ -35,14 +35,6 @@ def reachable(root: State) -> list[State]:
     return states
 
 
-def hand_out(root: State, settings: object) -> None:
-    """Give new settings to every part that holds settings of their class."""
-    for state in reachable(root):
-        for name, field in state._fields.items():
-            if isinstance(field, Mirror) and isinstance(settings, field.settings_class):
-                setattr(state, name, settings)
-
-
 def calls_python(state: State, *methods: str) -> bool:
     """Whether any of these virtual methods, or of all, is plain Python, whose state a mark cannot see."""
     return not all(state._ints[state._virtuals[name]] for name in methods or state._virtuals)  # type: ignore[attr-defined]

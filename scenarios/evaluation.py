@@ -10,14 +10,26 @@ from animat.files.documents import Document
 from animat.files.errors import InputError, Place
 from animat.files.shell import short_path
 from animat.scenarios.replay import replay
-from animat.scenarios.runs.episodes import Episode, Examiner, Learned, learned_by, metric_over, success_rate
+from animat.scenarios.runs.episodes import (
+    Episode,
+    Examiner,
+    causes,
+    events_left_out,
+    is_one_world,
+    mean_cells,
+    metric_over,
+    success_rate,
+)
 from animat.scenarios.runs.simulation import Simulation
-from animat.scenarios.spec.held_out import HeldOut, courses_of
+from animat.scenarios.runs.stage import Learned, learned_by
+from animat.scenarios.spec.held_out import SAME_WORLD, HeldOut, courses_of
+from animat.scenarios.spec.idle import refuse_idle
 from animat.scenarios.spec.names import is_sum
 from animat.scenarios.spec.schema import Scenario
 
 LEAD_IN = 50  # the steps before a late collision at which its replay begins
 LATE = 300
+_NOT_METRICS = ("success_rate", "trials", "learning_problems", "goals")  # The outcomes say these.
 
 
 class Evaluation:
@@ -44,17 +56,31 @@ class Evaluation:
     @property
     def metrics(self) -> dict[str, float | None]:
         """The world's metrics. A sum is given for the mean episode."""
-        figures = {}
+        figures: dict[str, float | None] = {}
         for metric in self.scenario.world_metrics:
-            if (metric.least or not metric.windowed) and metric.name not in (
-                "success_rate",
-                "trials",
-                "learning_problems",
-                "goals",
-            ):
+            if metric.name == "cells":
+                figures["cells"] = mean_cells(self.episodes)
+            elif metric.name not in _NOT_METRICS:
                 value = metric_over(metric, self.episodes)
                 figures[metric.name] = value / len(self.episodes) if value and is_sum(metric) else value
         return figures
+
+    @property
+    def causes(self) -> dict[str, list[Episode]]:
+        """The failures by cause, the commonest first. The worst of each, which failed soonest, come first."""
+        worst_first = sorted(self.failures, key=lambda episode: (episode.failed_after, -episode.contacts))
+        return {cause: [e for e in worst_first if e.cause == cause] for cause, _ in causes(self.failures)}
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the figures leave out, or might be taken for."""
+        idle = [name for n, name in enumerate(self.scenario.members) if n not in self.examiner.players]
+        events = events_left_out(self.scenario)
+        return [
+            *[f"Only the noise differs, since {SAME_WORLD}."] * is_one_world(self.examiner.frozen),
+            *[f"Left out: {', '.join(events)}."] * bool(events),
+            *[f"Not counted, having no part in the task: {', '.join(idle)}."] * bool(idle),
+        ]
 
     def replay(self, episode: Episode) -> str:
         """The command that shows an episode."""
@@ -73,6 +99,11 @@ class Evaluation:
                 "steps": episode.steps,
                 "seconds": round(episode.steps * self.scenario.dt, 9),
                 "reward": episode.counts["reward"],
+                "cells": episode.cells,
+                "contacts": episode.contacts,
+                "cause": episode.cause,
+                "at": episode.at and [round(coordinate, 3) for coordinate in episode.at],
+                "hit": episode.hit,
                 "replay": None if episode.success else self.replay(episode),
             }
             for episode in self.episodes
@@ -90,6 +121,8 @@ class Evaluation:
             "success_rate": self.success_rate,
             "interval": list(self.interval),
             "metrics": self.metrics,
+            "causes": dict(causes(self.failures)),
+            "caveats": self.caveats,
         }
         return {"scenario": self.scenario.name, **summary, "episodes": self.rows()}
 
@@ -102,6 +135,7 @@ def evaluate(
     progress: Callable[[int, int], None] = lambda *_: None,
 ) -> Evaluation:
     """Run the scenario's `controller.rules`, frozen: `repeats` times on each course, or in new worlds."""
+    refuse_idle(scenario)
     given = {"courses": courses_of(scenario.world), "repeats": repeats, "steps": steps}
     examiner = Examiner(scenario, HeldOut.from_document(Document(given, {(): Place("evaluate")})))
     if not examiner.has_goal and scenario.world.kind != "arena":
@@ -118,7 +152,7 @@ def evaluate(
     episodes = []
     for episode in examiner.run(learned):
         episodes.append(episode)
-        progress(len(episodes), len(examiner.worlds) * len(learned))
+        progress(len(episodes), len(examiner.worlds) * len(examiner.players))
     return Evaluation(examiner, episodes)
 
 

@@ -46,6 +46,8 @@ def finish(
     `most` gives the steps that may pass before `progress` is next called.
     """
     with deferred_interrupt() as interrupt, outputs.attached(simulation):
+        if simulation.keeper:
+            simulation.keeper.examiner.interrupt = interrupt
         while not simulation.finished and not interrupt.is_set():
             simulation.step_for(0.1, most(), interrupt)
             outputs.keep_up(simulation)

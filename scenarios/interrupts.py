@@ -2,10 +2,12 @@
 
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+GRACE = 3.0  # seconds in which to stop and save, before another Ctrl-C stops the program at once
 
 
 @contextmanager
@@ -24,11 +26,12 @@ def stop_signals_interrupt() -> Iterator[None]:
 
 @contextmanager
 def deferred_interrupt() -> Iterator[threading.Event]:
-    """Make them set a flag, so that none lands inside a step or a save. A second Ctrl-C is not held."""
-    interrupt = threading.Event()
+    """Make them set a flag, so that none lands inside a step or a save. A later Ctrl-C is not held."""
+    interrupt, times = threading.Event(), list[float]()
 
     def note(number: int) -> None:
-        if number == signal.SIGINT and interrupt.is_set():
+        times.append(time.monotonic())
+        if number == signal.SIGINT and times[-1] - times[0] > GRACE:
             raise KeyboardInterrupt
         interrupt.set()
 

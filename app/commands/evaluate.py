@@ -1,7 +1,6 @@
 """`animat evaluate`."""
 
 import json
-from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +12,9 @@ from animat.app.commands import options
 if TYPE_CHECKING:
     from animat.scenarios.evaluation import Evaluation
     from animat.scenarios.runs.episodes import Episode
+
+MOST_CAUSES = 6
+MOST_SHOWN = 6  # failures
 
 
 def evaluate(
@@ -50,22 +52,35 @@ def _print(found: "Evaluation") -> None:
     from animat.scenarios.runs.result import figure
 
     count, (low, high) = len(found.episodes), found.interval
-    meaning = "reached the goal" if found.examiner.has_goal else "lasted without a failure"
+    meaning = "reached the goal" if found.examiner.has_goal else "did the job without a collision"
     print(
         f"{found.scenario.name}: {count - len(found.failures):,} of {count:,} episodes {meaning}. "
         f"Success {found.success_rate:.1%}, 95% interval {low:.1%} to {high:.1%}."
     )
     rows = [(name, figure(value)) for name, value in found.metrics.items()]
     console().print("", table(["metric", "mean episode"], rows))
-    if found.failures:
-        outcomes = Counter(episode.outcome for episode in found.failures)
-        print(f"\nFailures: {', '.join(f'{outcome} {number:,}' for outcome, number in outcomes.items())}")
-    for episode in found.failures:
-        print(f"{_title(found, episode)}\n  replay: {found.replay(episode)}")
+    print_failures(found)
+    for caveat in found.caveats:
+        print(f"\n{caveat}")
+
+
+def print_failures(found: "Evaluation") -> None:
+    """The commonest causes, and the worst of each."""
+    groups = list(found.causes.items())[:MOST_CAUSES]
+    for cause, episodes in groups:
+        print(f"\n{len(episodes):,} {cause}")
+        for episode in episodes[: min(2, MOST_SHOWN // len(groups))]:
+            print(f"  {_title(found, episode)}\n    replay: {found.replay(episode)}")
+    if others := len(found.failures) - sum(len(episodes) for _, episodes in groups):
+        print(f"\n{others:,} more failed in other ways; --json lists every episode.")
 
 
 def _title(found: "Evaluation", episode: "Episode") -> str:
     where = episode.course.name if episode.course else f"world {episode.seed % 10**9}"
     who = f", {episode.robot}" if found.scenario.robots else ""
-    step = episode.first_collision if episode.outcome == "collision" else None
-    return f"{where}{who}: {episode.outcome} after {(step or episode.steps) * found.scenario.dt:.1f} s"
+    facts = [f"after {episode.failed_after * found.scenario.dt:.1f} s"]
+    if episode.at and episode.cells is not None:
+        facts[0] += f" at ({episode.at[0]:.2f}, {episode.at[1]:.2f})"
+        facts += [f"hit {episode.hit}"] * bool(episode.hit)
+        facts += [f"contacts {episode.contacts:,}", f"cells {episode.cells:,}"]
+    return f"{where}{who}: {', '.join(facts)}"

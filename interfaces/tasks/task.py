@@ -42,6 +42,15 @@ class Task(World):
         self.status, self.stream = self.statuses[0], Stream(seed, "world")
         self.shown, self.readings = ints(1, words_for(observation.width)), floats(len(observation.reals))
 
+    def reseed(self, seed: int) -> bool:
+        status = self.status
+        status.bumped = status.terminated = status.truncated = status.succeeded = False
+        self.command, self.amount, self.payoff, status.score = 0, 0.0, 0.0, 0.0
+        self.counts.fill(0)
+        self.stream.reseed(seed)
+        self.restart(0)
+        return True
+
     def check_robot(self, robot: int) -> None:
         if robot != 0:
             raise InputError("this world holds one robot, whose number is 0")

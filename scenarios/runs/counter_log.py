@@ -1,15 +1,14 @@
 """The counters as they stood at the end of each window, and at any other step that an expectation names."""
 
 import bisect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from animat.interfaces.metrics import RULES, WINDOW, Metric
+from animat.interfaces.metrics import RULES, WINDOW
 from animat.interfaces.world import World
 from animat.jit.arrays import Floats, Floats2D, floats
-from animat.scenarios.runs.result import Figures
 
 
 class CounterLog:
@@ -50,7 +49,3 @@ class CounterLog:
         gained = after - before
         gained[RULES] = after[RULES]
         return dict(zip(self.world.counters, gained.tolist()))
-
-    def figures(self, metrics: Sequence[Metric], before: Floats, after: Floats) -> Figures:
-        gains = self.gains(before, after)
-        return {metric.name: metric.of(gains) for metric in metrics}

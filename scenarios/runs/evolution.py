@@ -5,10 +5,11 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event, Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.storage import KIND
 from animat.cfs.pittsburgh.breeder import Breeder
 from animat.cfs.pittsburgh.genes import Genome
@@ -18,7 +19,7 @@ from animat.interfaces.agent import Agent
 from animat.interfaces.metrics import EPISODES
 from animat.jit.arrays import Floats
 from animat.jit.random import Stream
-from animat.scenarios.runs.trial import Trial
+from animat.scenarios.runs.stage import Stage
 from animat.scenarios.spec.schema import Scenario
 
 
@@ -46,8 +47,9 @@ class Lineage:
         shape = {"max_rules": self.settings.max_rules, "conditions": self.breeder.operators.conditions}
         holland = controller.holland.model_copy(update=shape | {"initial_rules": 0})
         frozen = controller.model_copy(update={"holland": holland, "rules": None})
-        self.trial = scenario.model_copy(update={"robot": member.robot, "controller": frozen, "robots": {}})
-        self.trials: list[Trial] = []
+        alone = {"robot": member.robot, "controller": frozen, "robots": {}, "events": (), "expect": ()}
+        self.scenario = scenario.model_copy(update=alone)
+        self.stages: list[Stage] = []  # one for each thread
         self.scores: list[float] = []  # of each generation's champion
         # For each generation, the mean score and the length of each list, the best first.
         self.history: list[Sequence[tuple[float, int]]] = []
@@ -88,8 +90,11 @@ class Lineage:
         rounds = [number * settings.worlds for number in range(1, math.ceil(settings.rounds * progress) + 1)]
         return [*rounds, settings.final_worlds] if progress == 1 and settings.final_worlds else rounds
 
-    def score(self, trial: Trial, rules: Genome, seed: int) -> float:
-        counts = trial.run(rules, seed, self.settings.steps)
+    def score(self, stage: Stage, rules: Genome, seed: int) -> float:
+        stage.reset(seed)
+        cast(Holland, stage.agents[0].controller).fill(rules)
+        stage.loop.run(self.settings.steps)
+        counts = stage.world.counts[0]
         span = self.settings.steps if self.settings.score == "step" else max(1, counts[EPISODES])
         return float(math.fsum(counts * self.worth) / span)
 
@@ -105,18 +110,18 @@ class Scorer:
         scores = np.zeros((len(numbers), len(seeds)))
         runs, turn = itertools.product(range(len(numbers)), range(len(seeds))), Lock()
 
-        def work(trial: Trial) -> None:
+        def work(stage: Stage) -> None:
             while not self.interrupt.is_set():
                 with turn:
                     if (run := next(runs, None)) is None:
                         return
                     rules = lineage.breeder.entries(numbers[run[0]])
-                scores[run] = lineage.score(trial, rules, seeds[run[1]])
+                scores[run] = lineage.score(stage, rules, seeds[run[1]])
             raise _AbandonedError
 
-        lineage.trials += [Trial(lineage.trial) for _ in range(self.jobs - len(lineage.trials))]
+        lineage.stages += [Stage(lineage.scenario) for _ in range(self.jobs - len(lineage.stages))]
         with ThreadPoolExecutor(self.jobs) as pool:
-            list(pool.map(work, lineage.trials[: self.jobs]))
+            list(pool.map(work, lineage.stages[: self.jobs]))
         return [math.fsum(row) for row in scores]
 
 
@@ -167,8 +172,8 @@ class Evolution:
         self.generation, self._memo = self.generation + 1, None
         self.steps = sum(lineage.steps for lineage in self.lineages)
         for line in self.lineages if self.finished else ():
-            while line.trials:
-                line.trials.pop().close()
+            while line.stages:
+                line.stages.pop().world.close()
 
     def remember(self) -> Any:
         """It changes only between generations, and the viewer asks for it many times a second."""

@@ -1,21 +1,15 @@
 """Training that keeps its best rules so far, since a learner's last rules need not be its best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from animat.cfs.kinds import LEARNERS
-from animat.cfs.rulefile import parse_rules
+from animat.cfs.rulefile import RuleFile, parse_rules
 from animat.interfaces.loop import Loop
-from animat.scenarios.runs.episodes import (
-    CHOICE_SEEDS,
-    Examiner,
-    Learned,
-    learned_by,
-    mean_reward,
-    success_rate,
-)
+from animat.scenarios.runs.episodes import CHOICE_SEEDS, Examiner, mean_reward, success_rate
 from animat.scenarios.runs.result import Best
+from animat.scenarios.runs.stage import Learned, learned_by
 from animat.scenarios.spec.held_out import KeepBest
 from animat.scenarios.spec.schema import Scenario
 
@@ -25,9 +19,9 @@ class Candidate:
     """Every robot's rules at one step, and how they did on the worlds set aside."""
 
     step: int
-    success_rate: float
-    reward: float  # of the mean episode
     rules: list[str | None]  # the text of each learner's rule file
+    success_rate: float = 0.0
+    reward: float = 0.0  # of the mean episode
 
 
 class Keeper:
@@ -35,53 +29,73 @@ class Keeper:
 
     def __init__(self, scenario: Scenario, settings: KeepBest, loop: Loop) -> None:
         self.scenario, self.settings, self.loop = scenario, settings, loop
-        self._examiner = Examiner(scenario, settings, CHOICE_SEEDS)
+        self.examiner = Examiner(scenario, settings, CHOICE_SEEDS)
         self.kept: Candidate | None = None
-        self._latest: tuple[tuple[bytes, ...], Candidate] | None = None  # by the rules' fingerprints
+        # Rules that have yet to be judged: those that the run began with, and any that Ctrl-C came between.
+        given = any(member.controller.rules for member in scenario.members.values())
+        self.waiting = [self._present()] if given else []
+        self._latest: Candidate | None = None
 
     def next_step(self, now: int) -> int:
         return now - now % self.settings.every + self.settings.every
 
     def observe(self, _: int, last: int) -> None:
         if last % self.settings.every == 0:
-            self.kept = self.best()
+            self.waiting.append(self._present())
+            self._catch_up()
 
-    def best(self) -> Candidate:
-        """The present rules compete too, and win a tie. Asking changes nothing, so a run can be resumed."""
-        present = self._present()
-        return present if self.kept is None else max(present, self.kept, key=self._rank)
+    def _catch_up(self) -> None:
+        while self.waiting and (judged := self._judged(self.waiting[0])):
+            self.kept = self._better(judged)
+            del self.waiting[0]
 
-    def _rank(self, candidate: Candidate) -> tuple[float, ...]:
-        """With no goal, success is only not colliding, which a robot that never moves would do best."""
-        by = self.settings.by or ("success_rate" if self._examiner.has_goal else "reward")
-        return getattr(candidate, by), candidate.reward
+    def best(self) -> Candidate | None:
+        """The present rules compete too, but are not kept, so that a run can be resumed."""
+        self._catch_up()
+        judged = self._judged(self._present())
+        return self._better(judged) if judged else self.kept
+
+    def _better(self, candidate: Candidate) -> Candidate:
+        """The later rules win a tie."""
+        by = self.settings.by or ("success_rate" if self.examiner.has_goal else "reward")
+        return max(candidate, self.kept or candidate, key=lambda rules: (getattr(rules, by), rules.reward))
 
     def _present(self) -> Candidate:
-        agents = self.loop.agents
-        prints = (str(self.loop.steps).encode(), *(agent.controller.fingerprint() for agent in agents))
-        if self._latest is None or self._latest[0] != prints:
-            learned = [learned_by(agent) for agent in agents]
-            episodes = list(self._examiner.run(learned))
-            rules = [None if isinstance(lesson, str | None) else str(lesson) for lesson in learned]
-            self._latest = (
-                prints,
-                Candidate(self.loop.steps, success_rate(episodes), mean_reward(episodes), rules),
-            )
-        return self._latest[1]
+        rules = (agent.controller.rules() for agent in self.loop.agents)
+        return Candidate(self.loop.steps, [str(own) if isinstance(own, RuleFile) else None for own in rules])
 
-    def summary(self) -> Best:
+    def _judged(self, candidate: Candidate) -> Candidate | None:
+        """The candidate with its figures, or None if the judging was interrupted."""
+        latest = self._latest
+        if latest and (latest.step, latest.rules) == (candidate.step, candidate.rules):
+            return latest
+        interrupted = self.examiner.interrupt.is_set
+        episodes = [] if interrupted() else list(self.examiner.run(self._learned(candidate)))
+        if interrupted():
+            return None
+        self._latest = replace(candidate, success_rate=success_rate(episodes), reward=mean_reward(episodes))
+        return self._latest
+
+    def _learned(self, candidate: Candidate) -> list[Learned]:
+        robots = zip(candidate.rules, self.loop.agents)
+        return [parse_rules(text) if text else learned_by(agent) for text, agent in robots]
+
+    def summary(self) -> Best | None:
         best = self.best()
-        return Best(step=best.step, success_rate=best.success_rate, reward=best.reward)
+        return best and Best(step=best.step, success_rate=best.success_rate, reward=best.reward)
 
     def best_rules(self) -> Sequence[Learned]:
-        texts = self.best().rules
-        return [parse_rules(text) if text else learned_by(a) for text, a in zip(texts, self.loop.agents)]
+        """If none could be judged, rules that the run was given are safer than any that it has made."""
+        given = (candidate for candidate in self.waiting if candidate.step == 0)
+        return self._learned(self.best() or next(given, None) or self._present())
 
     def remember(self) -> Any:
-        return self.kept and vars(self.kept)
+        return (vars(self.kept) if self.kept else {}) | {"waiting": [vars(each) for each in self.waiting]}
 
     def recall(self, memo: Any) -> None:
-        self.kept = memo and Candidate(**memo)
+        kept = dict(memo or {})
+        self.waiting = [Candidate(**each) for each in kept.pop("waiting", ())]
+        self.kept = Candidate(**kept) if kept else None
 
 
 def keeper_for(scenario: Scenario, loop: Loop) -> Keeper | None:

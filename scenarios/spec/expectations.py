@@ -31,7 +31,7 @@ _KEYS = {
     "reaches": {"by", "robot", "share_of_seeds"},
     "digest": {"seed"},
 }
-_ONLY_IN_TRAINING = ("cells", "rules", "error")  # metrics
+_ONLY_IN_TRAINING = ("rules", "error")  # metrics
 _SPAN = ("start", "to", "last")
 
 
@@ -121,7 +121,12 @@ class Expectation(Settings):
         start, end = self.span(names.steps)
         if not 0 <= start < end <= names.steps:
             return [((), f"the span from step {start:,} to {end:,} does not fit in a run of {names.steps:,}")]
-        if metric and metric.windowed and (start % WINDOW or end % WINDOW):
+        if (
+            metric
+            and metric.windowed
+            and (start % WINDOW or end % WINDOW)
+            and not (start == 0 and end < WINDOW)
+        ):
             return [
                 ((), f"{metric.name} is counted by window, so its span must be whole multiples of {WINDOW:,}")
             ]

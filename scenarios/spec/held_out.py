@@ -1,6 +1,6 @@
 """Worlds that training never sees, in which frozen rules are judged."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,12 +9,18 @@ from pydantic import model_validator
 from animat.files.documents import Key
 from animat.files.settings import ExistingFile, Settings, Violation, setting
 from animat.files.writing import identity
+from animat.interfaces.arena.settings import ArenaSettings
+from animat.interfaces.episodes import EPISODE_STEPS
+from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import WorldSettings
-from animat.scenarios.spec.events import MAX_STEPS
+from animat.scenarios.spec.events import MAX_STEPS, Add, Event, PlaceRobot
 
 FRESH_WORLDS = 100
-EPISODE_STEPS = 5000
 MAX_REPEATS = 100_000
+SAME_WORLD = (
+    "every episode has the same room and the same start. To make them differ, add a scatter, "
+    "leave out `robot.start`, `randomise` a setting, or give `courses`"
+)
 
 
 class HeldOut(Settings):
@@ -35,6 +41,11 @@ class HeldOut(Settings):
         le=MAX_STEPS,
     )
 
+    @property
+    def each(self) -> int:
+        """The episodes on each course, or in all if there are no courses."""
+        return self.repeats or (1 if self.courses else FRESH_WORLDS)
+
     @model_validator(mode="before")
     @classmethod
     def _from_number(cls, data: Any) -> Any:
@@ -52,6 +63,27 @@ class KeepBest(HeldOut):
 
 def courses_of(world: WorldSettings) -> tuple[Path, ...]:
     return tuple(course.file for course in getattr(world, "courses", ()))
+
+
+def builds_world(event: Event) -> bool:
+    """Whether it sets up the world or a robot's body before the first step, as a frozen episode needs."""
+    return event.at == 0 and (event.needs_arena or event.kind == "set_cell")
+
+
+def varies(world: WorldSettings, robots: Sequence[RobotSettings], events: Iterable[Event]) -> bool:
+    """Whether another seed gives another world or start, and not only other noise."""
+    if not isinstance(world, ArenaSettings):
+        return True
+    first = [event for event in events if builds_world(event)]
+    obstacles = [*world.obstacles, *(event.obstacle for event in first if isinstance(event, Add))]
+    return (
+        world.has("food")
+        or any(obstacle.kind == "scatter" for obstacle in obstacles)
+        or any(len(things.at) < things.total or things.moves == "wander" for things in world.things)
+        or any(len(robot.start or ()) < 3 for robot in robots)
+        or any(detector.kind == "cue" for robot in robots for detector in robot.detectors)
+        or any(isinstance(event, PlaceRobot) and not event.to for event in first)
+    )
 
 
 def leaks(key: Key, worlds: HeldOut, seen: Mapping[str, tuple[Path, ...]]) -> Iterator[Violation]:

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from animat.scenarios.runs.episodes import learned_by
 from animat.scenarios.runs.result import Figures, Result
 from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.runs.stage import learned_by
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.portrait import Portrait, Portraitist
 from animat.scenarios.sweeps.scores import final_figures, unseen_figures

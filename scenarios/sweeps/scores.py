@@ -1,14 +1,14 @@
 """The figures that runs are compared by: how each ended, and how its rules do where they have never been."""
 
 from collections.abc import Sequence
-from contextlib import closing
 
 from animat.interfaces.metrics import RULE_COUNT, WINDOW
 from animat.jit.arrays import Floats2D
 from animat.scenarios.evaluation import trained
-from animat.scenarios.runs.episodes import TEST_SEEDS, frozen_keys, teach
+from animat.scenarios.runs.episodes import TEST_SEEDS, frozen_keys
 from animat.scenarios.runs.result import Figures
 from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.runs.stage import Stage
 from animat.scenarios.spec.loading import revise
 
 ROOM_STEPS = 5000
@@ -21,6 +21,8 @@ def final_figures(simulation: Simulation) -> list[Figures]:
     first = max(0, log.windows - max(1, log.windows // 4))
     gained = simulation.world.counts - log.ends[first]
     whole = log.ends[log.windows] - log.ends[first]
+    for robot, referee in enumerate(simulation.loop.referees):
+        referee.count_overdue(gained[robot], simulation.world.counts[robot])
     return _rates(simulation, gained, simulation.steps - first * WINDOW, whole, log.windows - first)
 
 
@@ -28,15 +30,15 @@ def unseen_figures(simulation: Simulation, rooms: int) -> list[Figures]:
     """Each robot's figures, frozen, over several rooms. Runs of the same seed meet the same rooms."""
     frozen = frozen_keys(simulation.scenario) | {"expect": [], "steps": ROOM_STEPS}
     scenario, counts = revise(simulation.scenario, frozen), 0 * simulation.world.counts
-    learned = trained(simulation)
+    examined = Stage(scenario, trained(simulation))
+    examined.mark()
     for room in range(rooms):
-        seed = TEST_SEEDS + (scenario.seed * MAX_ROOMS + room) % TEST_SEEDS
-        examined = Simulation(scenario.with_seed(seed))
-        for agent, lesson in zip(examined.agents, learned):
-            teach(agent, lesson)
-        with closing(examined.world):
-            examined.step(ROOM_STEPS)
+        examined.reset(TEST_SEEDS + (scenario.seed * MAX_ROOMS + room) % TEST_SEEDS)
+        examined.step(ROOM_STEPS)
         counts += examined.world.counts
+        for robot, referee in enumerate(examined.loop.referees):
+            referee.count_overdue(counts[robot], examined.world.counts[robot])
+    examined.world.close()
     return _rates(simulation, counts, rooms * ROOM_STEPS, counts, rooms * ROOM_STEPS // WINDOW)
 
 

@@ -6,9 +6,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 
+from animat.interfaces.arena.settings import GOAL_METRICS
 from animat.interfaces.metrics import WINDOW, Metric
 from animat.scenarios.evaluation import trained
-from animat.scenarios.runs.episodes import Episode, Examiner, metric_over, success_rate
+from animat.scenarios.runs.episodes import Episode, Examiner, mean_cells, metric_over, success_rate
+from animat.scenarios.runs.jobs import having_goals, players
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.expectations import Expectation
 from animat.scenarios.spec.schema import Scenario
@@ -37,19 +39,35 @@ def measure(scenario: Scenario) -> Measurement:
             if expectation.held_out
             else _read(simulation, expectation, robot)
             for robot, agent in enumerate(simulation.agents)
-            if expectation.robot in (None, agent.name) and not expectation.digest
+            if agent.name in names
         }
         for expectation in scenario.expect
+        for names in [_subjects(scenario, expectation)]
     )
     return Measurement(simulation.digest(), readings, tuple(simulation.timeline.firings))
+
+
+def _subjects(scenario: Scenario, expectation: Expectation) -> set[str]:
+    """The robots that must meet it. One that has no part in the task cannot fail at it."""
+    names = list(scenario.members)
+    if expectation.digest or expectation.robot:
+        return {expectation.robot} if expectation.robot else set()
+    if expectation.held_out:
+        return {names[robot] for robot in players(scenario)}
+    of_goal = expectation.metric in (metric.name for metric in GOAL_METRICS)
+    return {name for name, goal in zip(names, having_goals(scenario)) if goal or not of_goal}
 
 
 def read_held_out(
     scenario: Scenario, expectation: Expectation, episodes: Sequence[Episode], robot: str
 ) -> Reading:
     own = [episode for episode in episodes if episode.robot == robot]
+    if not own:
+        return "it has no part in the task, so its episodes do not count"
     if expectation.metric == "success_rate":
         return success_rate(own)
+    if expectation.metric == "cells" and not expectation.per:
+        return mean_cells(own)
     metric = scenario.metrics[str(expectation.metric)]
     return _reading(metric, metric_over(metric, own), expectation.per, sum(episode.steps for episode in own))
 
@@ -67,9 +85,8 @@ def _read(simulation: Simulation, expectation: Expectation, robot: int) -> Readi
         return f"the {simulation.members[robot].controller.kind} controller has no {metric.name}"
     # A least value is known only for each window, so it is the least of those that the span touches.
     inner = range(start - start % WINDOW + WINDOW, end, WINDOW) if metric.least else ()
-    values = (
-        metric.of(log.gains(log.at(a)[robot], log.at(b)[robot])) for a, b in pairwise([start, *inner, end])
-    )
+    spans = pairwise([start, *inner, end])
+    values = (metric.of(simulation.gains(robot, log.at(a), log.at(b))) for a, b in spans)
     value = min((value for value in values if value is not None), default=None)
     return _reading(metric, value, expectation.per, end - start)
 

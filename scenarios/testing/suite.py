@@ -7,14 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
+from animat.cfs.kinds import KINDS, LEARNERS
 from animat.files.documents import as_typed, plain
 from animat.files.errors import InputError
 from animat.files.shell import short_path
 from animat.scenarios.outputs import rule_files_for
 from animat.scenarios.replay import replay
+from animat.scenarios.runs.episodes import is_one_world
 from animat.scenarios.runs.simulation import Simulation
-from animat.scenarios.spec.held_out import HeldOut
+from animat.scenarios.spec.held_out import SAME_WORLD, HeldOut
+from animat.scenarios.spec.idle import refuse_idle
 from animat.scenarios.spec.loading import for_every_robot, load, revise
+from animat.scenarios.spec.members import Member
 from animat.scenarios.spec.names import Names
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.testing.measuring import Measurement, measure
@@ -65,6 +69,13 @@ class Trial:
             for key, cause in expectation.misfits(names)
         )
         scenario.refuse(scenario.leaks())
+        refuse_idle(scenario)
+        if is_one_world(scenario) and not all(_is_fixed(member) for member in scenario.members.values()):
+            scenario.refuse(
+                (("expect", number, "held_out"), f"these worlds would not be unseen: {SAME_WORLD}")
+                for number, expectation in enumerate(scenario.expect)
+                if expectation.held_out and not expectation.held_out.courses
+            )
         # Expectations with the same control share its runs.
         self.control_of = {
             number: as_typed(plain(expectation.against))
@@ -109,7 +120,7 @@ class Trial:
                     judge_digest(number, expectation, pinned[number], runs[_SUBJECT][pinned[number]])
                 )
             else:
-                verdicts.append(judge(number, expectation, scenario.steps, own, controls))
+                verdicts.append(judge(number, scenario, own, controls))
             if controls == own:
                 too = any(NOT_POSITIVE in fault for fault in verdicts[-1].faults.values())
                 self._refuse_control(number, _SAME_RUN + f". Besides, {NOT_POSITIVE}" * too)
@@ -154,6 +165,11 @@ class Trial:
             lines += [f"  replay: {replay(self.variants[variant].with_seed(seed), 'run')}"]
             raise InputError("\n".join(lines), self.source)
         return runs
+
+
+def _is_fixed(member: Member) -> bool:
+    """Whether it surely learns nothing from the run, as frozen rules and the built-in controls do not."""
+    return member.controller.freeze or member.controller.kind in KINDS.keys() - LEARNERS.keys()
 
 
 def _train_and_evaluate(scenario: Scenario, worlds: HeldOut) -> tuple[str, ...]:

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from animat.files.documents import as_typed, plain
+from animat.scenarios.runs.episodes import events_left_out, is_one_world
 from animat.scenarios.runs.result import figure
 from animat.scenarios.spec.events import Event
 from animat.scenarios.spec.expectations import BOUNDS, Expectation
-from animat.scenarios.spec.held_out import FRESH_WORLDS
+from animat.scenarios.spec.names import is_sum
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.testing.measuring import Measurement
 
 Runs = Mapping[int, Measurement]  # by seed
@@ -60,7 +62,8 @@ def judge_digest(number: int, expectation: Expectation, seed: int, run: Measurem
     return Verdict(f"digest of seed {seed}", str(expectation.digest), run.digest, not faults, faults, number)
 
 
-def judge(number: int, expectation: Expectation, steps: int, runs: Runs, controls: Runs | None) -> Verdict:
+def judge(number: int, scenario: Scenario, runs: Runs, controls: Runs | None) -> Verdict:
+    expectation = scenario.expect[number]
     values, unmeasured = _paired(number, runs, controls)
     whose = {robot: f"{robot}: " * (len(values) > 1) for robot in values}
     short = [
@@ -79,9 +82,14 @@ def judge(number: int, expectation: Expectation, steps: int, runs: Runs, control
     measured = f"{met} of {len(runs)} seeds"
     if medians and expectation.metric:
         shown = ", ".join(whose[robot] + _show(median) for robot, median in medians.items())
+        if _is_total(scenario, expectation):
+            episodes = _episodes(expectation)
+            shown += (
+                f" in all, {', '.join(figure(each.own / episodes) for each in medians.values())} an episode"
+            )
         measured = f"median {shown}; {measured}"
     passed = bool(values) and enough and not unmeasured
-    verdict = Verdict(_subject(expectation, steps), _expected(expectation), measured, passed, {}, number)
+    verdict = Verdict(_subject(expectation, scenario), _expected(expectation), measured, passed, {}, number)
     return _with_faults(verdict, expectation, unmeasured or short)
 
 
@@ -155,19 +163,34 @@ def _why(expectation: Expectation, value: _Value) -> str:
     return _show(value) if limits(expectation, value.control) else f"{_show(value)}: {NOT_POSITIVE}"
 
 
-def _subject(expectation: Expectation, steps: int) -> str:
-    start, end = expectation.span(steps)
+def _is_total(scenario: Scenario, expectation: Expectation) -> bool:
+    """Whether it bounds a sum over all the held-out episodes."""
+    metric = scenario.metrics.get(expectation.metric or "")
+    return bool(
+        expectation.held_out and metric and is_sum(metric) and not (metric.windowed or expectation.per)
+    )
+
+
+def _episodes(expectation: Expectation) -> int:
+    assert expectation.held_out
+    return len(expectation.held_out.courses or [None]) * expectation.held_out.each
+
+
+def _subject(expectation: Expectation, scenario: Scenario) -> str:
+    start, end = expectation.span(scenario.steps)
     whose = f"{expectation.robot}: " if expectation.robot else ""
     if expectation.reaches:
         return f"{whose}reaches {expectation.reaches} by step {end:,}"
     per = f" per {expectation.per:,}" if expectation.per else ""
     if worlds := expectation.held_out:
-        count = (
-            f"{len(worlds.courses):,} held-out courses"
-            if worlds.courses
-            else f"{worlds.repeats or FRESH_WORLDS:,} unseen worlds"
-        )
-        return f"{whose}{expectation.metric}{per}, frozen in {count}"
+        fresh = "runs of one world" if is_one_world(scenario) else "unseen worlds"
+        count = f"{len(worlds.courses):,} held-out courses" if worlds.courses else f"{worlds.each:,} {fresh}"
+        if _is_total(scenario, expectation):
+            per = " summed over the episodes"
+        elif expectation.metric == "cells" and not per:
+            per = " in the mean episode"
+        left_out = f", without {', '.join(events)}" if (events := events_left_out(scenario)) else ""
+        return f"{whose}{expectation.metric}{per}, frozen in {count}{left_out}"
     return f"{whose}{expectation.metric}{per}, steps {start:,} to {end:,}"
 
 

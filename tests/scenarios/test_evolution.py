@@ -7,7 +7,7 @@ from animat.cfs.rulefile import read_rules
 from animat.files.errors import InputError
 from animat.scenarios import Simulation, load, run
 from animat.scenarios.checkpoint import Checkpoint, save_checkpoint
-from animat.scenarios.runs.trial import Trial
+from animat.scenarios.runs.stage import Stage
 
 SMALL = {"generations": 4, "population": 10, "elite": 2, "steps": 150, "rounds": 2, "final_worlds": 3}
 GOAL = {"world.regions": [{"name": "home", "at": [3, 3], "radius": 1, "goal": True}], "world.time_limit": 40}
@@ -37,9 +37,9 @@ def test_the_number_of_threads_changes_nothing():
 def test_a_rewound_world_scores_as_a_newly_built_one(keys):
     (lineage,) = Simulation(scenario(keys=keys)).training.lineages
     lists = [lineage.breeder.entries(number) for number in range(10)]
-    trial = Trial(lineage.trial)
+    trial = Stage(lineage.scenario)
     scores = [lineage.score(trial, rules, seed) for seed, rules in enumerate(lists)]
-    assert scores == [lineage.score(Trial(lineage.trial), rules, seed) for seed, rules in enumerate(lists)]
+    assert scores == [lineage.score(Stage(lineage.scenario), rules, seed) for seed, rules in enumerate(lists)]
     assert len(set(scores)) > 3
 
 
@@ -50,7 +50,7 @@ def test_a_score_is_what_the_saved_list_earns_frozen(tmp_path):
         keys = {"seed": 5, "steps": 1000, "controller": {"rules": str(tmp_path / "a.rules"), "freeze": True}}
         (window,) = run(load("avoid", keys)).agents[0].windows
         score = (window["reward"] + 20 * window["cells"]) / 1000
-        assert lineage.score(Trial(lineage.trial), lineage.breeder.entries(number), 5) == score
+        assert lineage.score(Stage(lineage.scenario), lineage.breeder.entries(number), 5) == score
 
 
 def test_the_champion_is_an_ordinary_rule_file_and_training_is_counted(tmp_path):
@@ -114,7 +114,7 @@ def test_a_plain_python_world_is_built_afresh_for_each_list():
     pytest.importorskip("gymnasium")
     task = scenario({"world": {"kind": "gymnasium", "id": "CartPole-v1"}}, steps=60)
     (lineage,) = Simulation(task).training.lineages
-    trial = Trial(lineage.trial)
+    trial = Stage(lineage.scenario)
     first, again = (lineage.score(trial, lineage.breeder.entries(0), 0) for _ in range(2))
     assert first == again > 5
 
