@@ -175,12 +175,12 @@ def test_a_reset_builds_afresh_what_it_cannot_undo():
     assert again.totals() == fresh.totals()
 
 
-# It is paid to collide, so whatever it learns is worse than the rules that it starts with.
+# It is fined for driving, so whatever it learns is worse than the rules that it starts with.
 SPOILING = {
     "extends": "avoid",
     "steps": 3000,
     "controller": {"rules": "a.rules"},
-    "events": [{"at": 1, "do": "set", "values": {"robot.reward.collision": 1000}}],
+    "events": [{"at": 1, "do": "set", "values": {"robot.reward.forward": -50}}],
     "keep_best": {"every": 1500, "repeats": 5, "steps": 500},
 }
 

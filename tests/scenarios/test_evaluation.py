@@ -109,12 +109,12 @@ def test_a_failed_held_out_expectation_gives_the_commands_that_repeat_it(animat)
     assert animat(*evaluating, "--json").json["success_rate"] == float(verdict["faults"]["3"])
 
 
-# Halfway it is paid to collide, so its last rules are not its best.
+# Halfway it is fined for driving, so its last rules are not its best.
 SPOILT = {
     "extends": "avoid",
     "steps": 8000,
     "controller": {"holland": {"exploration_steps": 700}},
-    "events": [{"at": 4000, "do": "set", "values": {"robot.reward.collision": 100}}],
+    "events": [{"at": 4000, "do": "set", "values": {"robot.reward.forward": -50}}],
     "keep_best": {"every": 2000, "repeats": 5, "steps": 300},
 }
 
