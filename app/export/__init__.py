@@ -1,1 +1,1 @@
-"""Export: a rule file as one source file, in Python or C99, that needs nothing else."""
+"""Export: a rule file as source code that needs nothing else, in Python, in C99 or for an Arduino."""

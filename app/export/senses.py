@@ -1,14 +1,22 @@
-"""How an exported controller turns measurements into each detector's bits, from what its port records."""
+"""How an exported controller turns measurements into each detector's bits, from what its port records.
+
+A kind of sense is an `Encoding` here, and a template of the same name in `templates/senses/`.
+"""
 
 import math
 import re
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from animat.cfs.layout import Layout, Port
 from animat.jit.portable import cos_sin
+
+WIDEST_BEAM = 15.0  # degrees to each side of a ring's beam in which it takes a lidar's readings
+
+Angle = Annotated[float, Field(ge=-720, le=720)]
+Point = tuple[float, float]
 
 
 class Record(BaseModel):
@@ -16,20 +24,19 @@ class Record(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False, frozen=True)
 
-
-_Record = TypeVar("_Record", bound=Record)
-
-
-def recorded(model: type[_Record], port: Port) -> _Record | None:
-    """What a port records, or None if it was saved without it."""
-    try:
-        return model.model_validate({**port.details, **port.meaning})
-    except ValidationError:
-        return None
+    @classmethod
+    def of(cls, port: Port) -> Self | None:
+        """What a port records, or None if it was saved without it."""
+        try:
+            return cls.model_validate({**port.details, **port.meaning})
+        except ValidationError:
+            return None
 
 
 class Encoding(Record):
     kind: ClassVar[str]
+    arguments: ClassVar[tuple[str, ...]]  # the measurements that it takes, each after the detector's name
+    scanned: ClassVar[bool] = False  # a lidar's scan gives them
 
     def fits(self, port: Port) -> bool:
         """Whether it gives as many bits and reals as the port has."""
@@ -39,36 +46,53 @@ class Encoding(Record):
 class Plain(Encoding):
     """The caller gives the bits and reals themselves."""
 
-    kind = "plain"
+    kind, arguments = "plain", ("values",)
 
 
-class Ring(Encoding):
-    """The caller gives each beam's range."""
+class Ranges(Encoding):
+    """The caller gives the range along each beam of a ring, or in each cone of a sonar."""
 
-    kind = "ring"
-    angles: list[float] = Field(min_length=1)
+    kind, arguments, scanned = "ranges", ("ranges",), True
+    angles: list[Angle] = Field(min_length=1)
     firsts: list[int] = Field(min_length=2)  # each sector's first beam, and then the number of beams
     thresholds: list[float] = []  # none if it is raw
     range: float
-    radius: float
+    radius: float = 0.0
+    rims: list[float] = []  # how far along each beam its range starts, if that is not the radius
+    offset: Point | list[Point] = (0.0, 0.0)
+    cone: float | None = None
 
     def fits(self, port: Port) -> bool:
-        sectors = len(self.firsts) - 1
-        ordered = self.firsts == sorted(self.firsts) and (self.firsts[0], self.firsts[-1]) == (
-            0,
-            len(self.angles),
-        )
+        sectors, ends = len(self.firsts) - 1, (self.firsts[0], self.firsts[-1])
+        ordered = self.firsts == sorted(self.firsts) and ends == (0, len(self.angles))
         shape = (sectors * len(self.thresholds), 0) if self.thresholds else (0, sectors)
-        return ordered and (port.width, len(port.reals)) == shape
+        return ordered and (port.width, len(port.reals)) == shape and len(self.rims) in (0, len(self.angles))
+
+    @property
+    def beams(self) -> list[tuple[float, float, float]]:
+        """Each one's angle, the degrees to each side that it covers, and where its range starts.
+
+        A ring's beam covers the way to its neighbours, so that none of a finer lidar's readings is lost.
+        """
+        around = sorted({angle % 360 for angle in self.angles})
+        gaps = [(after - angle) % 360 or 360 for angle, after in zip(around, around[1:] + around[:1])]
+        sides = {angle: sorted((gaps[place - 1], gaps[place])) for place, angle in enumerate(around)}
+        beams = []
+        for angle, rim in zip(self.angles, self.rims or [self.radius] * len(self.angles)):
+            near, far = (gap / 2 for gap in sides[angle % 360])
+            spread = self.cone / 2 if self.cone else far if far <= WIDEST_BEAM else min(near, WIDEST_BEAM)
+            beams.append((round(angle, 6), round(spread, 6), round(rim, 9)))
+        return beams
 
 
 class Clearance(Encoding):
     """The caller gives the points that a lidar has hit, which are taken to stand still."""
 
-    kind = "clearance"
-    directions: list[Annotated[float, Field(ge=-360, le=360)]] = Field(min_length=1)
+    kind, arguments, scanned = "clearance", ("points",), True
+    directions: list[Angle] = Field(min_length=1)
     thresholds: list[float] = Field(min_length=1)
     measure: Literal["distance", "time"]
+    sees: Literal["all"] = "all"  # points do not say what moves, so for `moving` the caller gives the bits
     speed: float
     radius: float
     margin: float
@@ -81,15 +105,15 @@ class Clearance(Encoding):
         return [limit * (self.speed if self.measure == "time" else 1) for limit in self.thresholds]
 
     @property
-    def vectors(self) -> list[tuple[float, float]]:
+    def vectors(self) -> list[Point]:
         return [cos_sin(math.radians(direction)) for direction in self.directions]
 
 
 class Beacon(Encoding):
     """The caller gives the target's bearing and distance."""
 
-    kind = "beacon"
-    spans: list[tuple[float, float]] = Field(min_length=1)  # anticlockwise from the first to the second
+    kind, arguments = "beacon", ("bearing", "distance")
+    spans: list[tuple[Angle, Angle]] = Field(min_length=1)  # anticlockwise from the first to the second
     distances: list[float]
     range: float | None
 
@@ -100,7 +124,7 @@ class Beacon(Encoding):
 class Level(Encoding):
     """The caller gives the share that is left."""
 
-    kind = "level"
+    kind, arguments = "level", ("share",)
     thresholds: list[float] = Field(min_length=1)
 
     def fits(self, port: Port) -> bool:
@@ -110,8 +134,17 @@ class Level(Encoding):
 class Body(Encoding):
     """The controller knows its own last command, so the caller says only whether the robot bumped."""
 
-    kind = "body"
+    kind, arguments = "body", ("bumped=False",)
     effector: int
+
+
+ENCODINGS: dict[str, tuple[type[Encoding], ...]] = {
+    "ring": (Ranges,),
+    "sonar": (Ranges,),
+    "clearance": (Clearance,),
+    "beacon": (Beacon,),
+    "level": (Level,),
+}
 
 
 @dataclass(frozen=True)
@@ -120,7 +153,7 @@ class Sense:
 
     name: str  # fit to begin an identifier
     port: Port
-    encoding: Any
+    encoding: Encoding
     first_bit: int
     first_real: int
 
@@ -138,9 +171,15 @@ def senses_of(layout: Layout, commanded: list[Port]) -> list[Sense]:
     return senses
 
 
+def lidar_of(senses: list[Sense]) -> Point:
+    """Where a lidar is taken to be: where all the beams of a ring begin, or else at the robot's pose."""
+    offsets = (sense.encoding.offset for sense in senses if isinstance(sense.encoding, Ranges))
+    return next((offset for offset in offsets if isinstance(offset, tuple)), (0.0, 0.0))
+
+
 def _encoding(port: Port, commanded: list[Port]) -> Encoding:
-    for model in (Ring, Clearance, Beacon, Level):
-        if port.name == model.kind and (encoding := recorded(model, port)) and encoding.fits(port):
+    for model in ENCODINGS.get(port.name, ()):
+        if (encoding := model.of(port)) and encoding.fits(port):
             return encoding
     if port.name == "body" and len(port.fields) == 2:
         actions = tuple(word for bits, word in port.fields[0].values if "1" in bits)

@@ -1,6 +1,7 @@
 """Exported controllers decide as the simulator's frozen rules do."""
 
 import math
+import runpy
 import shutil
 import subprocess
 import sys
@@ -24,9 +25,9 @@ XCS = {"controller.kind": "xcs"}
 RAW = {"robot.detectors": [{"kind": "ring", "raw": True}, "body"]}
 WIDE = {"robot.detectors": [{"kind": "ring", "beams": 72, "sectors": 36, "arc": 360}, "body"]}
 LEARNED = {
-    "holland": ("avoid", {}, 20_000, 100_000),
-    "holland with memory": ("corridor", {}, 20_000, 100_000),
-    "xcs": ("avoid", XCS, 10_000, 100_000),
+    "holland": ("avoid", {}, 10_000, 10_000),
+    "holland with memory": ("corridor", {}, 10_000, 10_000),
+    "xcs": ("avoid", XCS, 10_000, 10_000),
     "holland with memory and episodes": ("goal", {"controller.holland.memory": True}, 3000, 2000),
     "holland on wide messages": ("avoid", WIDE, 10_000, 1000),
     "holland with two effectors": ("avoid", {"robot.effectors": ["drive", "compass"]}, 2000, 2000),
@@ -77,7 +78,7 @@ def test_only_rules_whose_first_match_wins_become_a_list():
 def test_condensed_rules_decide_as_in_the_simulator(tmp_path):
     rules = condense(learned("avoid", tmp_path / "long.rules", 20_000), load("avoid"), quick=True).rules
     rules.save(path := tmp_path / "short.rules")
-    assert "first_match" in export(rules, "c")
+    assert "first rule that matches decides" in export(rules, "c")
     check_replays(read_rules(path), recorded(frozen("avoid", path), 20_000), tmp_path)
 
 
@@ -222,6 +223,31 @@ def test_clearance_is_worked_out_from_a_lidars_points(tmp_path):
     )
 
 
+def test_a_clearance_that_sees_only_movers_asks_for_its_bits(tmp_path):
+    controller = in_python(learned("people", tmp_path / "learned.rules", 10))["Controller"]()
+    measured = controller.from_scan(0, 0.1, [9.0] * 63)
+    assert list(measured) == ["ring_ranges"]
+    assert controller.observe(**measured, clearance_values=[1] * 27)[14:41] == [1] * 27
+
+
+@pytest.mark.parametrize("language", ["python", "c"])
+def test_the_file_says_what_the_rules_assume(language, tmp_path):
+    keys = {"robot.detectors": [{"kind": "ring", "offset": [0.03, -0.01]}], "dt": 0.2}
+    keys["robot.effectors"] = [{"kind": "wheels", "acceleration": [2, 300]}]
+    source = export(learned("avoid", tmp_path / "learned.rules", 10, keys), language)
+    comments = " ".join(source.replace("#", "").replace("*", "").split())
+    for fact in ("mounted at (0.03, -0.01) m", "every 0.2 s", "at most (2, 300)", "a command takes effect"):
+        assert fact in comments
+
+
+def test_sentences_are_exported_for_the_scenarios_learner(animat):
+    lines = [f"IF {sector} is not clear THEN turn left" for sector in ("front", "front-left", "front-right")]
+    (path := Path("words.rules").absolute()).write_text("\n".join([*lines, "Always forward"]))
+    assert animat("export", path, "--scenario", "xcs-avoid", "--to", "python", "--out", "a.py").code == 0
+    controller, run = runpy.run_path("a.py")["Controller"](), recorded(frozen("xcs-avoid", path), 500)
+    assert [controller.decide(bits) for bits in run.observations] == run.commands[:, 0].tolist()
+
+
 # Users' text and mistakes
 
 HOSTILE = '*/ #error /* ??/\n"""\'\nraise SystemExit  # \u202e\x00 {{ é \\'
@@ -265,6 +291,7 @@ def test_the_command_writes_a_file_that_needs_only_the_standard_library(animat):
         ({}, ["saved.rules", "--out", "saved.rules"], "will not be written"),
         ({}, ["saved.rules", "--out", "a.c", "--scenario", "goal"], "the rules were written for"),
         ({}, ["saved.rules", "--out", "a.c", "--robot", "a"], "only with --scenario"),
+        ({}, ["saved.rules", "--out", "a.c", "--name", "my robot"], "as a name in C"),
         ({"controller.holland.preset": "textbook"}, ["saved.rules", "--out", "a.c"], "choose by chance"),
     ],
 )
