@@ -10,8 +10,8 @@ from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import World
 from animat.scenarios.spec.schema import Scenario
 
-# A robot gets nowhere if it visits under this share of the cells that its speed and the arena allow.
-_IDLE_SHARE = 0.17
+# A robot gets nowhere if it visits under these shares of the cells that its speed and the arena allow.
+_SHARE_OF_LINE, _SHARE_OF_ARENA = 1 / 6, 1 / 10
 _CORNER = 4  # The smallest circle can touch so many cells.
 _ENOUGH_CELLS = 24  # in a window, however fast the robot is
 
@@ -33,16 +33,17 @@ def jobs_in(scenario: Scenario, world: World) -> list[Job]:
             goal=goal,
             chores=tuple(map(world.counters.index, chores)),
             cells_counter=world.counters.index("cells"),
-            fewest_cells=moves * _fewest_cells(min(top_speed * scenario.dt * WINDOW / side, area / side**2)),
+            fewest_cells=moves * _fewest_cells(top_speed * scenario.dt * WINDOW / side, area / side**2),
             endless=goal and not (limit and limit <= EPISODE_STEPS),
         )
         jobs.append(job)
     return jobs
 
 
-def _fewest_cells(possible: float) -> float:
-    """Below this a robot is idle, given the cells that its speed and the arena allow it in a window."""
-    return min(max(_IDLE_SHARE * possible, _CORNER + 1), possible / 2, _ENOUGH_CELLS)
+def _fewest_cells(in_line: float, in_arena: float) -> float:
+    """Below this a robot is idle, given the cells that it could cross in a window, and the arena's."""
+    usual = min(_SHARE_OF_LINE * in_line, _SHARE_OF_ARENA * in_arena, _ENOUGH_CELLS)
+    return min(max(usual, _CORNER + 1), in_line / 2)
 
 
 def having_goals(scenario: Scenario) -> list[bool]:

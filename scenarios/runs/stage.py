@@ -28,6 +28,7 @@ from animat.scenarios.runs.jobs import jobs_in
 from animat.scenarios.runs.result import Figures
 from animat.scenarios.runs.timeline import Timeline
 from animat.scenarios.spec.events import Event, Stop
+from animat.scenarios.spec.held_out import builds_world
 from animat.scenarios.spec.members import Member
 from animat.scenarios.spec.names import Names
 from animat.scenarios.spec.schema import Scenario
@@ -86,7 +87,9 @@ class Stage:
         in_world = {id(state) for state in reachable(self.world)}
         self._streams = [s for s in reachable(self.loop) if isinstance(s, Stream) and id(s) not in in_world]
         # Another seed would have built the robots just the same only if they have drawn no number yet.
-        same = all(s.counter == Stream(self.scenario.seed, s.name).counter for s in self._streams)
+        # A stream that is never drawn from may have the seed 0 whatever the run's.
+        seeds = (self.scenario.seed, 0)
+        same = all(s.counter in (Stream(seed, s.name).counter for seed in seeds) for s in self._streams)
         # A plug-in may keep anything anywhere.
         modules = (part for a in self.agents for part in (*a.detectors, *a.effectors, a.reward))
         plugged = any(map(calls_python, modules)) or any(
@@ -117,6 +120,15 @@ class Stage:
                 raise InputError(f"course {course} cannot be laid out with the seed {seed}")
         self._begin()
         return in_place
+
+    def next_world(self, seed: int, course: int | None = None) -> bool:
+        """Put the robots, with all that they have learned, in the world of this seed, if it has room."""
+        if not self._lay_out(seed, course):
+            return False
+        for event in filter(builds_world, self.scenario.events):
+            self._apply(event)
+        self.loop.sensed = False
+        return True
 
     def _lay_out(self, seed: int, course: int | None) -> bool:
         if course is None:
