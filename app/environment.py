@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import gymnasium
 import numpy as np
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from animat.cfs.layout import Layout
 from animat.files.errors import InputError, nearest
 from animat.interfaces.arena.world.editing import ArenaWorld
+from animat.interfaces.batch import Restart, Seat, next_seed
+from animat.interfaces.metrics import Metric
 from animat.interfaces.remote import Remote
-from animat.scenarios.runs.reseeding import Reseeder
-from animat.scenarios.runs.result import Figures
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import load, revise
 from animat.scenarios.spec.schema import Scenario
@@ -50,7 +50,10 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
         self.render_mode, self.continuous = render_mode, continuous
         self.metadata = self.metadata | {"render_fps": max(1, round(1 / self.scenario.dt))}
         self._number = list(self.scenario.members).index(self.robot)
-        self.simulation = Simulation(self.scenario)
+        self._simulation, self._painter = Simulation(self.scenario), cast("Painter | None", None)
+        self.limit = self.scenario.steps  # the steps after which an episode is truncated
+        self._generator: np.random.Generator | None = None  # the one that the present seed came from
+        self._shared = False
         self._connect()
         layout = self.remote.bus.layout
         self.observation_space, self.action_space = _observations(layout), _actions(layout, continuous)
@@ -58,13 +61,38 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
         self._mark_start()
 
     def _connect(self) -> None:
-        self.remote = Remote(self.simulation.loop, self.simulation.agents[self._number], self.continuous)
-        self._reseeder: Reseeder | None = None
-        self._painter: Painter | None = None
+        simulation = self._simulation
+        self.remote = Remote(simulation.loop, simulation.agents[self._number], self.continuous)
+        self.seat = Seat(self.remote, simulation.scenario.seed)
 
     def _mark_start(self) -> None:
-        self.simulation.step(0)  # trains any Pittsburgh robots
-        self._reseeder = Reseeder(self.simulation)
+        self._simulation.step(0)  # trains any Pittsburgh robots
+        self._limit_episode()
+        self._simulation.mark()
+
+    def _limit_episode(self) -> None:
+        referee = self._simulation.loop.referees[self._number]
+        referee.limit, referee.final = self.limit, True
+        self.seat.referee = referee
+
+    @property
+    def simulation(self) -> Simulation:
+        """Whoever asks for it may change it, so from then on only Python begins its episodes."""
+        self.seat.restarts, self._shared = (), True
+        return self._caught_up()
+
+    def _caught_up(self, ringing: bool = False) -> Simulation:
+        """Tell the simulation what a batch has done in compiled code, and fire the events that are due."""
+        simulation, seed = self._simulation, self.seat.seed
+        if simulation.scenario.seed != seed:
+            simulation.scenario = simulation.scenario.with_seed(seed)
+            cast(ArenaWorld, simulation.world).seed, self._painter = seed, None
+            simulation.log.marked.clear()
+            simulation.log.note(0)
+            simulation.plan()
+        if ringing or simulation.steps >= simulation.next_pause:
+            simulation.attend()
+        return simulation
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -76,31 +104,59 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
     def begin_episode(self, seed: int | None, course: int | None = None) -> None:
         """Reset, and leave the first observation in `remote`."""
         super().reset(seed=seed)
+        simulation, seat = self._simulation, self.seat
+        in_arena = isinstance(simulation.world, ArenaWorld)
+        if course is not None and not (in_arena and isinstance(course, int | np.integer)):
+            raise InputError(f"the course should be a number among `world.courses`, not {course!r:.60}")
         if seed is None:
-            seed = int(self.np_random.integers(MAX_SEED))
-        remote, self._painter = self.remote, None
-        if not (self._reseeder and self._reseeder.reseed(seed)):
-            self.close()
-            self.simulation = Simulation(self.scenario.with_seed(seed))
-            remote.take_over(self.simulation.loop, self.simulation.agents[self._number])
+            following = self._generator is self.np_random
+            seed = next_seed(seat.seed) if following else int(self.np_random.integers(MAX_SEED))
+        if seed > MAX_SEED:
+            raise InputError(f"the seed should be at most {MAX_SEED}, not {seed}")
+        seat.seed, self._generator, self._painter = seed, self.np_random, None
+        if not simulation.reset(seed, None if course is None else int(course)):
+            seat.restarts = ()
+            self.remote.take_over(simulation.loop, simulation.agents[self._number])
             self._mark_start()
-        if course is not None:
-            world = self.simulation.world
-            if not (isinstance(world, ArenaWorld) and isinstance(course, int | np.integer)):
-                raise InputError(f"the course should be a number among `world.courses`, not {course!r:.60}")
-            if not world.reseed(seed, int(course)):
-                raise InputError(f"course {course} cannot be laid out with the seed {seed}")
-        remote.observe()
+        self._limit_episode()
+        self.remote.observe()
+
+    def join_batch(self) -> None:
+        """After a reset, let a batch begin its later episodes in compiled code, if nothing needs Python."""
+        simulation, seat = self._simulation, self.seat
+        world, mark = simulation.world, simulation._mark
+        if mark and isinstance(world, ArenaWorld) and not (seat.restarts or self._shared):
+            plain = not (self.scenario.events or world.plan.courses)
+            seat.restarts = (Restart(simulation.loop, world, mark),) * plain
+        seat.pause = seat.first_pause = 0 if simulation.stopped else simulation.next_pause
+
+    def attend(self) -> None:
+        """Finish a step that a batch has taken."""
+        simulation = self._caught_up(ringing=True)
+        if simulation.stopped:
+            self._cut_off()
+        self.seat.pause = simulation.next_pause
+
+    def _cut_off(self) -> None:
+        remote = self.remote
+        if not (remote.terminated or remote.truncated):
+            self._simulation.loop.cut_off(self._number)
+            remote.observe()
+            remote.truncated = True
 
     def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         """The last step's `info` holds the episode's totals."""
         if not (isinstance(action, int | np.integer) and 0 <= action < self._choices):  # the usual, quickly
             action = self.checked(action, self.action_space)
-        self.remote.action[:] = action
-        self.simulation.step()
-        terminated, truncated = self.end_step()
-        info = self.totals() if terminated or truncated else {}
-        return self._observation(), self.remote.agent.last_reward, terminated, truncated, info
+        remote, simulation = self.remote, self._simulation
+        remote.action[:] = action
+        simulation.step()
+        if simulation.stopped:
+            self._cut_off()
+        remote.observe()
+        terminated, truncated = remote.terminated, remote.truncated
+        info = simulation.totals(self._number) if terminated or truncated else {}
+        return self._observation(), remote.agent.last_reward, terminated, truncated, info
 
     def checked(self, action: Any, space: spaces.Space[Any]) -> NDArray[Any]:
         """An action, or a batch of them, as a row of floats for each."""
@@ -114,15 +170,11 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
                 return rows
         raise InputError(" ".join(f"the action {action!r:.60} is not in {space!s:.80}".split()))
 
-    def end_step(self) -> tuple[bool, bool]:
-        """Leave the observation in `remote`, and say whether the episode terminated or was truncated."""
-        remote = self.remote
-        remote.observe()
-        terminated = remote.terminated
-        return terminated, not terminated and (remote.truncated or self.simulation.finished)
-
-    def totals(self) -> Figures:
-        return self.simulation.totals(self._number)
+    def reported(self) -> tuple[list[Metric], tuple[str, ...]]:
+        """The metrics of an episode's totals, and the names of the counters that they are made from."""
+        simulation = self._simulation
+        names = simulation.totals(self._number)
+        return [m for m in simulation.reported(self._number) if m.name in names], simulation.world.counters
 
     def _observation(self) -> NDArray[Any]:
         return self.remote.observation.astype(self.observation_space.dtype)
@@ -132,18 +184,21 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
             return None
         from animat.app.viewer.painter import Painter
 
-        self._painter = self._painter or Painter(self.simulation)
+        simulation = self._caught_up()
+        self._painter = self._painter or Painter(simulation)
         return self._painter.rgb_array()
 
     def close(self) -> None:
-        self.simulation.world.close()
+        self._simulation.world.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"remote": None, "_reseeder": None, "_painter": None}
+        self._caught_up()
+        return vars(self) | {"remote": None, "seat": None, "_painter": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._connect()
+        self._limit_episode()
 
 
 def _with_free_robot(

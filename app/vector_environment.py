@@ -1,9 +1,9 @@
 """Many arenas as one Gymnasium vector environment, which `gymnasium.make_vec` builds.
 
-One compiled call steps them all. Python sees an arena again only for an event or the end of an episode.
+One compiled call steps them all, and begins their new episodes.
+Python sees an arena again only for an event, a plug-in or a change of course.
 """
 
-import math
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from animat.app.environment import ArenaEnv, Source
 from animat.files.errors import InputError
-from animat.interfaces.remote import Batch
-from animat.jit.arrays import Flags, Floats, flags
+from animat.interfaces.batch import Batch
+from animat.jit.arrays import Flags, Floats, flags, side_by_side
 from animat.jit.rewind import calls_python
 from animat.scenarios.workers.plugins import plugins_of
 
@@ -41,8 +41,10 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
         threads: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        disable_env_checker: bool | None = None,  # `gymnasium.make` takes it; there is no checker here
         **keys: Any,
     ) -> None:
+        max_episode_steps = None if max_episode_steps == -1 else max_episode_steps
         for name, count in (
             ("num_envs", num_envs),
             ("threads", threads),
@@ -51,25 +53,29 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
             if count is not None and not (isinstance(count, int | np.integer) and count >= 1):
                 raise InputError(f"{name} should be a whole number from 1 up, not {count!r}")
         first = ArenaEnv(scenario, overrides, **keys)
-        self.envs = [first, *(ArenaEnv(first.scenario, **keys) for _ in range(num_envs - 1))]
+        with side_by_side():
+            self.envs = [first, *(ArenaEnv(first.scenario, **keys) for _ in range(num_envs - 1))]
+        for env in self.envs:
+            env.limit = min(env.limit, max_episode_steps or env.limit)
         self.num_envs, self.render_mode, self.threads = num_envs, first.render_mode, threads
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = first.metadata | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space, self.single_action_space = first.observation_space, first.action_space
         self.observation_space = batch_space(first.observation_space, num_envs)
         self.action_space = batch_space(first.action_space, num_envs)
-        self._last_step = min(first.scenario.steps, max_episode_steps or first.scenario.steps)
-        self._waiting: list[int] | None = None  # the arenas whose episodes are over; None before any reset
+        self._begun = False
         self._connect()
 
     def _connect(self) -> None:
-        self._batch = Batch([env.remote for env in self.envs])
-        self._batch.waiting[self._waiting or []] = True
-        for row in range(self.num_envs):
-            self._plan(row)
-        # Others' Python need not be safe on two threads, and could gain nothing from them.
         first = self.envs[0]
-        plain = plugins_of(first.scenario) or calls_python(first.simulation.world, "advance")
+        metrics, counters = first.reported()
+        at_once = self.autoreset_mode is AutoresetMode.SAME_STEP
+        self._batch = Batch([env.seat for env in self.envs], metrics, counters, at_once)
+        self._names = [
+            (metric.name, f"_{metric.name}", metric.whole and not metric.over) for metric in metrics
+        ]
+        # Others' Python need not be safe on two threads, and could gain nothing from them.
+        plain = plugins_of(first.scenario) or calls_python(first.remote.loop.world, "advance")
         self._most_threads = 1 if plain else min(self.threads or cpu_count(), self.num_envs)
         self._helpers = ThreadPoolExecutor(max(1, self._most_threads - 1))
         self._work = 0.0  # a running mean of the seconds that a step of the batch takes
@@ -97,33 +103,27 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
             raise InputError(f"reset_mask should be {self.num_envs} booleans, not {mask!r:.60}")
         for row in np.flatnonzero(mask).tolist():
             self._begin_episode(row, seeds[row], courses[row])
-        self._waiting = [row for row in self._waiting or () if not mask[row]]
+        self._begun = True
         return self._observations(), {}
 
     def step(self, actions: Any) -> tuple[NDArray[Any], Floats, Flags, Flags, Infos]:
         """An episode's totals are in the infos of its last step."""
-        batch, waiting = self._batch, self._waiting
-        if waiting is None:
+        batch = self._batch
+        if not self._begun:
             raise InputError("call reset before step")
-        if waiting and self.autoreset_mode is AutoresetMode.DISABLED:
-            raise InputError(f"the episode of arena {waiting[0]} is over; reset it before the next step")
+        if self.autoreset_mode is AutoresetMode.DISABLED and batch.waiting.any():
+            row = batch.waiting.argmax()
+            raise InputError(f"the episode of arena {row} is over; reset it before the next step")
         batch.actions[:] = self.envs[0].checked(actions, self.action_space)
-        due = np.flatnonzero(batch.due).tolist() if self._step_batch() else []
-        terminated, truncated = flags(self.num_envs), flags(self.num_envs)
-        for row in due:
-            terminated[row], truncated[row] = self._end_step(row)
-        ended = [row for row in due if terminated[row] or truncated[row]]
-        infos = self._totals(ended) if ended else {}
-        if ended and self.autoreset_mode is AutoresetMode.SAME_STEP:
-            infos, lasts = {"final_info": infos, "_final_info": terminated | truncated}, self._observations()
-            for row in ended:
-                self._add_info(infos, {"final_obs": lasts[row]}, row)
-            waiting, ended = ended, []
-        for row in waiting:
+        for row in np.flatnonzero(batch.due).tolist() if self._step_batch() else ():
+            if not batch.waiting[row]:
+                self.envs[row].attend()
+                if not batch.finish(row):
+                    continue
             self._begin_episode(row)
-        for row in ended:
-            batch.waiting[row] = True
-        self._waiting = ended
+        terminated, truncated = batch.terminated.copy(), batch.truncated.copy()
+        ended = terminated | truncated
+        infos = self._totals(ended) if np.count_nonzero(ended) else {}
         return self._observations(), batch.rewards.copy(), terminated, truncated, infos
 
     def _step_batch(self) -> int:
@@ -149,33 +149,40 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
         env, batch = self.envs[row], self._batch
         env.begin_episode(seed, course)
         batch.waiting[row], batch.observations[row] = False, env.remote.observation
-        self._plan(row)
-
-    def _end_step(self, row: int) -> tuple[bool, bool]:
-        env = self.envs[row]
-        env.simulation.attend()
-        self._plan(row)
-        terminated, truncated = env.end_step()
-        self._batch.observations[row] = env.remote.observation
-        return terminated, truncated or (not terminated and env.simulation.steps >= self._last_step)
-
-    def _plan(self, row: int) -> None:
-        simulation = self.envs[row].simulation
-        self.envs[row].remote.pause = 0 if simulation.stopped else min(simulation.next_pause, self._last_step)
+        env.join_batch()
 
     def _observations(self) -> NDArray[Any]:
         return self._batch.observations.astype(self.observation_space.dtype)
 
-    def _totals(self, rows: list[int]) -> Infos:
+    def _totals(self, ended: Flags) -> Infos:
         """An array for each metric, and under `_name` a mask of the rows that have it."""
-        totals, mask, infos = [self.envs[row].totals() for row in rows], flags(self.num_envs), {}
-        mask[rows] = True
-        for name in totals[0]:
-            values = [math.nan if figures[name] is None else figures[name] for figures in totals]
-            infos[name], infos[f"_{name}"] = np.zeros(self.num_envs, type(values[0])), mask.copy()
-            for row, value in zip(rows, values):
-                infos[name][row] = value
-        return infos
+        figures, infos = self._batch.take_totals(), dict[str, Any]()
+        for (name, mask, whole), row in zip(self._names, figures):
+            infos[name], infos[mask] = row.astype(int) if whole else row, ended.copy()
+        if self.autoreset_mode is not AutoresetMode.SAME_STEP:
+            return infos
+        lasts = np.full(self.num_envs, None)
+        for row, last in zip(
+            np.flatnonzero(ended), self._batch.lasts[ended].astype(self.observation_space.dtype)
+        ):
+            lasts[row] = last
+        return {"final_info": infos, "_final_info": ended, "final_obs": lasts, "_final_obs": ended.copy()}
+
+    def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        """Call a method of every arena, or read an attribute."""
+        found = (getattr(env, name) for env in self.envs)
+        return tuple(item(*arguments, **keywords) if callable(item) else item for item in found)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Give every arena one value, or each its own from a list or tuple."""
+        values = values if isinstance(values, list | tuple) else [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise ValueError(f"there are {self.num_envs} arenas, but {len(values)} values")
+        for env, value in zip(self.envs, values):
+            setattr(env, name, value)
 
     def render(self) -> tuple[Any, ...] | None:
         return tuple(env.render() for env in self.envs) if self.render_mode else None
@@ -186,9 +193,9 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
             env.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_batch": self._batch.observations, "_helpers": None}
+        return vars(self) | {"_batch": (self._batch.observations, self._batch.waiting), "_helpers": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._connect()
-        self._batch.observations[:] = state["_batch"]
+        self._batch.observations[:], self._batch.waiting[:] = state["_batch"]

@@ -1,16 +1,14 @@
-"""Robots steered from outside the loop, one step at a time: one alone, or a batch in worlds of their own."""
+"""A robot that is steered from outside the loop, one step at a time."""
 
-from collections.abc import Sequence
+import math
 
 from animat.cfs.bits.strings import bit_at
 from animat.cfs.controller import Controller
 from animat.cfs.message_list import NO_COMMAND
 from animat.interfaces.agent import Agent
 from animat.interfaces.loop import Loop
-from animat.jit.arrays import Flags, Floats, Floats2D, flags, floats
-from animat.jit.state import State, kernel
-
-ROUNDING = 1e-4  # how far past [-1, 1] an action may be, as after a wrapper's float32 arithmetic
+from animat.jit.arrays import Floats, Floats2D, floats
+from animat.jit.state import kernel
 
 
 class Remote(Controller):
@@ -19,13 +17,12 @@ class Remote(Controller):
     loop: Loop
     agent: Agent
     continuous: bool
-    action: Floats  # each effector's command or, if continuous, each of their reals scaled to [-1, 1]
+    action: Floats  # each effector's command or, if continuous, their reals scaled to [-1, 1] and clipped
     lows: Floats  # of the effectors' reals
     highs: Floats
     observation: Floats  # the bits of every payload, then the readings
     terminated: bool
     truncated: bool
-    pause: int  # the next step after which a batch must hand it back to Python
 
     def __init__(self, loop: Loop, agent: Agent, continuous: bool) -> None:
         bus = agent.bus
@@ -49,7 +46,7 @@ class Remote(Controller):
         for row in range(len(actions)):
             for place in range(len(self.action)):
                 value = actions[row, place]
-                allowed &= abs(value) <= 1 + ROUNDING if self.continuous else 0 <= value < counts[place]
+                allowed &= not math.isnan(value) if self.continuous else 0 <= value < counts[place]
         return allowed
 
     @kernel
@@ -66,12 +63,10 @@ class Remote(Controller):
     @kernel
     def learn(self, reward: float, terminated: bool, truncated: bool) -> None:
         self.terminated, self.truncated = terminated, truncated
-        if terminated:  # a last look, before the loop begins the next episode
-            self.agent.sense()
 
     @kernel
     def observe(self) -> None:
-        if not (self.terminated or self.truncated):
+        if not self.truncated:  # The loop has already had a last look.
             self.loop.sense()
         bus, place = self.bus, 0
         for detector in range(len(bus.input_widths)):
@@ -80,43 +75,3 @@ class Remote(Controller):
                 place += 1
         for real in range(len(bus.readings)):
             self.observation[place + real] = bus.readings[real]
-
-
-class Batch(State):
-    """Steps many loops in one call. Each array has a row for each remote."""
-
-    remotes: tuple[Remote, ...]
-    actions: Floats2D
-    observations: Floats2D
-    rewards: Floats
-    waiting: Flags  # its episode is over, so it takes no step
-    due: Flags  # Python must finish its step: an event is due, or the episode may be over
-
-    def __init__(self, remotes: Sequence[Remote]) -> None:
-        count, first = len(remotes), remotes[0]
-        self.remotes, self.rewards = tuple(remotes), floats(count)
-        self.waiting, self.due = flags(count), flags(count)
-        self.actions = floats(count, len(first.action))
-        self.observations = floats(count, len(first.observation))
-
-    @kernel
-    def step(self, first: int, last: int) -> int:
-        """Step the rows first .. last - 1, and count those that are due. Threads may take a range each."""
-        count = 0
-        for row in range(first, last):
-            self.rewards[row], self.due[row] = 0.0, False
-            if self.waiting[row]:
-                continue
-            remote = self.remotes[row]
-            for place in range(len(remote.action)):
-                remote.action[place] = self.actions[row, place]
-            rang = remote.loop.run(1)
-            self.rewards[row] = remote.agent.last_reward
-            if rang or remote.terminated or remote.truncated or remote.loop.steps >= remote.pause:
-                self.due[row] = True
-                count += 1
-            else:
-                remote.observe()
-                for place in range(len(remote.observation)):
-                    self.observations[row, place] = remote.observation[place]
-        return count

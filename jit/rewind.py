@@ -1,25 +1,53 @@
 """Put a tree of states back as it was, by copying memory: far faster than building or restoring it."""
 
+import ctypes
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
+from numba.core import cgutils, types
 
+from animat.jit.arrays import Ints2D
+from animat.jit.compiler import builtin
 from animat.jit.fields import Array, Mirror, Part, Parts
-from animat.jit.state import State
+from animat.jit.state import State, kernel, virtual
 
 
-class Mark:
+def _copy(target: int, source: int, size: int) -> None:
+    ctypes.memmove(int(target), int(source), int(size))
+
+
+def _emit_copy(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    target, source = (builder.inttoptr(address, cgutils.voidptr_t) for address in values[:2])
+    cgutils.raw_memcpy(builder, target, source, values[2], 1)
+    return context.get_dummy_value()
+
+
+builtin(_copy, lambda *_: types.none(types.int64, types.int64, types.int64), _emit_copy)
+
+
+class Mark(State):
     """It sees only compiled fields, so it suits a tree whose Python attributes stay as they are."""
 
-    def __init__(self, root: State, without: State | None = None) -> None:
-        """`without` is left as it is, with all that it reaches."""
-        skipped = {id(state) for state in reachable(without)} if without else set()
+    spans: Ints2D  # the address of each block of memory, that of its copy, and its size
+
+    def __init__(self, root: State, without: State | None = None, leaving: Iterable[object] = ()) -> None:
+        """`without` is left as it is, with all that it reaches, and so is each state or array in `leaving`."""
+        skipped = {id(part) for part in (*(reachable(without) if without else ()), *leaving)}
         states = [state for state in reachable(root) if id(state) not in skipped]
         live = [np.asarray(state._ints) for state in states]  # type: ignore[attr-defined]
         live += [vars(state)[name] for state in states for name in _assigned(state, Array)]
-        self._copies = [(array, array.copy()) for array in live]
+        self._live = [array for array in live if array.size and id(array) not in skipped]
+        self._copies = np.concatenate([array.reshape(-1).view(np.uint8) for array in self._live])
+        sizes = np.array([array.nbytes for array in self._live])
+        copies = self._copies.ctypes.data + sizes.cumsum() - sizes
+        self.spans = np.column_stack([[array.ctypes.data for array in self._live], copies, sizes])
 
+    @virtual
+    @kernel
     def rewind(self) -> None:
-        for array, saved in self._copies:
-            array[...] = saved
+        for span in range(len(self.spans)):
+            _copy(self.spans[span, 0], self.spans[span, 1], self.spans[span, 2])
 
 
 def reachable(root: State) -> list[State]:

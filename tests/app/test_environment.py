@@ -93,23 +93,23 @@ def test_a_rescaled_action_may_be_at_its_bound():
     [
         ("avoid", {"robot.detectors.0.noise": 0.05, "events": EVENTS}, True),
         ("avoid", {"robot": {"model": "turtlebot3"}, "world.renew": 200}, True),
-        ("avoid", {"events": [{"at": 0, "do": "swap_wheels"}]}, False),
+        ("avoid", {"events": [{"at": 0, "do": "swap_wheels"}]}, True),
         ("forage", {}, True),
         ("goal", {}, True),
         ("traffic", {}, True),
-        ("race", {}, False),
-        ("corridor", {}, False),
+        ("race", {}, True),
+        ("corridor", {}, True),
     ],
 )
 def test_a_reset_leaves_nothing_of_the_last_episode(scenario, overrides, in_place):
     used, new = (make(scenario, overrides=overrides).unwrapped for _ in range(2))
     actions = np.arange(1100) % 7 % 2
-    first = used.simulation
+    first = used.simulation.loop
     play(used, 1, actions)
     used.simulation.agents[0].bonus = 5
-    new._reseeder = None  # so that it builds the seed's world from nothing
+    new.simulation._mark = None  # so that it builds the seed's world from nothing
     assert play(used, 2, actions) == play(new, 2, actions)
-    assert (used.simulation is first) == in_place
+    assert (used.simulation.loop is first) == in_place
     results = [env.simulation.result().model_dump(exclude={"seconds"}) for env in (used, new)]
     assert results[0] == results[1]
 
@@ -157,7 +157,7 @@ def test_frames_follow_the_robot():
         ({}, 3),
         ({}, -1),
         ({}, 0.5),
-        *(({"overrides": STEER, "continuous": True}, a) for a in ([np.nan], [2], [0, 0])),
+        *(({"overrides": STEER, "continuous": True}, a) for a in ([np.nan], [0, 0])),
     ],
 )
 def test_a_bad_action_is_named(keys, action):
@@ -172,3 +172,30 @@ def test_a_bad_action_is_named(keys, action):
 def test_bad_arguments_are_named(keys, message):
     with pytest.raises(InputError, match=message):
         make(**keys)
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"world.renew": True, "world.obstacles": [{"kind": "scatter", "count": 0}]}]
+)
+def test_the_last_frame_and_pose_are_where_the_episode_ended(keys):
+    env = make(LANE, overrides=keys | {"world.end_on_collision": True}, render_mode="rgb_array")
+    env.reset(seed=0)
+    first = env.render()
+    while not env.step(0)[2]:
+        pass
+    assert env.unwrapped.simulation.agent().pose == pytest.approx((5.88, 3, 0), abs=1e-3)
+    assert (env.render() != first).any()
+
+
+@pytest.mark.parametrize(
+    "keys", [{"steps": 20}, {"world.time_limit": 20}, {"events": [{"at": 20, "do": "stop"}]}]
+)
+def test_every_truncation_is_a_failure(keys):
+    *_, truncated, info = play(make("goal", overrides=keys), 0, [1] * 20)[-1]
+    assert (truncated, info["trials"], info["success_rate"], info["path_efficiency"]) == (True, 1, 0, 0)
+
+
+def test_an_action_outside_its_box_is_clipped():
+    env = make(LANE, overrides=STEER, continuous=True).unwrapped
+    play(env, 0, [np.array([1.3])])
+    assert env.simulation.agents[0].pose[2] == pytest.approx(90)

@@ -53,6 +53,8 @@ def assert_same(ours, theirs):
         {"overrides": {"events": EVENTS}},
         {"scenario": {"extends": "avoid", "steps": 50, "robots": {"a": None, "b": None}}, "robot": "b"},
         {"scenario": "corridor"},
+        {"scenario": "forage", "overrides": {"steps": 25, "world.seed": 3}},
+        {"scenario": "deliver", "overrides": {"steps": 25}},
     ],
 )
 def test_it_gives_what_gymnasiums_own_loop_over_arenas_gives(keys, mode):
@@ -82,7 +84,7 @@ def test_wheels_drive_through_courses(tmp_path):
         gymnasium.make_vec(ID, 3, mode, scenario=scenario, continuous=True) for mode in (None, "sync")
     )
     for env in plain.envs:
-        env.unwrapped._reseeder = None  # so that it builds its first world from nothing
+        env.unwrapped.simulation._mark = None  # so that it builds its first world from nothing
     play(native, 150, seed=9)
     assert_same(play(native, 250), play(plain, 250))
     first, _ = native.reset(seed=0, options={"course": [2, 0, 1]})
@@ -146,3 +148,55 @@ def test_bad_calls_are_named():
         envs.step([0, 0])
     with pytest.raises(InputError, match="2 arenas, but 3 seeds"):
         envs.reset(seed=[1, 2, 3])
+
+
+@pytest.mark.parametrize("mode", [Mode.NEXT_STEP, Mode.SAME_STEP])
+def test_no_episodes_end_goes_through_python_and_the_simulation_catches_up(mode, monkeypatch):
+    envs, plain = (
+        gymnasium.make_vec(ID, 2, max_episode_steps=10, autoreset_mode=mode),
+        gymnasium.make_vec(ID, 2, "sync", {"autoreset_mode": mode}, overrides={"steps": 10}),
+    )
+    play(envs, 0), play(plain, 35)
+    for method in ("begin_episode", "attend"):
+        monkeypatch.setattr(type(envs.envs[0]), method, None)
+    play(envs, 35, None)
+    for ours, theirs in zip(envs.get_attr("simulation"), plain.get_attr("simulation")):
+        assert ours.scenario.seed == theirs.scenario.seed > 2**62
+        assert (ours.digest(), ours.world.obstacles()) == (theirs.digest(), theirs.world.obstacles())
+
+
+def test_a_reset_undoes_a_scripts_edits():
+    envs = gymnasium.make_vec(ID, 2, max_episode_steps=5)
+    play(envs, 8)
+    simulation = envs.envs[1].simulation
+    play(envs, 8, None)
+    simulation.world.add({"kind": "circle", "at": [1, 1], "radius": 0.1})
+    play(envs, 8, None)
+    assert len(simulation.world.obstacles()) == 12
+
+
+def test_the_success_rate_counts_the_episodes_that_were_cut_off():
+    ends = [
+        step[4] for step in play(gymnasium.make_vec(ID, 20, scenario="goal", max_episode_steps=150), 460)[1:]
+    ]
+    rates, goals = (
+        np.concatenate([end[key][end["_goals"]] for end in ends if end]) for key in ("success_rate", "goals")
+    )
+    assert rates.tolist() == goals.tolist()
+    assert 0 < rates.mean() < 0.5
+
+
+def test_it_takes_the_keys_and_calls_that_gymnasiums_own_takes():
+    envs = gymnasium.make_vec(
+        ID, 2, overrides=STEER, continuous=True, disable_env_checker=True, max_episode_steps=-1
+    )
+    envs.set_attr("label", ["a", "b"])
+    assert envs.get_attr("label") == ("a", "b")
+    assert envs.call("render") == (None, None)
+    with pytest.raises(ValueError, match="2 arenas, but 1 values"):
+        envs.set_attr("label", ["a"])
+    turned = []
+    for size in (1.0, 1.01):
+        envs.reset(seed=0)
+        turned.append(envs.step([[size], [-size]])[0])
+    assert_same(*turned)
