@@ -5,6 +5,7 @@ The short list then drives, and is corrected in the situations that it gets into
 """
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,21 +15,20 @@ from animat.cfs.condensing.comparison import Comparison, Steps
 from animat.cfs.condensing.condenser import Condenser
 from animat.cfs.condensing.fitter import Fitter
 from animat.cfs.controller import Controller
-from animat.cfs.kinds import LEARNERS
-from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError
-from animat.jit.random import Stream
-from animat.scenarios.runs.simulation import Simulation
-from animat.scenarios.spec.loading import revise
+from animat.scenarios.runs.bench import Bench
 from animat.scenarios.spec.schema import Scenario
 
 AGREEMENT = 0.999
 MAX_RULES = 64  # for each effector
-CORRECTIONS = 16  # rounds of driving and fitting again, at most
-PROOF = 5  # rounds in a row that need no correction
-STEPS = 2500  # of one drive
+CORRECTIONS = 8  # rounds of driving and fitting again, at most
+PROOF = 3  # rounds in a row that need no correction
+LESSON = 500  # steps of a drive that is fitted to; many short ones meet more situations than a few long ones
+STEPS = 2500  # of a drive on trial
 FIRST_SEED = 1_000_000  # far from the seeds that people learn and test on
+
+Progress = Callable[[str, int, int], None]  # what it is doing, the stages done, and how many there may be
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,12 @@ class Condensed:
 def condense(
     rules: RuleFile,
     scenario: Scenario,
-    robot: int = 0,
+    robot: int | str | None = 0,
     *,
     agreement: float = AGREEMENT,
     max_rules: int = MAX_RULES,
     quick: bool = False,
+    progress: Progress = lambda *_: None,
 ) -> Condensed:
     """A default with its exceptions that chooses as these rules do in the scenario, without its events.
 
@@ -57,23 +58,25 @@ def condense(
     """
     if not 0 < agreement <= 1 or max_rules < 1:
         raise InputError("the agreement should be over 0 and at most 1, and max_rules at least 1")
-    track = _Track(scenario, robot, rules.kind)
-    rules = rules.for_robot(rules.kind, track.layout)
+    progress("Watching the rules drive", 0, CORRECTIONS + 2)
+    track = _Track(scenario, robot, rules)
+    rules = track.rules
     if not rules.rules or rules.notation.condenser is None:
         raise InputError("holds no rules that can be condensed", rules.source)
-    drives, trials = (8, 4) if quick else (40, 100)
-    original, stand_in = track.controller(rules), track.controller(rules)
-    drive = track.drive(original, stand_in, drives)
+    drives, trials = (20, 4) if quick else (40, 16)
+    original = track.controller(rules)
+    drive = track.drive(original, track.controller(track.blank), 2 * drives)
     if drive.most_remembered > 1:
         raise InputError("cannot be condensed: it keeps several internal messages at once", rules.source)
     condenser = rules.notation.condenser(rules, track.layout, track.settings, drive.driver)
     fitter = Fitter(condenser, agreement, max_rules)
     fitter.add(drive.driver, np.ones(len(drive.driver)))
-    short = fitter.fit() if quick else _corrected(fitter, track, original, drives)
+    short = fitter.fit() if quick else _corrected(fitter, track, original, drives, progress)
+    progress("Trying the short list on new seeds", CORRECTIONS + 1, CORRECTIONS + 2)
     condensed, seeds = track.controller(short), track.next_seed
-    before = track.drive(original, condensed, trials)
+    before = track.drive(original, condensed, trials, STEPS)
     track.next_seed = seeds
-    after = track.drive(condensed, original, trials)
+    after = track.drive(condensed, original, trials, STEPS)
     agreed = np.concatenate([before.agreed(condenser), after.agreed(condenser)])
     heading = (
         f"; Condensed from {len(rules.rules):,} rules. On new seeds of {scenario.name}, it made the same "
@@ -85,10 +88,13 @@ def condense(
     return Condensed(short, float(agreed.mean()), len(agreed), before.figures, after.figures)
 
 
-def _corrected(fitter: Fitter, track: "_Track", original: Controller, drives: int) -> RuleFile:
+def _corrected(
+    fitter: Fitter, track: "_Track", original: Controller, drives: int, progress: Progress
+) -> RuleFile:
     """Let the short list drive, and fit it again wherever it goes wrong."""
     short, sound = fitter.fit(), 0
-    for _ in range(CORRECTIONS):
+    for done in range(1, CORRECTIONS + 1):
+        progress(f"Correcting a list of {len(short.rules)} rules", done, CORRECTIONS + 2)
         drive = track.drive(track.controller(short), original, drives)
         wrong = ~drive.agreed(fitter.condenser)
         # A wrong choice that was punished counts for as many steps as it takes to earn that much.
@@ -114,36 +120,25 @@ class _Drive:
         return np.asarray((condenser.actions(self.driver) == condenser.actions(self.passenger)).all(axis=1))
 
 
-class _Track:
-    """The scenario with one robot's controller taken out. Each drive is on a new seed."""
+class _Track(Bench):
+    """Each drive is on a new seed."""
 
-    def __init__(self, scenario: Scenario, robot: int, kind: str) -> None:
-        name = list(scenario.members)[robot]
-        key = ".".join(map(str, scenario.key_of(name, "controller")))
-        self.robot, self.kind, self.next_seed = robot, kind, FIRST_SEED + scenario.seed
-        self.settings = getattr(scenario.members[name].controller, kind)
-        self.scenario = revise(
-            scenario, {f"{key}.kind": "random", f"{key}.rules": None, "events": [], "expect": []}
-        )
-        self.layout = Simulation(self.scenario).agents[robot].bus.layout
+    def __init__(self, scenario: Scenario, robot: int | str | None, rules: RuleFile) -> None:
+        super().__init__(scenario, robot, rules)
+        self.next_seed = FIRST_SEED + scenario.seed
+        self.stage.mark()
 
-    def controller(self, rules: RuleFile) -> Controller:
-        made: Controller = LEARNERS[self.kind].build(
-            self.settings, MessageList(self.layout), Stream(0, "condense")
-        )
-        made.load(rules)
-        made.frozen = True
-        return made
-
-    def drive(self, driver: Controller, passenger: Controller, drives: int) -> _Drive:
-        runs, totals = [], []
+    def drive(self, driver: Controller, passenger: Controller, drives: int, steps: int = LESSON) -> _Drive:
+        stage, runs, totals = self.stage, [], []
         for seed in range(self.next_seed, self.next_seed + drives):
-            simulation = Simulation(self.scenario.with_seed(seed))
-            agent = simulation.agents[self.robot]
-            agent.controller = run = Comparison(agent.bus, driver, passenger, STEPS)
-            simulation.step(STEPS)
+            stage.reset(seed)
+            agent = stage.agents[self.robot]
+            own, run = agent.controller, Comparison(agent.bus, driver, passenger, steps)
+            agent.controller = run
+            stage.step(steps)
             runs.append(run)
-            totals.append(simulation.totals(self.robot))
+            totals.append(stage.totals(self.robot))
+            agent.controller = own
         self.next_seed += drives
         figures = {name: [value for t in totals if (value := t[name]) is not None] for name in totals[0]}
         return _Drive(

@@ -1,4 +1,7 @@
-"""Run each page's Python blocks and `animat` commands in order, in an empty folder."""
+"""Run each page's Python blocks and `animat` commands in order, in an empty folder.
+
+A command must succeed, unless it ends in `# fails`. A line that ends in `# prints WORDS` must print them.
+"""
 
 import re
 import runpy
@@ -12,8 +15,13 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+def check_printed(source, printed):
+    for words in re.findall(r"# prints (.*)", source):
+        assert " ".join(words.split()) in " ".join(printed.split())
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_works_as_written(page, animat):
+def test_a_page_works_as_written(page, animat, capsys):
     shutil.copytree(ROOT / "examples", "examples")
     names = {"__name__": "page"}
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
@@ -21,11 +29,13 @@ def test_a_page_works_as_written(page, animat):
             Path(file[1]).write_text(block)
         elif language == "python":
             exec(block, names)
+            check_printed(block, capsys.readouterr().out)
         elif language == "sh":
             for line in re.findall(r"^animat (.*)", block.replace("\\\n", ""), re.MULTILINE):
                 command, _, target = line.partition(" > ")
                 outcome = animat(*shlex.split(command, comments=True))
                 assert outcome.code == line.endswith("# fails"), (line, outcome)
+                check_printed(line, outcome.out)
                 if target:
                     Path(target).write_text(outcome.out)
 

@@ -1,6 +1,7 @@
 """`animat condense`."""
 
 import json
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -25,22 +26,19 @@ def condense(
     as_json: options.AsJson = False,
 ) -> None:
     """Turn learned rules into a short list, a default with its exceptions, that makes the same choices."""
-    from animat.app.terminal import columns
-    from animat.files.errors import InputError, nearest
+    from animat.app.terminal import columns, progress_bar
     from animat.scenarios import condensing
     from animat.scenarios.outputs import check_outputs
     from animat.scenarios.spec.loading import load
 
     with options.plugged_in(plugins, quiet=as_json):
         loaded = load(scenario, options.overrides_from(assignments, seed))
-        names = list(loaded.members)
-        if (name := robot or names[0]) not in names:
-            raise InputError(f"unknown robot '{name}'; {nearest(name, names)}", "--robot")
-        original = open_rules(file, strict=not loaded.members[name].controller.accept_differences)
+        original = open_rules(file)
         check_outputs([out], Path(original.source), loaded)
-        found = condensing.condense(
-            original, loaded, names.index(name), agreement=agreement, max_rules=max_rules
-        )
+        with progress_bar() as show:
+            found = condensing.condense(
+                original, loaded, robot, agreement=agreement, max_rules=max_rules, progress=show
+            )
     short = found.rules
     if out:
         short.save(out)
@@ -51,13 +49,13 @@ def condense(
         print(json.dumps(counts | {"agreement": found.agreement, "sentences": sentences} | figures))
         return
     print(columns([(str(number), text) for number, text in enumerate(sentences, 1)], 2), end="\n\n")
-    print(f"{len(original.rules):,} rules became {len(short.rules):,}. The first that matches decides.")
-    print(
-        f"They agree on {found.agreement:.2%} of {found.steps:,} steps, on seeds that were not fitted to.\n"
-    )
     rows = [
         (metric, f"{before:,.2f}", f"{found.figures[metric]:,.2f}")
         for metric, before in found.original_figures.items()
         if metric in found.figures
     ]
-    print(columns([(f"in {condensing.STEPS:,} steps", "original", "condensed"), *rows]))
+    summary = (
+        f"{len(original.rules):,} rules became {len(short.rules):,}. The first that matches decides.\n"
+        f"They agree on {found.agreement:.2%} of {found.steps:,} steps, on seeds that were not fitted to.\n\n"
+    ) + columns([(f"in {condensing.STEPS:,} steps", "original", "condensed"), *rows])
+    print(textwrap.indent(summary, "; "))  # as comments, so that all that is printed is a rule file too

@@ -4,46 +4,83 @@ The list grows by the exception that puts most right, and each entry is searched
 change. Weights are whole numbers, so sums are exact and every machine finds the same list.
 """
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from animat.cfs.condensing.beam import Beam
+from animat.jit.bits import WORD
+
 Table = NDArray[np.bool_]
 
-BEAM = 4  # conjunctions kept at each length, by each of three measures
-MAX_TESTS = 24
 SHORT = 32  # entries; a list grows past this only while it errs LENIENCE times as often as was asked
 LENIENCE = 6
 
 
 class Entry(NamedTuple):
-    tests: tuple[int, ...]  # columns of `Problem.passes`
+    tests: tuple[int, ...]
     choice: int
 
 
-@dataclass(frozen=True)
 class Problem:
-    passes: Table  # [example, test]
-    right: Table  # [example, choice]: more than one may be
-    possible: Table  # [example, choice]: an entry is skipped where its choice cannot be made
-    weights: NDArray[np.float64]
+    """A set of examples is a Python integer, with a bit for each.
 
-    def reach(self, entry: Entry) -> Table:
-        reached: Table = self.passes[:, entry.tests].all(axis=1) & self.possible[:, entry.choice]
+    An example appears once for each binary digit of its weight, and those of one digit fill whole words.
+    Weighing a set is then counting bits.
+    """
+
+    def __init__(self, passes: Table, right: Table, possible: Table, weights: NDArray[np.float64]) -> None:
+        """Each table has a row for each example. More than one choice may be right, or be impossible."""
+        whole, self.total = weights.astype(np.int64), float(weights.sum())
+        digits = [np.flatnonzero(whole >> digit & 1) for digit in range(int(whole.max()).bit_length())]
+        digits = [np.pad(rows, (0, -len(rows) % WORD), constant_values=-1) for rows in digits]
+        rows, words = np.concatenate(digits), [len(rows) // WORD for rows in digits]
+
+        def packed(table: Table) -> NDArray[np.int64]:
+            bits = np.packbits(table.T[:, rows] & (rows >= 0), axis=1, bitorder="little")
+            return np.ascontiguousarray(bits).view(np.int64)
+
+        self.beam = Beam(packed(passes), np.repeat(1 << np.arange(len(words)), words))
+        self.passes, self.right, self.possible, (self.examples,) = (
+            [int.from_bytes(column.tobytes(), "little") for column in columns]
+            for columns in (self.beam.passes, packed(right), packed(possible), packed(whole[:, None] > 0))
+        )
+        starts = np.cumsum([0, *words]).tolist()
+        self._digits = [(1 << WORD * count) - 1 << WORD * start for count, start in zip(words, starts)]
+
+    def weight(self, examples: int) -> int:
+        return sum((examples & mask).bit_count() << digit for digit, mask in enumerate(self._digits))
+
+    def reach(self, entry: Entry) -> int:
+        """An entry is skipped where its choice cannot be made."""
+        reached = self.possible[entry.choice]
+        for test in entry.tests:
+            reached &= self.passes[test]
         return reached
 
-    def errors(self, entries: list[Entry]) -> float:
+    def errors(self, entries: list[Entry]) -> int:
         """The weight of the examples that a list gets wrong."""
         return _Search(self, entries).errors()
+
+    def best_conjunction(
+        self, helps: int, harms: int, known: tuple[int, ...] = ()
+    ) -> tuple[int, tuple[int, ...]]:
+        """The tests whose examples gain most in all, searched for from none and from near a known answer."""
+        if not helps:
+            return 0, known
+        for array, examples in ((self.beam.helps, helps), (self.beam.harms, harms)):
+            array[:] = np.frombuffer(examples.to_bytes(array.nbytes, "little"), np.int64)
+        return self.beam.best(
+            list(dict.fromkeys([known, *(known[:n] + known[n + 1 :] for n in range(len(known))), ()]))
+        )
 
 
 def fit(problem: Problem, agreement: float, limit: int, start: list[Entry] | None = None) -> list[Entry]:
     """The shortest list found that is right for this share of the weight, or else the best within `limit`."""
-    always = np.flatnonzero(problem.possible.all(axis=0))
-    default = Entry((), int(always[np.argmax(problem.weights @ problem.right[:, always])]))
-    search, allowed = _Search(problem, start or [default]), (1 - agreement) * problem.weights.sum()
+    always = [choice for choice, possible in enumerate(problem.possible) if possible == problem.examples]
+    default = Entry((), max(always, key=lambda choice: problem.weight(problem.right[choice])))
+    search, allowed = _Search(problem, start or [default]), (1 - agreement) * problem.total
     search.refine()
     while len(search.entries) < limit and search.errors() > allowed * _lenience(len(search.entries)):
         if not search.grow():
@@ -72,97 +109,71 @@ class _Search:
         self.problem, self.entries = problem, list(entries)
         self.reached = [problem.reach(entry) for entry in entries]
 
-    def right_from(self, place: int) -> Table:
-        """Which examples the entries from a place onwards would get right."""
-        right = self.problem.right[:, self.entries[-1].choice]
-        for entry, reached in zip(self.entries[place:][::-1], self.reached[place:][::-1]):
-            right = reached & self.problem.right[:, entry.choice] | ~reached & right
-        return right
+    def right_from(self, place: int, right_after: int) -> int:
+        """Which examples an entry and those after it would get right, given which those after it would."""
+        changed = right_after ^ self.problem.right[self.entries[place].choice]
+        return right_after ^ self.reached[place] & changed
 
-    def errors(self) -> float:
-        return float(self.problem.weights @ ~self.right_from(0))
+    def rights(self) -> list[int]:
+        """For each place, which examples the entries from there on would get right."""
+        rights = [0]
+        for place in reversed(range(len(self.entries))):
+            rights.append(self.right_from(place, rights[-1]))
+        return rights[::-1]
 
-    def gains(self, place: int, choice: int) -> NDArray[np.float64]:
-        """What each example would gain if a new entry at this place reached it."""
-        problem = self.problem
-        undecided = problem.possible[:, choice] & ~np.any(self.reached[:place], axis=0)
-        change = problem.right[:, choice].astype(float) - self.right_from(place)
-        gains: NDArray[np.float64] = problem.weights * change * undecided
-        return gains
+    def undecided(self) -> list[int]:
+        """For each place, which examples no entry before it reaches."""
+        left = [self.problem.examples]
+        for reached in self.reached:
+            left.append(left[-1] ^ left[-1] & reached)
+        return left
 
-    def insert(self, place: int, entry: Entry) -> None:
-        self.entries.insert(place, entry)
-        self.reached.insert(place, self.problem.reach(entry))
+    def errors(self) -> int:
+        return self.problem.weight(self.problem.examples ^ self.rights()[0])
 
-    def remove(self, place: int) -> tuple[Entry, float]:
-        """Take an entry out, and give it with what it was worth."""
-        entry, reached = self.entries.pop(place), self.reached.pop(place)
-        return entry, float(self.gains(place, entry.choice) @ reached)
+    def stakes(self, choice: int, examples: int, right_after: int) -> tuple[int, int]:
+        """Which of some examples a choice would put right, and which it would put wrong."""
+        changed = examples & self.problem.possible[choice] & (self.problem.right[choice] ^ right_after)
+        return changed ^ changed & right_after, changed & right_after
 
     def grow(self) -> bool:
         """Add the most useful entry at the top, the middle or the bottom. False if none helps."""
-        last = len(self.entries) - 1
+        problem, last, rights, undecided = (
+            self.problem,
+            len(self.entries) - 1,
+            self.rights(),
+            self.undecided(),
+        )
         found = [
-            (*_best_conjunction(self.problem.passes, self.gains(place, choice)), place, choice)
+            (*problem.best_conjunction(*self.stakes(choice, undecided[place], rights[place])), place, choice)
             for place in sorted({0, last // 2, last})
-            for choice in range(self.problem.right.shape[1])
+            for choice in range(len(problem.right))
         ]
         gain, tests, place, choice = max(found, key=lambda one: (one[0], -len(one[1])))
         if gain > 0:
-            self.insert(place, Entry(tests, choice))
+            self.entries.insert(place, Entry(tests, choice))
+            self.reached.insert(place, problem.reach(self.entries[place]))
         return gain > 0
 
     def refine(self) -> None:
         """Search again for each entry, given all the others. One that is worth nothing goes."""
+        problem, undecided, right = self.problem, self.undecided(), self.right_from(-1, 0)
         for place in reversed(range(len(self.entries) - 1)):
-            old, worth = self.remove(place)
-            gain, tests = _best_conjunction(self.problem.passes, self.gains(place, old.choice), old.tests)
-            if max(gain, worth) > 0:
-                self.insert(place, Entry(tests, old.choice) if gain >= worth else old)
+            known, choice = self.entries[place]
+            gain, tests = problem.best_conjunction(*self.stakes(choice, undecided[place], right), known)
+            if gain > 0:
+                self.entries[place] = Entry(tests, choice)
+                self.reached[place] = problem.reach(self.entries[place])
+                right = self.right_from(place, right)
+            else:
+                del self.entries[place], self.reached[place]
 
     def drop_weakest(self) -> None:
         worths = []
-        for place in range(len(self.entries) - 1):
-            entry, worth = self.remove(place)
-            self.insert(place, entry)
-            worths.append(worth)
-        self.remove(int(np.argmin(worths)))
-
-
-def _best_conjunction(
-    passes: Table, gains: NDArray[np.float64], known: tuple[int, ...] = ()
-) -> tuple[float, tuple[int, ...]]:
-    """The tests whose examples gain most in all, by beam search from none and from near a known answer."""
-    if not (gains > 0).any():
-        return 0.0, known
-    passes, gains = passes[gains != 0], gains[gains != 0]
-    helps = gains > 0
-    for_, against = passes[helps] * gains[helps, None], passes[~helps] * -gains[~helps, None]
-    beam = sorted({(), known, *(tuple(test for test in known if test != gone) for gone in known)})
-    best = max(((float(gains @ passes[:, tests].all(axis=1)), tests) for tests in beam), key=_merit)
-    for _ in range(MAX_TESTS):
-        reached = np.array([passes[:, tests].all(axis=1) for tests in beam])
-        # [conjunction, one more test]
-        gained, lost = reached[:, helps] @ for_, reached[:, ~helps] @ against
-        # A test must rule something out, and leave enough to beat the best.
-        useful = (lost < (reached[:, ~helps] @ -gains[~helps])[:, None]) & (gained > best[0])
-        if not useful.any():
-            break
-        purity = gained / np.maximum(gained + lost, 1)
-        longer: dict[tuple[int, ...], float] = {}
-        for measure in (gained - lost, gained * purity, gained * np.square(np.square(purity))):
-            for row, test in _leaders(measure, useful):
-                longer[tuple(sorted((*beam[row], test)))] = float(gained[row, test] - lost[row, test])
-        beam = list(longer)
-        best = max([best, *((gain, tests) for tests, gain in longer.items())], key=_merit)
-    return best
-
-
-def _merit(found: tuple[float, tuple[int, ...]]) -> tuple[float, int]:
-    return found[0], -len(found[1])
-
-
-def _leaders(measure: NDArray[Any], useful: Table) -> list[tuple[int, int]]:
-    places = np.flatnonzero(useful)
-    leading = places[np.argsort(-measure.ravel()[places], kind="stable")[:BEAM]]
-    return [divmod(int(place), measure.shape[1]) for place in leading]
+        for entry, reached, left, right in zip(
+            self.entries[:-1], self.reached, self.undecided(), self.rights()[1:]
+        ):
+            helped, harmed = map(self.problem.weight, self.stakes(entry.choice, left & reached, right))
+            worths.append(helped - harmed)
+        weakest = int(np.argmin(worths))
+        del self.entries[weakest], self.reached[weakest]

@@ -40,7 +40,7 @@ class Fitter:
             problem = Problem(passes, channel.right, channel.possible, weights)
             agreement = 1 - (1 - self.agreement) / len(channels)
             self.lists[number] = entries = fit(problem, agreement, self.limit, self.lists.get(number))
-            self.disagreement += problem.errors(entries) / weights.sum()
+            self.disagreement += problem.errors(entries) / problem.total
             rules += condenser.write(number, entries)
         file = condenser.file(rules)
         return dataclasses.replace(file, rules=tuple(_captioned(file, *rule) for rule in enumerate(rules, 1)))

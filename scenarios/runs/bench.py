@@ -8,13 +8,13 @@ from animat.cfs.message_list import MessageList
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError, nearest
 from animat.jit.random import Stream
-from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.runs.stage import Stage
 from animat.scenarios.spec.loading import revise
 from animat.scenarios.spec.schema import Scenario
 
 
 class Bench:
-    """The scenario without its events, and with one robot's controller taken out."""
+    """The scenario without its events, on a stage where one robot has no rules."""
 
     def __init__(self, scenario: Scenario, robot: int | str | None, rules: RuleFile) -> None:
         names = list(scenario.members)
@@ -25,9 +25,15 @@ class Bench:
         learner = LEARNERS.get(own.kind)
         kind = (learner.evolves or learner.name) if learner and rules.suits_any_learner else rules.kind
         self.robot, self.settings = names.index(name), getattr(own, kind)
-        keys = {f"{key}.kind": "random", f"{key}.rules": None, "events": [], "expect": []}
-        self.scenario = revise(scenario, keys)
-        self.layout = Simulation(self.scenario).agents[self.robot].bus.layout
+        keys = {f"{key}.kind": kind, f"{key}.rules": None, "events": [], "expect": [], "keep_best": None}
+        # The header alone says which robot the rules were learned on.
+        self.blank = dataclasses.replace(rules, kind=kind, rules=(), strict=False)
+        members = scenario.members.items()
+        learned = [
+            self.blank if other == name else member.controller.starting_rules() for other, member in members
+        ]
+        self.stage = Stage(revise(scenario, keys), learned)
+        self.layout = self.stage.agents[self.robot].bus.layout
         strict = rules.strict and not own.accept_differences
         self.rules = dataclasses.replace(rules, strict=strict).for_robot(kind, self.layout)
 

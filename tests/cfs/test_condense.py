@@ -48,6 +48,26 @@ def test_a_fitted_list_makes_every_choice(entries):
     assert choices_of(fit(problem_of(choices_of(entries)), 1, 64)) == choices_of(entries)
 
 
+@given(st.integers(0, 1000), conjunctions)
+def test_the_search_weighs_examples_as_a_sum_over_rows_does(seed, known):
+    random = np.random.default_rng(seed)
+    passes, weights = PASSES[random.integers(0, 32, 150)], random.integers(1, 40, 150)
+    sides = np.equal.outer(random.integers(0, 3, 150), range(2))  # helped, harmed, or neither
+    problem = Problem(passes, sides, np.ones_like(sides), weights)
+    gain, tests = problem.best_conjunction(*problem.right, known)
+
+    def gain_of(tests):
+        return int((weights * (sides @ [1, -1])) @ passes[:, tests].all(axis=1))
+
+    assert (
+        gain
+        == gain_of(tests)
+        >= max(
+            gain_of(rival) for rival in [known, (), *zip(range(10))] if gain_of(rival) > 0 or rival == known
+        )
+    )
+
+
 def test_a_default_with_two_exceptions_is_found_and_can_be_cut_short():
     entries = [Entry((1, 3, 5), 2), Entry((1,), 1), Entry((), 0)]
     problem = problem_of(choices_of(entries))
