@@ -1,6 +1,7 @@
 """Run a rule file with no world, and tell what happens in each cycle, as data and as text."""
 
 import dataclasses
+import math
 import re
 import textwrap
 from collections import defaultdict
@@ -122,7 +123,7 @@ def xcs_cycles(
     """Each cycle is a single-step problem. A reward updates the action set; no rule is born or dies."""
     learner = Learner.from_rules(rules, seed=seed, update_on_exploit=True, action_set_subsumption=False)
     xcs = learner.xcs
-    problems = [_problem(text, readings, learner) for text in inputs]
+    problems = [read_problem(text, readings, learner) for text in inputs]
     for cycle in range(1, cycles + 1):
         problem = problems[(cycle - 1) % len(problems)]
         record, before = learner.explain(problem), _xcs_rows(learner.rules())
@@ -148,13 +149,22 @@ def xcs_cycles(
         yield Cycle({"posted": posted} | dataclasses.asdict(record), sections)
 
 
-def _problem(text: str, readings: Sequence[float], learner: Learner) -> list[float]:
+def read_problem(text: str, readings: Sequence[str | float], learner: Learner) -> list[float]:
     bus, bits = learner.xcs.bus, re.sub(r"[_\s]", "", text)
     if bits.strip("01") or len(bits) != bus.input_widths.sum():
-        raise InputError(f"these rules read {bus.input_widths.sum()} bits, not {text!r:.60}", "--messages")
+        raise InputError(f"these rules read {bus.input_widths.sum()} bits, not {text!r:.60}")
     if len(readings) != len(bus.readings):
-        raise InputError(f"these rules read {len(bus.readings)} reals, not {len(readings)}", "--readings")
-    return [*map(float, bits), *readings]
+        raise InputError(f"these rules read {len(bus.readings)} reals, not {len(readings)}")
+    return [*map(float, bits), *(read_number(str(reading)) for reading in readings)]
+
+
+def read_number(text: str, option: str = "") -> float:
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    raise InputError(f"{text!r:.60} is not a finite number", option)
 
 
 def _xcs_rows(rules: RuleFile) -> dict[int, tuple[str, ...]]:

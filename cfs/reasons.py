@@ -15,6 +15,7 @@ from animat.cfs.senses import Bids, Senses, Value, Values, changed, winner
 from animat.files.display import Displayable
 
 MOST_TRIED = 600  # situations in one search, which then takes a few milliseconds
+CLOSE = 0.05  # of the highest bid. A smaller lead can be lost in the draw, or by one step's learning
 _VERBS = ("turn", "answer", "move", "steer", "veer", "spin", "stop", "wait")
 
 Changes = dict[int, Value]  # by the sense's place
@@ -60,8 +61,9 @@ class Reasoner:
             text = f"{does} at random, to explore.{favour}"
         elif bids[command] is None:
             text = f"{does} by a guess, since no rule speaks for it."
-        elif changes := self._fewest_changes(sensed, command, best):
-            text = f"{does} because {self._contrast(sensed, changes, command)}"
+        elif changes := self._fewest_changes(sensed, command, bids):
+            narrowly = ", in a close call," * (best != command)
+            text = f"{does}{narrowly} because {self._contrast(sensed, changes, command)}"
         elif best == command:
             text = f"{does}, and no small change in what it senses would alter that."
         elif outbid or math.isclose(bids[command] or 0, bids[best or 0] or 0):
@@ -83,17 +85,27 @@ class Reasoner:
 
     # The search
 
-    def _fewest_changes(self, sensed: Values, command: int, best: int | None) -> Changes:
-        habit = winner(self.bids(self.senses.at_rest)) if self.has_habit else None
-        if habit is not None and habit not in (command, best):
-            rest = self.senses.at_rest
+    def _fewest_changes(self, sensed: Values, command: int, bids: Bids) -> Changes:
+        """If the habit narrowly leads already, the changes are those that would make its lead a clear one."""
+        rest, best = self.senses.at_rest, winner(bids)
+        habit = winner(self.bids(rest)) if self.has_habit else None
+        if habit is not None and habit != command:
             stirred = {n: [rest[n]] for n, value in enumerate(sensed) if value != rest[n]}
-            return self._search(sensed, stirred, command, habit) or self._pare(sensed, habit)
+            if habit != best:
+                return self._search(sensed, stirred, command, habit) or self._pare(sensed, habit)
+            clear = CLOSE * abs(bids[habit] or 0)
+            close = _margin(bids, habit, command) < clear
+            return self._search(sensed, stirred, command, habit, clear) if close else {}
         others = {n: [v for v in sense.choices if v != sensed[n]] for n, sense in enumerate(self.senses.all)}
         return self._search(sensed, others, command, None) if best == command else {}
 
     def _search(
-        self, sensed: Values, options: dict[int, list[Value]], command: int, rival: int | None
+        self,
+        sensed: Values,
+        options: dict[int, list[Value]],
+        command: int,
+        rival: int | None,
+        least: float = 0,
     ) -> Changes:
         """Try one change, then two, and so on, until the rival wins or, if none is given, any other.
 
@@ -105,7 +117,11 @@ class Reasoner:
             for changes in tried:
                 bids = self.bids(changed(sensed, changes))
                 best = winner(bids)
-                if best is not None and rival in (None, best) and (lead := _margin(bids, best, command)) > 0:
+                if (
+                    best is not None
+                    and rival in (None, best)
+                    and (lead := _margin(bids, best, command)) > least
+                ):
                     found.append(([self.senses.all[n].port for n in changes], -lead, changes))
             budget -= len(tried)
             if found or not budget:

@@ -16,14 +16,15 @@ ROOM = {
 
 
 class Desk:
-    """It begins paused, at a step."""
+    """It begins paused, at a step, and unless told otherwise with the bus on show."""
 
-    def __init__(self, source=ROOM, overrides=None, size=(1024, 640), steps=0):
+    def __init__(self, source=ROOM, overrides=None, size=(1024, 640), steps=0, bus=True):
         pygame.display.init()
         pygame.font.init()
         pygame.display.set_mode(size)
         self.simulation = Simulation(load(source, overrides))
         self.window = Window(Playback(Lab(Session(self.simulation)), 75))
+        self.lab.shows_bus = bus
         if steps:
             self.session.seek(steps)
         pygame.event.clear()

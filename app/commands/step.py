@@ -1,7 +1,6 @@
 """`animat step`: its options. `app/stepping.py` runs the rules."""
 
 import json
-import math
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -35,16 +34,16 @@ def step(
     as_json: options.AsJson = False,
 ) -> None:
     """Run a rule file by itself, and show each cycle."""
-    from animat.app.stepping import holland_cycles, xcs_cycles
+    from animat.app.stepping import holland_cycles, read_number, xcs_cycles
 
     rules, given = open_rules(file), _items(messages or ())
     rewards: dict[int, float] = {}
     for cycle, amounts in _by_cycle("--reward", reward, cycles):
-        rewards[cycle] = rewards.get(cycle, 0) + _number("--reward", amounts)
+        rewards[cycle] = rewards.get(cycle, 0) + read_number(amounts, "--reward")
     if rules.kind == "xcs":
         if post:
             raise InputError("XCS has no message list; give its inputs in turn with --messages", "--post")
-        reals = [_number("--readings", text) for text in _items([readings])]
+        reals = [read_number(text, "--readings") for text in _items([readings])]
         shown = xcs_cycles(
             rules, given or [""], reals, rewards, cycles or max([1, len(given), *rewards]), seed
         )
@@ -72,12 +71,3 @@ def _by_cycle(option: str, entries: Sequence[str] | None, cycles: int | None) ->
         if not (equals and cycle.isdecimal() and len(cycle) < 10 and 1 <= int(cycle) <= last):
             raise InputError(f"{entry!r:.60} should begin with a cycle from 1 to {last:,}, then '='", option)
         yield int(cycle), value
-
-
-def _number(option: str, text: str) -> float:
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise InputError(f"{text!r:.60} is not a finite number", option)

@@ -12,6 +12,7 @@ from animat.app.report.charts import COLOURS, chart
 from animat.app.report.markup import Content, Markup, joined, tag
 from animat.app.rule_table import rule_table
 from animat.cfs.holland.records.record import HollandRecord
+from animat.cfs.reasons import Why
 from animat.cfs.rulefile import RuleFile
 from animat.cfs.xcs.records.record import XcsRecord
 from animat.interfaces.metrics import WINDOW
@@ -46,7 +47,15 @@ def _simulation(simulation: Simulation) -> Content:
     totals = {agent.name: simulation.totals(robot) for robot, agent in enumerate(agents[:MAX_ROWS])}
     world = picture(Painter(simulation).rgb_array(PICTURE), "The world now")
     remark = f"seed {scenario.seed}, step {simulation.steps:,} of {scenario.steps:,}"
-    return title(scenario.name, remark), side_by_side(world, _totals(totals, len(agents)))
+    why = tag("p", simulation.why().text) if simulation.steps else None
+    return title(scenario.name, remark), side_by_side(world, _totals(totals, len(agents))), why
+
+
+@_display.register
+def _why(why: Why) -> Content:
+    supposing = [f"with {', '.join(map(' '.join, why.instead.items()))}"] * bool(why.instead)
+    rows = ([name, bid, *[why.bids_instead.get(name)] * len(supposing)] for name, bid in why.bids.items())
+    return title(why.text), table(("command", "bid", *supposing), rows, len(why.bids)) if why.bids else None
 
 
 @_display.register

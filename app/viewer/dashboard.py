@@ -7,7 +7,8 @@ from animat.app.viewer.panels.arena_editor import ArenaEditor
 from animat.app.viewer.panels.births import BirthsTab
 from animat.app.viewer.panels.bus import BusPanel
 from animat.app.viewer.panels.curves import CurvesPanel
-from animat.app.viewer.panels.evolution import EvolutionTab
+from animat.app.viewer.panels.evolution import CrossingTab, EvolutionTab
+from animat.app.viewer.panels.gallery import Gallery
 from animat.app.viewer.panels.maze_editor import MazeEditor
 from animat.app.viewer.panels.panel import Panel, Tab
 from animat.app.viewer.panels.rule_card import RuleCard
@@ -15,6 +16,8 @@ from animat.app.viewer.panels.rules import RulesTab
 from animat.app.viewer.panels.settings import SettingsTab
 from animat.app.viewer.panels.timeline import Timeline
 from animat.app.viewer.panels.toolbar import Toolbar
+from animat.app.viewer.panels.tour import TourPanel
+from animat.app.viewer.panels.why import WhyTab
 from animat.app.viewer.panels.world import WorldPanel
 from animat.app.viewer.session.playback import Playback
 from animat.app.viewer.session.session import Session
@@ -22,7 +25,8 @@ from animat.app.viewer.theme import DESK, PAPER, RULED
 from animat.scenarios.runs.evolution import Evolution
 
 LEAST = (1200, 750)  # units that every window has room for
-HEADER, TIMELINE, STATUS = 46, 42, 24  # heights
+ROOMIEST = 1.2  # times that. Up to there, a larger window shows more in type of the same size
+HEADER, TOUR, TIMELINE, STATUS = 46, 56, 42, 24  # heights
 GUTTER = 8
 BORDER = 5  # between a card's edge and its panel
 CURVES, CARD = 190, 290  # the least heights of the curves, and of a rule's card under an enlarged panel
@@ -30,7 +34,8 @@ EDITORS: dict[str, type[WorldPanel]] = {"arena": ArenaEditor, "maze": MazeEditor
 
 
 def canvas_on(surface: pygame.Surface) -> Canvas:
-    return Canvas(surface, min(surface.width / LEAST[0], surface.height / LEAST[1]))
+    fitting = min(surface.width / LEAST[0], surface.height / LEAST[1])
+    return Canvas(surface, max(min(fitting, 1), fitting / ROOMIEST))
 
 
 def footer_of(screen: Box) -> Box:
@@ -48,7 +53,9 @@ class Dashboard:
             BirthsTab(playback),
             SettingsTab(playback),
         )
+        self.why, self.tour, self.gallery = WhyTab(playback), TourPanel(playback), Gallery(playback)
         self.evolution = EvolutionTab(playback, training) if training else None
+        self.crossing = CrossingTab(playback, training) if training else None
         self.enlarged = ""  # "world", "bus", "rules" or "curves"
         self.places: dict[Panel, Box] = {}
         self.magnified = 1.0
@@ -73,11 +80,15 @@ class Dashboard:
     def tab(self) -> Tab:
         """The one on show, of those that suit the inspected robot."""
         session = self.lab.session
-        tabs: list[Tab] = [self.evolution] if self.evolution else []
-        tabs += [self.rules] * session.view.has_rules + [self.births] * (
-            session.view.shows_births and not tabs
+        suiting = (
+            self.evolution,
+            self.crossing,
+            session.view.has_rules and self.rules,
+            session.view.shows_births and not self.evolution and self.births,
+            self.why,
+            self.settings,
         )
-        tabs.append(self.settings)
+        tabs: list[Tab] = [tab for tab in suiting if tab]
         tab = next((tab for tab in tabs if tab.title == self.lab.tab), tabs[0])
         tab.titles = [tab.title for tab in tabs]
         return tab
@@ -87,15 +98,32 @@ class Dashboard:
         area = screen.inset(GUTTER, 0).below(HEADER).above(footer.height + GUTTER)
         self.magnified = {"": 1.0, "world": 1.0, "rules": 1.15}.get(self.enlarged, 1.3)
         self.places = {self.toolbar: area._replace(y=0, height=HEADER), self.timeline: footer.above(STATUS)}
+        if self.lab.browsing:
+            self.magnified, self.places[self.gallery] = 1.0, area
+            return
+        if self.lab.session.simulation.scenario.tour and not self.lab.preview:
+            self.places[self.tour], area = area._replace(height=TOUR), area.below(TOUR + GUTTER)
         if self.enlarged:
             self.places |= self._enlarged(area)
+        elif len(self.worlds) > 1:
+            self.places |= self._side_by_side(area)
         else:
-            self.places |= self._side_by_side(area) if len(self.worlds) > 1 else self._usual(area)
+            self.places |= (
+                self._inside(area) if self.lab.shows_bus or self.lab.preview else self._outside(area)
+            )
 
-    def _usual(self, area: Box) -> dict[Panel, Box]:
+    def _outside(self, area: Box) -> dict[Panel, Box]:
+        """The robot, why it acts, and how well it is learning."""
+        left = area._replace(width=min(area.height + 2 * HEADER, area.width * 0.54))
+        right, self.why.titles = area.after(left.width + GUTTER), ()
+        why = min(area.height * 0.64, area.height - CURVES - GUTTER)
+        lower = self.curves if self.lab.session.selected is None else self.card
+        return {self.world: left, self.why: right._replace(height=why), lower: right.below(why + GUTTER)}
+
+    def _inside(self, area: Box) -> dict[Panel, Box]:
         left = area._replace(width=max(area.width * 0.39, min(area.width - 800, area.width * 0.5)))
         right = area.after(left.width + GUTTER)
-        world, bus = min(area.height - CURVES - GUTTER, left.width), area.height * 0.61
+        world, bus = min(area.height - CURVES - GUTTER, left.width), area.height * 0.65
         return {
             self.world: left._replace(height=world),
             self.curves: left.below(world + GUTTER),
@@ -105,7 +133,10 @@ class Dashboard:
 
     def _side_by_side(self, area: Box) -> dict[Panel, Box]:
         upper = area._replace(height=area.height * 0.61)
-        curves, lower = _halves(area.below(upper.height + GUTTER))
+        halves = _halves(area.below(upper.height + GUTTER))
+        lower, curves = (
+            halves if self.lab.session is self.lab.sessions[0] else halves[::-1]
+        )  # under its world
         return {**dict(zip(self.worlds, _halves(upper))), self.curves: curves, self._lower(): lower}
 
     def _enlarged(self, area: Box) -> dict[Panel, Box]:
@@ -145,7 +176,7 @@ class Dashboard:
         return canvas.pixels(box)
 
     def _magnification(self, panel: Panel) -> float:
-        return 1.0 if panel in (self.toolbar, self.timeline) else self.magnified
+        return 1.0 if panel in (self.toolbar, self.timeline, self.tour) else self.magnified
 
     def panel_at(self, point: Point) -> Panel | None:
         return next((panel for panel, box in self.places.items() if box.holds(point)), None)

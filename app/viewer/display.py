@@ -1,6 +1,7 @@
-"""Open a window, if there is anywhere to show one."""
+"""Open a window, if there is anywhere to show one, and name the keys that are pressed in it."""
 
 import os
+import string
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,23 @@ from contextlib import contextmanager
 import pygame
 
 INVISIBLE = ("dummy", "offscreen")  # drivers whose window nobody could see or close
+_BY_POSITION = {
+    getattr(pygame, f"KSCAN_{key}"): key.lower() for key in string.ascii_uppercase + string.digits
+}
+
+
+def name_of(event: pygame.Event) -> str:
+    """A key with no Latin letter on it, as on a Cyrillic keyboard, goes by its place on an English one."""
+    typed, name, held = getattr(event, "unicode", ""), pygame.key.name(event.key), getattr(event, "mod", 0)
+    if typed and typed in "?+-01234":
+        name = typed
+    elif not (name and name.isascii()):
+        name = _BY_POSITION.get(getattr(event, "scancode", 0), name)
+    if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        return f"{'shift ' * bool(held & pygame.KMOD_SHIFT)}ctrl {name}"
+    if held & pygame.KMOD_ALT:
+        return f"alt {name}"
+    return "shift c" if held & pygame.KMOD_SHIFT and name == "c" else name
 
 
 @contextmanager
@@ -34,8 +52,12 @@ def _open(title: str, full_screen: bool) -> bool:
     except pygame.error:
         return False
     pygame.font.init()
-    pygame.display.set_caption(f"Animat: {title}")
+    set_title(title)
     return True
+
+
+def set_title(title: str) -> None:
+    pygame.display.set_caption(f"Animat: {title}")
 
 
 def toggle_full_screen() -> None:

@@ -1,6 +1,5 @@
 """What each key does, and the sheet that lists them."""
 
-import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,28 +11,10 @@ from animat.app.viewer.display import toggle_full_screen
 from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, Point
 from animat.app.viewer.panels.arena_editor import ArenaEditor
 from animat.app.viewer.session import rule_editing
-from animat.app.viewer.session.saving import save_rules_of, save_scenario_of
 from animat.app.viewer.theme import BODY, DESK, HEADING, INK, MUTED, PAPER, RULED, STRONG, TITLE
 from animat.files.errors import InputError
 
 REPEATING = ("right", "left", "down", "up")
-_BY_POSITION = {
-    getattr(pygame, f"KSCAN_{key}"): key.lower() for key in string.ascii_uppercase + string.digits
-}
-
-
-def name_of(event: pygame.Event) -> str:
-    """A key with no Latin letter on it, as on a Cyrillic keyboard, goes by its place on an English one."""
-    typed, name, held = getattr(event, "unicode", ""), pygame.key.name(event.key), getattr(event, "mod", 0)
-    if typed and typed in "?+-01234":
-        name = typed
-    elif not (name and name.isascii()):
-        name = _BY_POSITION.get(getattr(event, "scancode", 0), name)
-    if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-        return f"{'shift ' * bool(held & pygame.KMOD_SHIFT)}ctrl {name}"
-    if held & pygame.KMOD_ALT:
-        return f"alt {name}"
-    return "shift c" if held & pygame.KMOD_SHIFT and name == "c" else name
 
 
 @dataclass(frozen=True)
@@ -76,6 +57,14 @@ class Keys:
                 {"+": faster, "=": faster, "[+]": faster, "-": slower, "[-]": slower},
             ),
             Binding("F", "full speed, and back", {"f": playback.toggle_full_speed}),
+            Binding(
+                "PgDn  PgUp",
+                "next stop of a lesson, previous stop",
+                {
+                    "page down": lambda: playback.visit(lab.stop + 1),
+                    "page up": lambda: playback.visit(lab.stop - 1),
+                },
+            ),
             Binding("R", "restart, keeping your changes", {"r": partial(lab.end, "restart")}),
             Binding("N", "the same, with the next seed", {"n": partial(lab.end, "next seed")}),
             Binding("Q", "quit", {"q": partial(lab.end, "quit")}),
@@ -84,19 +73,22 @@ class Keys:
     def _look(self) -> list[Binding]:
         panels = enumerate(("world", "bus", "rules", "curves"), 1)
         return [
+            Binding("I", "look inside: the bus and the rules", {"i": partial(self.lab.toggle, "shows_bus")}),
+            Binding("E", "examples: lessons and the library", {"e": partial(self.lab.toggle, "browsing")}),
             Binding(
                 "1 2 3 4",
                 "enlarge the world, bus, rules, curves",
                 {str(n): partial(self._enlarge, p) for n, p in panels},
             ),
             Binding("F11", "full screen", {"f11": toggle_full_screen}),
-            Binding("M", "rules as 0, 1 and #, or in words", {"m": self.lab.toggle_bits}),
+            Binding("M", "rules as 0, 1 and #, or in words", {"m": partial(self.lab.toggle, "shows_bits")}),
             Binding("V", "compare with other settings", {"v": self.lab.toggle_comparison}),
             Binding("Click", "select a rule, or sort by a heading"),
             Binding("Wheel", "zoom, or scroll the rules"),
             Binding("Drag", "pan, when it is the floor"),
             Binding("T", "track the robot", {"t": lambda: self._arena().follow()}),
             Binding("0", "see the whole world", {"0": self._see_all}),
+            Binding("P", "policy map: what it would do where", {"p": self._toggle_map}),
             Binding("H", "heat map of visits", {"h": self._toggle_heat}),
             Binding("Tab", "inspect the next robot or run", {"tab": self._inspect_next}),
             Binding("Esc", "back", {"escape": self._back}),
@@ -124,10 +116,10 @@ class Keys:
             Binding("G  X", "reward, punish", {"g": partial(lab.pay, 1), "x": partial(lab.pay, -1)}),
             Binding("L", "freeze learning, and unfreeze it", {"l": lab.toggle_frozen}),
             Binding("A", "add a rule", {"a": partial(rule_editing.ask_for_rule, lab)}),
-            Binding("S", "save the rules in a new file", {"s": partial(save_rules_of, lab)}),
+            Binding("S", "save the rules in a new file", {"s": lab.save_rules}),
             Binding("U", "load the rules from a file again", {"u": partial(rule_editing.ask_for_file, lab)}),
             Binding("Z  Y", "undo, redo", undoing),
-            Binding("W", "save a scenario with your changes", {"w": partial(save_scenario_of, lab)}),
+            Binding("W", "save a scenario with your changes", {"w": lab.save_scenario}),
         ]
 
     def _ask_for_step(self) -> None:
@@ -145,9 +137,10 @@ class Keys:
         self.dashboard.enlarged = "" if panel == self.dashboard.enlarged else panel
 
     def _back(self) -> None:
-        if self.lab.session.selected is None:
+        lab, session = self.lab, self.lab.session
+        if not (lab.browsing or session.selected or session.what_if):
             self.dashboard.enlarged = ""
-        self.lab.session.selected = None
+        lab.browsing, session.selected, session.what_if = False, None, None
 
     def _inspect_next(self) -> None:
         session = self.lab.session
@@ -164,6 +157,10 @@ class Keys:
         camera = self._arena().camera
         camera.following = False
         camera.reset()
+
+    def _toggle_map(self) -> None:
+        self._arena()
+        self.lab.toggle("shows_map")
 
     def _toggle_heat(self) -> None:
         shown = not self._arena().picture.shows_heat
@@ -186,7 +183,7 @@ class Keys:
 
     def draw_sheet(self, canvas: Canvas) -> None:
         canvas.surface.fill((150, 152, 158), special_flags=pygame.BLEND_RGB_MULT)
-        sheet = Box(*canvas.box.centre, 0, 0).inset(-570, -268)
+        sheet = Box(*canvas.box.centre, 0, 0).inset(-570, -312)
         canvas.rect(sheet, PAPER, 12)
         used = canvas.text("Keys", (sheet.x + 28, sheet.y + 36), TITLE)
         canvas.text("Any key closes this.", (sheet.x + 42 + used, sheet.y + 37), BODY, MUTED)
@@ -194,7 +191,7 @@ class Keys:
             x = sheet.x + 28 + column * 368
             canvas.text(heading, (x, sheet.y + 84), HEADING, MUTED)
             for row, binding in enumerate(bindings):
-                cap = Box(x, sheet.y + 106 + row * 34, 90, 26)
+                cap = Box(x, sheet.y + 106 + row * 33.5, 90, 26)
                 canvas.rect(cap, DESK if binding.acts else PAPER, 6, RULED)
                 canvas.text(binding.label, cap.centre, STRONG, INK, CENTRE)
                 canvas.text(binding.meaning, (cap.right + 10, cap.centre[1]), BODY)

@@ -17,11 +17,13 @@ INPUT = (0, 114, 178)
 INTERNAL = (176, 84, 150)
 OUTPUT = (0, 140, 102)
 HARM = (213, 94, 0)
+CHANCE = (124, 112, 190)  # exploring, and what comes of it
 GOLD = (230, 159, 0)  # food, rewards and payments
 GOLD_INK = (150, 100, 0)
 
 TAGS = {"input": INPUT, "internal": INTERNAL, "output": OUTPUT}
 _ROBOTS = ((44, 52, 84), (204, 102, 119), (68, 170, 153), (153, 153, 51), (136, 34, 85), (102, 170, 221))
+_COMMANDS = (OUTPUT, (221, 170, 51), (204, 102, 119), (51, 34, 136), (136, 204, 238), (153, 153, 51))
 
 
 class Type(NamedTuple):
@@ -45,6 +47,10 @@ CODE = Type("FiraCode-Regular", 12)
 
 def robot_colour(robot: int) -> Colour:
     return _ROBOTS[robot % len(_ROBOTS)]
+
+
+def command_colour(command: int) -> Colour:
+    return _COMMANDS[command % len(_COMMANDS)]
 
 
 def tint(colour: Colour, strength: float, ground: Colour = PAPER) -> Colour:

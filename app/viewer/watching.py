@@ -1,21 +1,26 @@
 """Watch a run in the window until it is closed, and write its files."""
 
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from threading import Event
 from typing import Any
 
+from animat.app.viewer.display import set_title
 from animat.app.viewer.session.edit import from_the_start
-from animat.app.viewer.session.lab import Lab
+from animat.app.viewer.session.lab import Ending, Lab
 from animat.app.viewer.session.playback import Playback, natural_pace
-from animat.app.viewer.session.recorder import Recorder
+from animat.app.viewer.session.recorder import NoRecorder, Recorder
 from animat.app.viewer.session.session import Session
+from animat.app.viewer.waiting import while_waiting
 from animat.app.viewer.window import Window
+from animat.files.errors import InputError, notice
 from animat.scenarios.interrupts import deferred_interrupt
 from animat.scenarios.outputs import Outputs
 from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.loading import load
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.seeds import MAX_SEED
 
@@ -37,30 +42,52 @@ class Viewing:
 def watch_in_window(
     simulation: Simulation, outputs: Outputs, recorded: Recorded, viewing: Viewing
 ) -> tuple[Simulation, bool]:
-    """Gives the last run shown, and False after Ctrl-C."""
+    """Gives the scenario's last run, which is the one that the files hold, and False after Ctrl-C."""
+    with deferred_interrupt() as interrupt:
+        simulation, ending = _watch(simulation, outputs, recorded, viewing, interrupt)
+        while isinstance(ending, Path):  # chosen in the gallery
+            chosen = while_waiting(lambda path=ending: Simulation(load(path)), interrupt)
+            if chosen is None:
+                break
+            set_title(chosen.scenario.name)
+            ending = _watch(chosen, Outputs(), lambda _: nullcontext(NoRecorder()), Viewing(), interrupt)[1]
+        return simulation, not interrupt.is_set()
+
+
+def _watch(
+    simulation: Simulation, outputs: Outputs, recorded: Recorded, viewing: Viewing, interrupt: Event
+) -> tuple[Simulation, Ending | None]:
     scenario, lab = simulation.scenario, Lab(Session(simulation))
     if viewing.versus:
         lab.compare(viewing.versus)
     playback = Playback(lab, viewing.pace or natural_pace(scenario, brief=viewing.leave))
     if viewing.first_step is not None:
         playback.go_to(viewing.first_step, pause=not viewing.leave)
+    elif scenario.tour and not viewing.leave and lab.session.replay.begun:
+        playback.visit(0)
     slow = scenario.steps / playback.pace > PATIENT_SECONDS
     lab.say(f"{scenario.description} Press {'F for full speed, or ' * slow}? for the keys.")
-    with deferred_interrupt() as interrupt:
-        while True:
-            ending = _show(playback, outputs, recorded, viewing.leave, interrupt)
-            if ending not in ("restart", "next seed"):
-                _write_again(playback.lab.sessions[0], outputs, recorded)
-                playback.lab.close()
-                return playback.lab.sessions[0].simulation, not interrupt.is_set()
-            if ending == "next seed":
-                scenario = scenario.with_seed((scenario.seed + 1) % (MAX_SEED + 1))
-            playback = Playback(_restarted(playback.lab, scenario), playback.pace)
+    while (ending := _show(playback, outputs, recorded, viewing.leave, interrupt)) in (
+        "restart",
+        "next seed",
+    ):
+        if ending == "next seed":
+            scenario = scenario.with_seed((scenario.seed + 1) % (MAX_SEED + 1))
+        playback = Playback(_restarted(playback.lab, scenario), playback.pace)
+    lab = playback.lab
+    try:
+        for session in lab.unsaved:  # it ended with no chance to ask
+            lab.rescue(session)
+    except InputError as error:  # the files that were asked for must still be written
+        notice(f"your changes could not be saved: {error}")
+    _write_again(lab.sessions[0], outputs, recorded)
+    lab.close()
+    return lab.sessions[0].simulation, ending
 
 
 def _show(
     playback: Playback, outputs: Outputs, recorded: Recorded, leave: bool, interrupt: Event
-) -> str | None:
+) -> Ending | None:
     session = playback.lab.sessions[0]
     simulation = session.simulation
     with (
@@ -74,11 +101,14 @@ def _show(
 
 
 def _restarted(old: Lab, scenario: Scenario) -> Lab:
-    edits = [from_the_start(session.replay.edits) for session in old.sessions]
+    edits = [from_the_start(s.replay.edits, rule_step=int(bool(s.simulation.training))) for s in old.sessions]
     lab = Lab(Session(Simulation(scenario), edits[0]))
     if len(edits) > 1:
         lab.compare(old.other_settings, edits[1])
-    lab.shows_bits, lab.tab = old.shows_bits, old.tab
+    for session, earlier in zip(lab.sessions, old.sessions):
+        session.unsaved = earlier.unsaved
+    for name in ("shows_bits", "shows_bus", "shows_map", "tab", "stop"):
+        setattr(lab, name, getattr(old, name))
     lab.say(f"Restarted with seed {scenario.seed}{', and with your changes from the start' * any(edits)}.")
     old.close()
     return lab

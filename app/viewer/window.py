@@ -9,10 +9,12 @@ from pathlib import Path
 import pygame
 
 from animat.app.viewer.dashboard import STATUS, Dashboard, canvas_on, footer_of
-from animat.app.viewer.keys import REPEATING, Keys, name_of
+from animat.app.viewer.display import name_of
+from animat.app.viewer.keys import REPEATING, Keys
 from animat.app.viewer.panels.panel import Panel
 from animat.app.viewer.panels.status_line import StatusLine
 from animat.app.viewer.session.champions import ChampionPreview
+from animat.app.viewer.session.edit import from_the_start
 from animat.app.viewer.session.lab import Lab
 from animat.app.viewer.session.playback import Playback
 from animat.app.viewer.session.rule_editing import load_file
@@ -62,8 +64,16 @@ class Window:
         self.dashboard.arrange(self.canvas.box)
 
     def close(self) -> None:
+        """Edits made while the champions were on show hold in the run itself, from its start."""
         if self.preview:
             self.preview.close()
+            shown, run = self.preview.session, self.run.lab.sessions[0]
+            run.replay.edits = from_the_start(run.replay.edits + shown.replay.edits, rule_step=1)
+            run.unsaved, self.run.lab.ending, self.preview = (
+                run.unsaved or shown.unsaved,
+                self.lab.ending,
+                None,
+            )
 
     def frame(self) -> None:
         began, playback = time.perf_counter(), self.playback
@@ -72,7 +82,8 @@ class Window:
         length = BUSY_FRAME if busy else SMOOTH_FRAME
         budget = max(length - self._overhead, SIMULATION_SHARE * length)
         self._take_input()
-        if not (self.lab.helping or self.lab.question or any(world.busy for world in self.dashboard.worlds)):
+        covered = self.lab.helping or self.lab.browsing or self.lab.question
+        if not (covered or any(world.busy for world in self.dashboard.worlds)):
             self._advance(elapsed, budget)
         self._attend()
         self.draw(elapsed)
@@ -103,11 +114,11 @@ class Window:
             return
         self.keep_up()
         if preview and preview.training.finished:
-            preview.close()
-            self.preview, self.run.pace, replay = None, self.playback.pace, self.run.lab.sessions[0].replay
+            self.close()
+            self.run.pace, replay = self.playback.pace, self.run.lab.sessions[0].replay
             replay.begin()
             replay.recorder.keep_up()
-            self.run.lab.ending = self.lab.ending
+            self.run.lab.shows_bus = True  # where the evolution was on show
             self._show(self.run)
             self.lab.say("Breeding is over. This is the final champion.")
         elif preview and not self.playback.paused:
@@ -146,7 +157,9 @@ class Window:
             self._fit()
 
     def _handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.QUIT:
+        if event.type == pygame.QUIT and self.lab.question and self.lab.question.text is None:
+            self.lab.ending = "quit"  # asked twice, it closes, and what is not saved is rescued
+        elif event.type == pygame.QUIT:
             self.lab.end("quit")
         elif event.type == pygame.WINDOWEXPOSED:
             self._stale = True
@@ -203,11 +216,15 @@ class Window:
         if lab.notice and now > lab.notice_until and not lab.question:
             lab.notice, lab.refused = "", False
         self.dashboard.toolbar.progress = self.preview.label if self.preview else ""
-        racing = playback.running and (playback.pace > READABLE_PACE or playback.search is not None)
+        racing = (
+            playback.running
+            and not lab.browsing
+            and (playback.pace > READABLE_PACE or playback.search is not None)
+        )
         steps = (
             None if racing else ([session.simulation.steps for session in lab.sessions], lab.session.phase)
         )
-        shown = (steps, lab.notice, None if racing else self.dashboard.toolbar.progress)
+        shown = (steps, lab.notice, lab.question, None if racing else self.dashboard.toolbar.progress)
         whole, areas = self._stale or shown != self._shown, []
         if whole:
             self.dashboard.draw_all(canvas)

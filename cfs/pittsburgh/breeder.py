@@ -1,7 +1,7 @@
 """The genetic algorithm over rule lists: it hands out lists, and is told their scores."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from animat.cfs.holland.notation import parse
 from animat.cfs.holland.storage import KIND, options_of, read_entries
@@ -11,6 +11,16 @@ from animat.cfs.pittsburgh.settings import PittsburghSettings
 from animat.cfs.rulefile import Rule, RuleFile
 from animat.files.errors import InputError
 from animat.jit.random import Stream
+
+
+class Crossing(NamedTuple):
+    """The child has the mother's rules before place `head`, and the father's after place `tail`."""
+
+    mother: Genome
+    father: Genome
+    head: int
+    tail: int
+    child: Genome  # before any mutation
 
 
 class Breeder:
@@ -39,6 +49,7 @@ class Breeder:
         self.operators = Operators(layout, conditions, memory, settings.specified, stream)
         others = range(settings.population - bool(given))
         self.parents: list[Genome] = []  # the generation before, the best first
+        self.crossing: Crossing | None = None  # the latest, for the viewer
         self.born = (
             [given, *(self.mutate(given) for _ in others)] if given else [self.random() for _ in others]
         )
@@ -98,7 +109,8 @@ class Breeder:
         joint = (
             (self.operators.cross(mother[head], father[tail]),) if within else (mother[head], father[tail])
         )
-        return (*mother[:head], *joint, *father[tail + 1 :])
+        self.crossing = Crossing(mother, father, head, tail, (*mother[:head], *joint, *father[tail + 1 :]))
+        return self.crossing.child
 
     def mutate(self, genome: Genome) -> Genome:
         genes, stream, operators = list(dict.fromkeys(genome)), self.stream, self.operators

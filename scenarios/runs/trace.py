@@ -11,6 +11,7 @@ import numpy as np
 from animat.files.errors import notice
 from animat.files.writing import spreadsheet_text, whole
 from animat.interfaces.agent import Agent
+from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import COLUMNS, HEADING
 from animat.scenarios.runs.simulation import Simulation
 
@@ -46,7 +47,7 @@ def tracing(simulation: Simulation, path: Path | None, messages: bool = False) -
 class Trace:
     """An observer that writes one row for each robot and step: the pose after it, and what led there."""
 
-    columns: tuple[str, ...] = COLUMNS
+    columns: tuple[str, ...] = (*COLUMNS, "explored")
 
     def __init__(self, simulation: Simulation, file: TextIO) -> None:
         self.simulation, self.writer = simulation, csv.writer(file, lineterminator="\n")
@@ -62,24 +63,35 @@ class Trace:
     def _rows(self, robot: int, first: int, last: int) -> list[tuple[object, ...]]:
         agent, steps = self.simulation.agents[robot], self.simulation.recent(robot, first, last)
         steps[:, HEADING] = np.degrees(steps[:, HEADING]) % 360
-        name = spreadsheet_text(agent.name)
+        name, explored = spreadsheet_text(agent.name), agent.trail.explored.astype(int).tolist()
         commands = [
             *map(spreadsheet_text, agent.bus.layout.outputs[0].commands),
             "",
         ]  # the last is NO_COMMAND
         return [
-            (step, name, x, y, heading, commands[int(command)], reward, int(bumped), int(ended))
+            (
+                step,
+                name,
+                x,
+                y,
+                heading,
+                commands[int(command)],
+                reward,
+                int(bumped),
+                int(ended),
+                explored[(step - 1) % WINDOW],
+            )
             for step, (x, y, heading, command, reward, bumped, ended) in enumerate(steps.tolist(), first + 1)
         ]
 
 
 class MessageTrace(Trace):
-    """Adds each step's message list, the bid behind each message, and the ids of the rules that acted.
+    """Adds each step's message list, the bid behind each message, the rules that acted, and the reason.
 
     These are known only for the latest step, so it has the simulation pause after every one.
     """
 
-    columns = (*COLUMNS, "messages", "bids", "active_rules")
+    columns = (*COLUMNS, "messages", "bids", "active_rules", "explored", "why")
 
     def __init__(self, simulation: Simulation, file: TextIO) -> None:
         super().__init__(simulation, file)
@@ -104,7 +116,11 @@ class MessageTrace(Trace):
         messages = " ".join([*sensed, *(bits for bits, _ in listed[len(sensed) :])])
         bids = " ".join(f"{bid:.6g}" for _, bid in listed)
         rules = " ".join(map(str, active_rules(agent)))
-        return [(*row, messages, bids, rules) for row in super()._rows(robot, first, last)]
+        why = spreadsheet_text(self.simulation.why(agent.name).text)
+        return [
+            (*row, messages, bids, rules, explored, why)
+            for *row, explored in super()._rows(robot, first, last)
+        ]
 
 
 def active_rules(agent: Agent) -> tuple[int, ...]:

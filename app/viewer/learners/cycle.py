@@ -25,6 +25,7 @@ class Cycle:
     outcome: Outcome
     gained: dict[str, float]  # by counter
     rules_after: RuleList | None
+    unpaid: float | None  # the reward of the step before, unless that ended an episode
 
     @property
     def step(self) -> int:
@@ -46,6 +47,7 @@ def take_cycle(
     simulation.loop.sense()  # early, which the coming step then need not do
     before, inputs, readings = capture(simulation, robot), bus.messages(), bus.readings.tolist()
     counted, rules_before, frozen = simulation.world.counts[robot].copy(), rules(), controller.frozen
+    unpaid = agent.last_reward if agent.episode_steps else None
     was_recording, controller.recording = controller.recording, True
     try:
         step()
@@ -66,4 +68,5 @@ def take_cycle(
         ),
         gained=simulation.log.gains(counted, simulation.world.counts[robot]),
         rules_after=rules(),
+        unpaid=unpaid,
     )

@@ -27,6 +27,7 @@ class Partner(NamedTuple):
     words: Wording
     amount: float  # its bid, its prediction, or its part of a payment
     remark: str = ""
+    weight: float | None = None  # its fitness, where the pool's value is a weighted mean
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Pool:
     value: float | None  # their summed bid, or their prediction
     posted: bool  # it got a place on the list
     chosen: bool  # and was obeyed or kept
-    partners: Sequence[Partner] = ()  # the main ones
+    partners: Sequence[Partner] = ()  # the main ones or, if they have weights, all
     size: int = 0  # the number of them all
 
 
@@ -56,6 +57,15 @@ class Account:
     @property
     def total(self) -> float:
         return sum(amount for _, amount in self.terms)
+
+
+class Transfer(NamedTuple):
+    """A payment in the textbook's economy, between rules or such parties as "reward" and "tax"."""
+
+    payer: int | str
+    payee: int | str
+    amount: float
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,7 @@ class Flow:
     captions: list[str]  # by phase
     phases: Sequence[str] = PHASES
     heading: str = ""  # over the pools; none if the controller shows no rules
-    adds_up: bool = True  # a pool's value is the sum of its partners' amounts
     accounts: list[Account] = field(default_factory=list)
+    transfers: list[Transfer] = field(default_factory=list)
     births: list[Birth] = field(default_factory=list)
     active: frozenset[int] = frozenset()

@@ -1,17 +1,19 @@
 """Holland's cycle for the panels: pooled bids, the bucket brigade's accounts, and births."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import cast
 
 from animat.app.viewer.drawing.text import brief, counted
 from animat.app.viewer.learners.cycle import Cycle
-from animat.app.viewer.learners.flow import MOST_PARTNERS, Account, Birth, Flow, Partner, Pool
+from animat.app.viewer.learners.flow import MOST_PARTNERS, Account, Flow, Message, Partner, Pool, Transfer
 from animat.app.viewer.learners.rule_list import RuleList, rule_list_by_slot
 from animat.app.viewer.learners.view import View, chosen, consequence, detected, turnover
-from animat.app.viewer.learners.wording import GONE, Pattern, listed
+from animat.app.viewer.learners.wording import Pattern, listed, meaning_of
+from animat.cfs.births import Birth, Death
 from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.notation import parse
-from animat.cfs.holland.records.record import HollandRecord, Party, Settlement
+from animat.cfs.holland.records.record import REWARD, TAX, HollandRecord, Party, Settlement
 from animat.cfs.layout import accepts
 
 
@@ -42,25 +44,10 @@ class HollandView(View):
         target = layout.port_of(classifier.action)
         return tuple(patterns), target.role if target else "internal"
 
-    def births(self, cycle: Cycle) -> list[Birth]:
-        record: HollandRecord = cycle.record
-        return [
-            Birth(
-                cycle.step,
-                birth.rule,
-                self.wording(birth.text),
-                birth.origin,
-                [(rule, self.wording(text)) for rule, text in birth.parents],
-                [self._place(birth.text, position) for position in birth.crossover],
-                [self._place(birth.text, position) for position in birth.mutated],
-            )
-            for birth in record.births
-        ]
+    def genealogy(self, cycle: Cycle) -> tuple[Sequence[Birth], Sequence[Death]]:
+        return cycle.record.births, cycle.record.deaths
 
-    def removed(self, cycle: Cycle) -> dict[int, str]:
-        return {death.rule: death.text for death in cycle.record.deaths}
-
-    def _place(self, text: str, position: int) -> int:
+    def place(self, text: str, position: int) -> int:
         """From a position among whole conditions to one among the patterns, which have no padding."""
         condition, offset = divmod(position, self.layout.length)
         lengths = [len(pattern.tag + pattern.bits) for pattern in self.wording(text).patterns] + [0]
@@ -69,12 +56,11 @@ class HollandView(View):
     def flow(self, cycle: Cycle) -> Flow:
         record: HollandRecord = cycle.record
         messages = self.inputs(cycle)
-        messages += [self.message(message.bits, "rules") for message in record.messages[len(messages) :]]
+        messages += [self._posted(message.bits, "rules") for message in record.messages[len(messages) :]]
         pools, births = self._pools(record), self.births(cycle)
         if not any(pool.chosen and pool.message.role == "output" for pool in pools):
             pools += self.obeyed(cycle)
         accounts = [self._settled(cycle, settlement) for settlement in record.settlements]
-        accounts += [self._transferred(cycle, record)] if record.transfers else []
         total = cycle.rules_before.size if cycle.rules_before else 0
         covered = [birth.rule for birth in births if birth.origin == "covering"]
         made = f" Covering made {listed(covered)}." if covered else ""
@@ -88,7 +74,19 @@ class HollandView(View):
         ]
         flow = Flow(messages, pools, captions, heading="Matching rules, and their pooled bids")
         flow.accounts, flow.births, flow.active = accounts, births, frozenset(record.active)
+        flow.transfers = [] if accounts else transfers_of(record)
         return flow
+
+    def _posted(self, bits: str, source: str = "") -> Message:
+        """Memory copies a detector's payload, but not its tag, so the narrowest that fits lends its words."""
+        message = self.message(bits, source)
+        if message.role != "internal" or not cast(Holland, self.controller).population.memory:
+            return message
+        for port in sorted(self.layout.inputs, key=lambda port: port.width):
+            payload, padding = message.payload[: port.width], message.payload[port.width :]
+            if "1" not in padding and all(field.can_match(part) for field, part in port.split(payload)):
+                return self.message(bits, source, f"as a copy of {port.name}: {meaning_of(port, payload)}")
+        return message
 
     def _pools(self, record: HollandRecord) -> list[Pool]:
         """In the textbook's economy, offers of one message compete apart, but are shown together."""
@@ -100,7 +98,7 @@ class HollandView(View):
         for (bits, won), offers in sorted(bids.items(), key=lambda item: (not item[0][1], item[0][0])):
             main = sorted(offers, key=lambda rule: -offers[rule])[:MOST_PARTNERS]
             partners = [Partner(rule, self.wording(texts[rule]), offers[rule]) for rule in main]
-            message = self.message(bits)
+            message = self._posted(bits)
             pools.append(
                 Pool(message, sum(offers.values()), won, won and bits in active, partners, len(offers))
             )
@@ -128,21 +126,21 @@ class HollandView(View):
             title, [terms[0], *(term for term in terms[1:] if term[1])], name, partners, len(shares)
         )
 
-    def _transferred(self, cycle: Cycle, record: HollandRecord) -> Account:
-        paid: dict[str, float] = defaultdict(float)
-        received: dict[Party, float] = defaultdict(float)
-        for payment in record.transfers:
-            paid[payment.payer if isinstance(payment.payer, str) else "paid by rules"] += payment.amount
-            received[payment.payee] += payment.amount
-        rules, partners = cycle.rules_after, []
-        for payee in sorted(received, key=lambda payee: -abs(received[payee]))[:MOST_PARTNERS]:
-            if isinstance(payee, str):
-                partners.append(Partner(0, GONE, received[payee], payee))
-            else:
-                slot = rules.slot(payee) if rules else None
-                words = rules.words(slot) if rules and slot is not None else GONE
-                partners.append(Partner(payee, words, received[payee]))
-        return Account(f"Payments at step {cycle.step:,}", [*paid.items()], "in all", partners, len(received))
+
+def transfers_of(record: HollandRecord) -> list[Transfer]:
+    """Each payment with its reason. Those between rules come first, and the taxes last."""
+    paid: dict[tuple[Party, Party], float] = defaultdict(float)
+    for payment in record.transfers:
+        paid[payment.payer, payment.payee] += payment.amount
+    bids, transfers = {match.rule: match.bid for match in record.matches}, []
+    for (payer, payee), amount in paid.items():
+        bid = bids.get(payer, 0) if isinstance(payer, int) else 0
+        share = f"{amount / bid:.0%} of its bid of {brief(bid)}" if bid else "its bid"
+        reason = (
+            f"{share}, which no rule earned" if payee == TAX else f"{share}, for the message that it read"
+        )
+        transfers.append(Transfer(payer, payee, amount, "it was active" if payer == REWARD else reason))
+    return sorted(transfers, key=lambda each: (each.payee == TAX, each.payer == REWARD))
 
 
 def _bidding(record: HollandRecord) -> str:
@@ -180,9 +178,10 @@ def _paying(cycle: Cycle, record: HollandRecord, pooled: bool) -> str:
         return f"{earned} for each active rule. Their bids go to whoever posted what they read."
     if any(settlement.steps_ago == 0 for settlement in record.settlements):
         return f"{earned} and ended the episode, so its rules are paid at once."
-    waiting = (
-        f"{earned}, which {listed(record.active)} will share at the next step" if record.active else earned
-    )
+    later = f"This step's own reward, {brief(cycle.outcome.reward, signed=True)}, is paid at the next."
     if record.settlements:
-        return f"{waiting}. Their bids go back to the rules of the step before."
-    return f"{waiting}.{' No rules went before them, so their bids are tax.' * bool(record.transfers)}"
+        step, reward = cycle.step - 1, brief(record.settlements[0].reward, signed=True)
+        return (
+            f"The rules of step {step:,} are paid now: its reward of {reward}, and this step's bids. {later}"
+        )
+    return f"{'No rules went before these, so their bids are tax. ' * bool(record.transfers)}{later}"

@@ -9,6 +9,8 @@ from animat.app.viewer.learners.cycle import Cycle
 from animat.app.viewer.learners.flow import Birth, Flow, Message, Pool
 from animat.app.viewer.learners.rule_list import RuleList, rule_list_of
 from animat.app.viewer.learners.wording import Pattern, Wording, grouped, listed, meaning_of
+from animat.cfs.births import Birth as Born
+from animat.cfs.births import Death
 from animat.cfs.language.notation import Notation
 from animat.cfs.rulefile import Rule
 from animat.scenarios.runs.simulation import Simulation
@@ -41,17 +43,32 @@ class View:
         """A rule's conditions, and the role of the message that it posts."""
         return (), "output"
 
-    def births(self, cycle: Cycle) -> list[Birth]:
-        return []
+    def genealogy(self, cycle: Cycle) -> tuple[Sequence[Born], Sequence[Death]]:
+        """The births and deaths in the cycle's record."""
+        return (), ()
 
-    def removed(self, cycle: Cycle) -> dict[int, str]:
-        """The text of each rule that the cycle removed, by its number."""
-        return {}
+    def place(self, text: str, position: int) -> int:
+        """From a position that a birth's record gives to one among the rule's patterns."""
+        return position
 
     def flow(self, cycle: Cycle) -> Flow:
         return self.general_flow(cycle)
 
     # For it to use
+
+    def births(self, cycle: Cycle) -> list[Birth]:
+        return [
+            Birth(
+                cycle.step,
+                birth.rule,
+                self.wording(birth.text),
+                birth.origin,
+                [(rule, self.wording(text)) for rule, text in birth.parents],
+                [self.place(birth.text, position) for position in birth.crossover],
+                [self.place(birth.text, position) for position in birth.mutated],
+            )
+            for birth in self.genealogy(cycle)[0]
+        ]
 
     def general_flow(self, cycle: Cycle) -> Flow:
         messages, pools = self.inputs(cycle), self.obeyed(cycle)
@@ -84,7 +101,7 @@ class View:
             meaning = ", ".join(filter(None, (meaning_of(port, payload), meaning)))
         elif port.role == "output":
             meaning = meaning or ", ".join(port.words(payload))
-        return Message(int(tag, 2), source or port.name, port.role, tag, payload, meaning or "a memory")
+        return Message(int(tag, 2), source or port.name, port.role, tag, payload, meaning or "internal")
 
     def inputs(self, cycle: Cycle) -> list[Message]:
         values = iter(cycle.readings)

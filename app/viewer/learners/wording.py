@@ -35,7 +35,7 @@ GONE = Wording("", "It has since been removed.", "(since removed)", "")
 def grouped(clauses: Iterable[Clause]) -> str:
     """Clauses that say the same of several things, as one: "left, front: clear; not bumped"."""
     subjects: dict[str, list[str]] = {}
-    for subject, state in clauses:
+    for subject, state in dict.fromkeys(clauses):
         subjects.setdefault(state, []).append(subject)
     return "; ".join(
         f"{', '.join(names)}: {state}" if len(names) > 1 and all(names) else str(Clause(names[0], state))

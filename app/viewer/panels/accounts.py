@@ -1,15 +1,16 @@
-"""A payment as two columns of figures, each of which adds up to the same total."""
+"""Payments: as two columns of figures that add up to the same total, or as arrows from payer to payee."""
 
 import math
 from collections.abc import Callable, Sequence
 
-from animat.app.viewer.drawing.canvas import RIGHT, Box, Canvas
-from animat.app.viewer.drawing.text import adding_up, counted, fixed
-from animat.app.viewer.learners.flow import Account
+from animat.app.viewer.drawing.canvas import CENTRE, RIGHT, Box, Canvas
+from animat.app.viewer.drawing.text import adding_up, brief, counted, fixed
+from animat.app.viewer.learners.flow import Account, Transfer
 from animat.app.viewer.theme import FAINT, GOLD, GOLD_INK, HARM, INK, MUTED, SMALL, STRONG, TINY, tint
 
 ROW = 17
 TITLE = 22
+PARTY, ARROW, TRANSFER_ROW = 66, 76, 25
 LEAST_HEIGHT = TITLE + 6 * ROW + 8
 
 
@@ -73,3 +74,20 @@ def _draw_total(canvas: Canvas, box: Box, name: str, total: float | None, decima
     if total is not None:
         figure = fixed(round(total * 10**decimals) / 10**decimals, decimals)
         canvas.text(figure, (box.right, y), STRONG, HARM if total < 0 else GOLD_INK, RIGHT)
+
+
+def draw_transfers(canvas: Canvas, box: Box, transfers: Sequence[Transfer]) -> None:
+    fitting = int(box.height // TRANSFER_ROW)
+    shown = transfers[: fitting - (len(transfers) > fitting)]
+    for row, (payer, payee, amount, reason) in enumerate(shown):
+        y, ink = box.y + (row + 0.5) * TRANSFER_ROW, HARM if amount < 0 else GOLD_INK
+        for x, party in ((box.x, payer), (box.x + PARTY + ARROW, payee)):
+            pill, is_rule = Box(x, y - 10, PARTY, 20), isinstance(party, int)
+            canvas.rect(pill, tint(GOLD if is_rule else FAINT, 0.18), 10)
+            canvas.text(f"{'rule ' * is_rule}{party}", pill.centre, STRONG, INK, CENTRE, PARTY - 4)
+        canvas.arrow([(box.x + PARTY + 3, y + 5), (box.x + PARTY + ARROW - 3, y + 5)], GOLD, 1.2)
+        canvas.text(brief(amount), (box.x + PARTY + ARROW / 2 - 3, y - 4), STRONG, ink, CENTRE)
+        x = box.x + 2 * PARTY + ARROW + 8
+        canvas.text(reason, (x, y), TINY, MUTED, width=box.right - x)
+    if more := len(transfers) - len(shown):
+        canvas.text(f"and {more} more", (box.x, box.y + (len(shown) + 0.5) * TRANSFER_ROW), TINY, MUTED)

@@ -1,6 +1,7 @@
 """The arena under the mouse: zoom and pan it, and move, draw, resize or erase what is in it."""
 
 import math
+from functools import partial
 from typing import ClassVar, cast
 
 import pygame
@@ -8,13 +9,18 @@ import pygame
 from animat.app.viewer.drawing.canvas import Box, Canvas, Point
 from animat.app.viewer.drawing.figures import draw_robot
 from animat.app.viewer.panels import gestures
-from animat.app.viewer.panels.world import WorldPanel
+from animat.app.viewer.panels.panel import Button
+from animat.app.viewer.panels.world import TOOL_HEIGHT, TOOLS_WIDTH, WorldPanel
 from animat.app.viewer.session.edit import Edit
 from animat.app.viewer.session.playback import Playback
 from animat.app.viewer.session.session import Session
-from animat.app.viewer.theme import INPUT, PAPER, tint
+from animat.app.viewer.session.what_if import Ghost, PolicyMap
+from animat.app.viewer.theme import GOLD, INPUT, PAPER, tint
 from animat.app.viewer.worlds.arena import ArenaPicture
 from animat.app.viewer.worlds.ground import draw_outline
+from animat.app.viewer.worlds.overlays import draw_ghost, draw_policy, draw_sectors
+from animat.cfs.senses import Senses
+from animat.files.errors import InputError
 from animat.sim.bodies.obstacles import new_name
 from animat.sim.geometry.regions import RegionSettings, holds
 from animat.sim.geometry.shapes import ShapeSettings
@@ -27,6 +33,7 @@ NEW_SIZE = 40  # units across something that is made by a click
 class ArenaEditor(WorldPanel):
     tools: ClassVar[dict[str, str]] = {
         "Move": "Drag anything; the wheel turns it. Click an obstacle to get handles that resize it.",
+        "What if": "Drag a ghost of the robot about, and see what the rules would bid. The wheel turns it.",
         "Wall": "Drag from one end to the other.",
         "Box": "Click, or drag from corner to corner.",
         "Circle": "Click, or drag from the centre.",
@@ -42,16 +49,45 @@ class ArenaEditor(WorldPanel):
         self.gesture: gestures.Gesture | None = None
         self.selected: str | None = None  # the obstacle that shows its handles
         self._anchor: Point | None = None  # the place by which the floor is being dragged
-        # Compile now what carrying needs, or the window would stall at the first touch.
-        self.world.trackers[0].robot.fits(*self.camera.centre)
-        self._obstacle_at(self.camera.centre)
+        self.ghost = Ghost(session.simulation)
+        self.policy, self._haunting = PolicyMap(self.ghost), False
+        self._obstacle_at(self.camera.centre)  # compiles now, or the window would stall at the first touch
 
     @property
     def busy(self) -> bool:
         return self.gesture is not None
 
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        hint = "What the rules would do at each spot (P). With What if, the wheel turns the heading."
+        box = Box(4, canvas.box.bottom - TOOL_HEIGHT - 6, TOOLS_WIDTH - 6, TOOL_HEIGHT)
+        self.button(
+            canvas, box, Button("Map", partial(self.lab.toggle, "shows_map"), hint, self.lab.shows_map)
+        )
+
+    def _draw_answers(self, canvas: Canvas) -> None:
+        """The policy map, and the ghost or else the sectors that decided the step on show."""
+        run, camera, radius = self.run, self.camera, self.world.radii[self.run.focus]
+        if self.lab.shows_map:
+            try:
+                policy = self.policy.of(run.focus, camera.visible, run.replay.made, self.playback.running)
+                commands = run.view.layout.outputs[0].commands
+                draw_policy(canvas, camera.area(policy.bounds), policy.commands, policy.heading, commands)
+            except InputError as error:
+                self.lab.shows_map = False
+                self.lab.say(f"There is no policy map: {error}", refused=True)
+        detectors, what_if = run.agent.detectors, run.what_if
+        if what_if and what_if.pose:
+            draw_ghost(canvas, camera, detectors, what_if.senses, what_if.values, what_if.pose, radius)
+        elif run.latest and (not self.playback.running or self.playback.pace <= 10) and (why := run.why()):
+            pairs = enumerate(zip(why.sensed, what_if.values if what_if else why.supposed))
+            lit = {place: GOLD for place, (sensed, supposed) in pairs if sensed != supposed}
+            pose = run.latest.before.poses[run.focus]
+            draw_sectors(canvas, camera, detectors, Senses(run.view.layout), lit, pose, radius)
+
     def draw_over(self, canvas: Canvas) -> None:
         camera, gesture = self.camera, self.gesture
+        self._draw_answers(canvas)
         if isinstance(gesture, gestures.MoveRobot) and gesture.moved:
             centre, radius = (
                 camera.to_canvas(*gesture.outline().points[0]),
@@ -78,12 +114,18 @@ class ArenaEditor(WorldPanel):
                 self.add("box", place)
         elif mouse_button == pygame.BUTTON_LEFT and self.tool == "Erase":
             self.erase(place)
+        elif mouse_button == pygame.BUTTON_LEFT and self.tool == "What if":
+            self.playback.pause()
+            self.lab.tab, self._haunting = "Why", True
+            self.drag(point)
         else:
             self.gesture = self._begin(place) if mouse_button == pygame.BUTTON_LEFT else None
             self._anchor = None if self.gesture else place
 
     def drag(self, point: Point) -> None:
-        if gesture := self.gesture:
+        if self._haunting:
+            self._haunt(self.place_of(point))
+        elif gesture := self.gesture:
             place = self._inside(self.place_of(point))
             if gesture.moved or math.dist(place, gesture.start) * self.camera.metre > GRIP:
                 gesture.place, gesture.moved = place, True
@@ -91,15 +133,23 @@ class ArenaEditor(WorldPanel):
             self.camera.following = False
             self.camera.keep_under(self._anchor, self.in_picture(point))
 
+    def _haunt(self, place: Point) -> None:
+        """Where the robot would not fit, the ghost stays behind."""
+        self.run.what_if = self.ghost.what_if(self.run.focus, place, self.run.why()) or self.run.what_if
+
     def release(self, point: Point) -> None:
         """Letting go outside the picture drops the change."""
-        gesture, self.gesture, self._anchor = self.gesture, None, None
+        gesture, self.gesture, self._anchor, self._haunting = self.gesture, None, None, False
         if gesture and (gesture.moved or not gesture.needs_a_drag) and self.area.holds(point):
             self.lab.edit_world(*gesture.edits())
 
     def scroll(self, point: Point, notches: float) -> None:
         if self.gesture:
             self.gesture.turn, self.gesture.moved = self.gesture.turn + TURN * notches, True
+        elif self.tool == "What if":
+            self.ghost.heading = (self.ghost.heading + TURN * round(notches)) % 360
+            if self.run.what_if and (pose := self.run.what_if.pose):
+                self._haunt(pose[:2])
         else:
             self.camera.magnify(1.25**notches, self.in_picture(point))
 

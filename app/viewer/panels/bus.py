@@ -6,8 +6,9 @@ from functools import partial
 from animat.app.viewer.drawing.canvas import CENTRE, RIGHT, Box, Canvas, link
 from animat.app.viewer.drawing.text import adding_up, brief, counted, decimals_of
 from animat.app.viewer.learners.cycle import ACT, BID, BREED, MATCH, PAY, Cycle
-from animat.app.viewer.learners.flow import Flow, Pool
-from animat.app.viewer.panels.accounts import LEAST_HEIGHT, draw_account
+from animat.app.viewer.learners.flow import MOST_PARTNERS, Flow, Partner, Pool
+from animat.app.viewer.learners.wording import GONE
+from animat.app.viewer.panels.accounts import LEAST_HEIGHT, draw_account, draw_transfers
 from animat.app.viewer.panels.births import birth_height, draw_birth
 from animat.app.viewer.panels.conditions import InBits, InWords
 from animat.app.viewer.panels.message_list import MessageListDrawing
@@ -30,10 +31,11 @@ from animat.app.viewer.theme import (
 )
 
 CHANNEL = 26  # between the list and the rules, where the links run
-CAPTION = 42
+CAPTION, WHY = 42, 40
 POOL_TITLE, POOL_GAP = 22, 4
 TITLES_SHARE = 0.55  # of the pools' room, at most; the rest is kept for their partners
 NUMBERS, AMOUNTS = 50, 52  # the widths of the columns on either side of a partner's condition
+WEIGHTS = 46  # and of one more, for XCS's fitness
 
 
 class BusPanel(Panel):
@@ -44,7 +46,7 @@ class BusPanel(Panel):
         if not (flow and cycle):
             canvas.text("The next cycle will show here.", box.centre, BODY, MUTED, CENTRE)
             return
-        whose = f"{session.agent.name}, " * (len(session.simulation.agents) > 1)
+        whose = f"{self.whose}, " * bool(self.whose)
         phases = [
             Button(
                 name,
@@ -56,7 +58,9 @@ class BusPanel(Panel):
         ]
         room = self.button_row(canvas, box.right, box.y, phases) - box.x - used - 14
         canvas.text(f"{whose}step {cycle.step:,}", (box.x + used + 10, box.y + 12), SMALL, MUTED, width=room)
-        self._draw_cycle(canvas, box.below(48).above(CAPTION + 5), flow)
+        if why := session.why():
+            canvas.paragraph(why.text, Box(box.x, box.y + 26, box.width, WHY), HEADING)
+        self._draw_cycle(canvas, box.below(44 + WHY).above(CAPTION + 5), flow)
         self._draw_caption(canvas, box.below(box.height - CAPTION), flow, cycle)
 
     def _show(self, phase: int) -> None:
@@ -95,6 +99,9 @@ class BusPanel(Panel):
                 draw_account(
                     canvas, right.below(number * height)._replace(height=height - POOL_GAP), account, selects
                 )
+        elif session.phase == PAY and flow.transfers:
+            canvas.text("Payments", (right.x, right.y - 11), SMALL, MUTED)
+            draw_transfers(canvas, right, flow.transfers)
         elif session.phase == BREED and flow.births:
             canvas.text("Births", (right.x, right.y - 11), SMALL, MUTED)
             for number, birth in enumerate(sorted(flow.births, key=lambda birth: not birth.parents)):
@@ -135,7 +142,7 @@ class BusPanel(Panel):
                 canvas.line(link((card.right, card.centre[1]), start), tint(TAGS[message.role], 0.6))
 
     def _draw_pools(self, canvas: Canvas, box: Box, flow: Flow) -> dict[int, Box]:
-        width = box.width - NUMBERS - AMOUNTS
+        width = box.width - NUMBERS - AMOUNTS - WEIGHTS * any(map(_weighted, flow.pools))
         conditions = InWords(canvas, width)
         if self.lab.shows_bits:
             rules = [partner.words for pool in flow.pools for partner in pool.partners]
@@ -148,17 +155,13 @@ class BusPanel(Panel):
             canvas.text(
                 f"and {more} lower", (box.right, box.y - conditions.header_height - 11), TINY, MUTED, RIGHT
             )
-        shown = _partners_shown([flow.pools[n] for n in ranked], conditions, box.height, flow.adds_up)
+        shown = _partners_shown([flow.pools[n] for n in ranked], conditions, box.height)
         greatest, boxes = max((abs(pool.value or 0) for pool in flow.pools), default=0) or 1, {}
         for number, count in sorted(zip(ranked, shown)):
             pool = flow.pools[number]
-            boxes[number] = box._replace(
-                height=min(_height(pool, count, conditions, flow.adds_up), box.height)
-            )
+            boxes[number] = box._replace(height=min(_height(pool, count, conditions), box.height))
             self._draw_title(canvas, boxes[number], pool, greatest)
-            self._draw_partners(
-                canvas, boxes[number].below(POOL_TITLE), pool, count, conditions, flow.adds_up
-            )
+            self._draw_partners(canvas, boxes[number].below(POOL_TITLE), pool, count, conditions)
             box = box.below(boxes[number].height + POOL_GAP)
         return boxes
 
@@ -180,32 +183,43 @@ class BusPanel(Panel):
             figure = f"{pool.value:z,.{decimals_of(pool.value)}f}"
             canvas.text(figure, (box.right - 8, y), STRONG, MUTED if faded else INK, RIGHT)
 
-    def _draw_partners(
-        self, canvas: Canvas, box: Box, pool: Pool, count: int, conditions: InWords, adds_up: bool
-    ) -> None:
-        """With the rest of them in a last row, their bids add up to the pool's."""
-        partners, total, bid = pool.partners[:count], pool.value or 0, self.session.reached(BID)
-        amounts, rest = (
-            [partner.amount for partner in partners],
-            pool.size - count if count and adds_up else 0,
-        )
-        figures = [brief(amount) for amount in amounts]
-        if adds_up:
+    def _draw_partners(self, canvas: Canvas, box: Box, pool: Pool, count: int, conditions: InWords) -> None:
+        """With the rest of them in a last row, their sum or their weighted mean is the pool's value."""
+        partners, total, rest = [*pool.partners[:count]], pool.value or 0, pool.size - count if count else 0
+        amounts = [partner.amount for partner in partners]
+        if _weighted(pool):
+            partners += [_lumped(pool.partners[count:])] * bool(rest)
+            figures = [brief(partner.amount) for partner in partners]
+        else:
             decimals = decimals_of(total)
             amounts = adding_up(amounts + [total - sum(amounts)] * bool(rest), total, decimals)
             figures = [f"{amount:z,.{decimals}f}" for amount in amounts]
-        for partner, figure in zip(partners, figures):
-            row = box._replace(height=min(conditions.height(partner.words), box.height))
-            y = row.y + SMALL.leading / 2
-            canvas.text(str(partner.rule), (row.x + 8, y), TINY, MUTED)
-            conditions.draw(row.after(NUMBERS)._replace(width=conditions.width), partner.words)
-            canvas.text(figure * bid, (row.right - 8, y), SMALL, INK, RIGHT)
-            self.selects(canvas, row.inset(3, 0), partner.rule)
+        for number, figure in enumerate(figures):
+            y, row = box.y + SMALL.leading / 2, box
+            if number < count:
+                partner = partners[number]
+                row = box._replace(height=min(conditions.height(partner.words), box.height))
+                canvas.text(str(partner.rule), (row.x + 8, y), TINY, MUTED)
+                conditions.draw(row.after(NUMBERS)._replace(width=conditions.width), partner.words)
+                self.selects(canvas, row.inset(3, 0), partner.rule)
+            else:
+                canvas.text(counted(rest, "other rule"), (box.x + NUMBERS, y), TINY, MUTED)
+            if self.session.reached(BID):
+                canvas.text(figure, (box.right - 8, y), SMALL, INK if number < count else MUTED, RIGHT)
+            if _weighted(pool):
+                canvas.text(brief(partners[number].weight or 0), (box.right - AMOUNTS, y), TINY, MUTED, RIGHT)
             box = box.below(row.height)
-        if rest:
-            y = box.y + SMALL.leading / 2
-            canvas.text(counted(rest, "other rule"), (box.x + NUMBERS, y), TINY, MUTED)
-            canvas.text(figures[-1] * bid, (box.right - 8, y), SMALL, MUTED, RIGHT)
+
+
+def _weighted(pool: Pool) -> bool:
+    return any(partner.weight is not None for partner in pool.partners[:1])
+
+
+def _lumped(partners: Sequence[Partner]) -> Partner:
+    """Several rules as one, with their total fitness and their mean prediction."""
+    weight = sum(partner.weight or 0 for partner in partners)
+    mean = sum(partner.amount * (partner.weight or 0) for partner in partners) / (weight or 1)
+    return Partner(0, GONE, mean, weight=weight)
 
 
 def _precedence(pool: Pool) -> tuple[bool, bool, float]:
@@ -213,20 +227,20 @@ def _precedence(pool: Pool) -> tuple[bool, bool, float]:
     return not pool.chosen, pool.message.role != "output", -(pool.value or 0)
 
 
-def _height(pool: Pool, count: int, conditions: InWords, adds_up: bool) -> float:
-    rest = SMALL.leading * (adds_up and 0 < count < pool.size)
+def _height(pool: Pool, count: int, conditions: InWords) -> float:
+    rest = SMALL.leading * (0 < count < pool.size)
     partners = sum(conditions.height(partner.words) for partner in pool.partners[:count])
     return POOL_TITLE + partners + rest + 3 * bool(count)
 
 
-def _partners_shown(pools: Sequence[Pool], conditions: InWords, room: float, adds_up: bool) -> list[int]:
+def _partners_shown(pools: Sequence[Pool], conditions: InWords, room: float) -> list[int]:
     """How many of each pool's partners have room to be shown whole. The first pool gets two turns to one."""
     counts = [min(1, len(pool.partners)) if pool is pools[0] else 0 for pool in pools]
-    heights = [_height(pool, count, conditions, adds_up) for pool, count in zip(pools, counts)]
-    for _ in range(max((len(pool.partners) for pool in pools), default=0)):
+    heights = [_height(pool, count, conditions) for pool, count in zip(pools, counts)]
+    for _ in range(MOST_PARTNERS):
         for number in (*range(1, len(pools)), 0, 0):
             if counts[number] < len(pools[number].partners):
-                height = _height(pools[number], counts[number] + 1, conditions, adds_up)
+                height = _height(pools[number], counts[number] + 1, conditions)
                 if sum(heights) - heights[number] + height + POOL_GAP * (len(pools) - 1) <= room:
                     counts[number], heights[number] = counts[number] + 1, height
     return counts

@@ -8,8 +8,9 @@ import numpy as np
 
 from animat.app.viewer.drawing.canvas import CENTRE, RIGHT, Box, Canvas
 from animat.app.viewer.drawing.text import brief, round_up
-from animat.app.viewer.session.history import History
+from animat.app.viewer.session.history import EXPLORING, EXPLORING_COLLISIONS, History
 from animat.app.viewer.theme import (
+    CHANCE,
     FAINT,
     GOLD,
     GOLD_INK,
@@ -33,13 +34,30 @@ class Line:
     history: History
     robot: int
 
+    @property
+    def metrics(self) -> list[Metric]:
+        simulation = self.history.simulation
+        explores = simulation.agents[self.robot].trail.explored_steps > 0
+        return [m for m in simulation.reported(self.robot) if m not in EPISODE_METRICS] + [
+            EXPLORING
+        ] * explores
+
 
 def charted(line: Line, most: int) -> list[Metric]:
     """The metrics that say most about learning, in the order in which they are reported."""
-    metrics = [
-        metric for metric in line.history.simulation.reported(line.robot) if metric not in EPISODE_METRICS
-    ]
-    wanted = (metrics[0].name, "success_rate", "collisions", "forward", "error", "reward", "rules", "cells")
+    metrics = line.metrics
+    beside = ["exploring"] * (metrics[0].name == "collisions")  # it causes most of the early ones
+    wanted = (
+        metrics[0].name,
+        "success_rate",
+        "collisions",
+        "forward",
+        *beside,
+        "error",
+        "reward",
+        "rules",
+        "cells",
+    )
     by_worth = sorted(metrics, key=lambda m: wanted.index(m.name) if m.name in wanted else len(wanted))
     return [metric for metric in metrics if metric in by_worth[:most]]
 
@@ -71,11 +89,7 @@ def _draw_chart(
     canvas: Canvas, box: Box, plot: Box, lines: Sequence[Line], metric: Metric, end: float
 ) -> None:
     """What a run did after the present step, before it was wound back, is drawn faintly."""
-    curves = {
-        line: line.history.curve(metric, line.robot)
-        for line in lines
-        if metric in line.history.simulation.reported(line.robot)
-    }
+    curves = {line: line.history.curve(metric, line.robot) for line in lines if metric in line.metrics}
     values = np.concatenate([[0.0], *(values for _, values in curves.values())])
     low, high = -round_up(-values.min()), round_up(values.max())
     high = high if high > low else 1
@@ -84,7 +98,16 @@ def _draw_chart(
         canvas.rect(Box(plot.x, y, plot.width, max(1, 1 / canvas.scale)), RULED if level else FAINT)
         if level in (low, high) or min(y - plot.y, plot.bottom - y) > 11:
             canvas.text(_tick(level), (plot.x - 4, y), TINY, MUTED, RIGHT)
-    latest = []
+    latest, exploring = [], ""
+    if metric.name == "collisions" and len(lines) == 1 and EXPLORING in lines[0].metrics:
+        steps, heights = lines[0].history.curve(EXPLORING_COLLISIONS, lines[0].robot)
+        if past := int(np.searchsorted(steps, lines[0].history.simulation.steps, "right")):
+            xs, ys = (
+                plot.x + steps[:past] / end * plot.width,
+                plot.bottom - heights[:past] / high * plot.height,
+            )
+            canvas.polygon([(xs[0], plot.bottom), *zip(xs, ys), (xs[-1], plot.bottom)], tint(CHANCE, 0.35))
+            exploring = f"{_figure(metric, heights[past - 1])} while exploring"
     for line, (steps, heights) in reversed(curves.items()):
         xs, ys = plot.x + steps / end * plot.width, plot.bottom - (heights - low) / (high - low) * plot.height
         every, past = (
@@ -92,16 +115,19 @@ def _draw_chart(
             int(np.searchsorted(steps, line.history.simulation.steps, "right")),
         )
         points = list(zip(xs.tolist(), ys.tolist()))
-        canvas.line(points[max(past - 1, 0) :: every], tint(line.colour, 0.3), 1.2)
-        canvas.line(points[:past][::-every], line.colour, 1.8 if line is lines[0] else 1.2)
+        colour = CHANCE if metric is EXPLORING and len(lines) == 1 else line.colour
+        canvas.line(points[max(past - 1, 0) :: every], tint(colour, 0.3), 1.2)
+        canvas.line(points[:past][::-every], colour, 1.8 if line is lines[0] else 1.2)
         if past:
-            canvas.disc(points[past - 1], 2.5, line.colour)
-            latest.append((_figure(metric, heights[past - 1]), line.colour))
+            canvas.disc(points[past - 1], 2.5, colour)
+            latest.append((_figure(metric, heights[past - 1]), colour))
     latest = latest[::-1][: 2 if len(lines) == 2 else 1]
     room = box.width - sum(canvas.measure(figure, STRONG) + 8 for figure, _ in latest)
     x = box.x + canvas.text(metric.name.replace("_", " "), (box.x, box.y + 9), SMALL, MUTED, width=room)
     for figure, colour in latest:
         x += canvas.text(figure, (x + 8, box.y + 9), STRONG, colour) + 8
+    if canvas.measure(exploring, TINY) < box.right - x - 8:
+        canvas.text(exploring, (x + 8, box.y + 9), TINY, CHANCE)
 
 
 def _figure(metric: Metric, value: float) -> str:

@@ -24,18 +24,13 @@ class Button(NamedTuple):
     enabled: bool = True
 
 
-class Panel:
-    """It knows nothing of other panels. Points are in its own units."""
+class Widget:
+    """Something that is drawn in a box, and may have buttons. Points are in its own units."""
 
     ground = PAPER
 
-    def __init__(self, playback: Playback) -> None:
-        self.playback, self.lab = playback, playback.lab
+    def __init__(self) -> None:
         self.buttons: list[tuple[Box, Button]] = []  # as last drawn
-
-    @property
-    def session(self) -> Session:
-        return self.lab.session
 
     def paint(self, canvas: Canvas) -> None:
         self.buttons = []
@@ -89,6 +84,28 @@ class Panel:
             right -= width + BUTTON_GAP
         return right
 
+
+class Panel(Widget):
+    """It shows a part of the run, and knows nothing of other panels."""
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self.playback, self.lab = playback, playback.lab
+
+    @property
+    def session(self) -> Session:
+        return self.lab.session
+
+    @property
+    def whose(self) -> str:
+        """Which run and robot it shows, where there are several."""
+        session = self.session
+        names = (
+            session.label[:1] * (len(self.lab.sessions) > 1),
+            session.agent.name * (len(session.simulation.agents) > 1),
+        )
+        return ", ".join(filter(None, (names[0] and f"run {names[0]}", names[1])))
+
     def selects(self, canvas: Canvas, box: Box, rule: int) -> None:
         """Make a click in a box show a rule in full."""
         session = self.session
@@ -119,6 +136,9 @@ class Tab(Panel):
             canvas.text(title, box.centre, STRONG, INK if shown else MUTED, CENTRE)
             self.buttons.append((box, Button(title, partial(setattr, self.lab, "tab", title))))
             x = box.right + 2
+        if self.whose:
+            colour = self.session.picture.colour(self.session.focus)
+            x += canvas.text(self.whose, (x + 8, 15), STRONG, colour, width=110) + 8
         return x + 8
 
 

@@ -114,7 +114,7 @@ class RulesTab(Tab):
         buttons = [
             Button(
                 "0 1 #",
-                lab.toggle_bits,
+                partial(lab.toggle, "shows_bits"),
                 "Show rules as bits, under the messages that they read (M).",
                 lab.shows_bits,
             ),

@@ -9,10 +9,10 @@ from animat.app.viewer.drawing.text import counted, round_up
 from animat.app.viewer.learners.cycle import ACT
 from animat.app.viewer.panels.panel import Button, Panel
 from animat.app.viewer.session.playback import Playback
-from animat.app.viewer.theme import DESK, FAINT, GOLD, GOLD_INK, HARM, INK, MUTED, STRONG, TINY, tint
+from animat.app.viewer.theme import CHANCE, DESK, FAINT, GOLD, GOLD_INK, HARM, INK, MUTED, STRONG, TINY, tint
 from animat.scenarios.spec.events import MAX_STEPS
 
-COUNT = 108  # the width of the count of collisions
+COUNT = 128  # the width of the count of collisions
 SNAP = 4  # a click this near to a mark goes to the mark's own step
 SHOWN_WHOLE = 100_000  # a longer scenario is shown only as far as the run has nearly come
 
@@ -66,11 +66,17 @@ class Timeline(Panel):
 
     def _mark_at(self, point: Point) -> tuple[int, str] | None:
         session = self.session
-        collisions = session.collisions.steps[session.focus]
+        collisions, explored = (
+            session.collisions.steps[session.focus],
+            session.collisions.explored[session.focus],
+        )
         after = bisect.bisect(collisions, self.step_at(point))
         marks = [
             *session.marks(),
-            *((step, "collision") for step in collisions[max(after - 1, 0) : after + 1]),
+            *(
+                (step, f"a collision{' while exploring' * (step in explored)}")
+                for step in collisions[max(after - 1, 0) : after + 1]
+            ),
         ]
         near = [mark for mark in marks if abs(self.x_of(mark[0]) - point[0]) <= SNAP]
         return min(near, key=lambda mark: abs(self.x_of(mark[0]) - point[0]), default=None)
@@ -92,7 +98,12 @@ class Timeline(Panel):
             )
             self.buttons.append((Box(right - COUNT, box.y, COUNT, box.height), count))
             words = counted(session.collisions.so_far(session.focus), "collision")
-            canvas.text(words, (right, box.centre[1]), STRONG, HARM, RIGHT, COUNT)
+            drawn = session.agent.trail.explored_collisions
+            canvas.text(words, (right, box.centre[1] - 7 * bool(drawn)), STRONG, HARM, RIGHT, COUNT)
+            if drawn:
+                canvas.text(
+                    f"{drawn:,} while exploring", (right, box.centre[1] + 8), TINY, CHANCE, RIGHT, COUNT
+                )
             right -= COUNT
         if not self._held:
             self.span = _span(furthest, steps)
@@ -100,9 +111,11 @@ class Timeline(Panel):
         canvas.rect(track, DESK, 4)
         for step, colour in ((furthest, tint(FAINT, 0.5)), (lab.steps, FAINT)):
             canvas.rect(track._replace(width=self.x_of(step) - track.x), colour, 4)
-        collisions = np.array(session.collisions.steps[session.focus]) * (track.width / self.span)
-        for across in np.unique(collisions // 2 * 2).tolist():
-            canvas.rect(Box(track.x + across - 0.5, track.y - 1, 1.5, track.height + 2), HARM)
+        explored = session.collisions.explored[session.focus]
+        chosen = [step for step in session.collisions.steps[session.focus] if step not in explored]
+        for steps, colour, top in (([*explored], CHANCE, track.y + 4), (chosen, HARM, track.y - 2)):
+            for across in np.unique(np.array(steps) * (track.width / self.span) // 2 * 2).tolist():
+                canvas.rect(Box(track.x + across - 0.5, top, 1.5, track.bottom + 1 - top), colour)
         self._draw_events(canvas)
         canvas.rect(Box(self.x_of(lab.steps) - 2, track.y - 4, 4, track.height + 8), INK, 1)
 

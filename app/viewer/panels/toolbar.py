@@ -8,12 +8,11 @@ from animat.app.viewer.drawing.text import brief
 from animat.app.viewer.panels.panel import Button, Panel
 from animat.app.viewer.panels.slider import draw_slider, notch_at
 from animat.app.viewer.session.playback import PACES, Playback
-from animat.app.viewer.session.saving import save_scenario_of
 from animat.app.viewer.theme import DESK, GOLD_INK, HEADING, INK, MUTED, SMALL, TITLE
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.events import MAX_STEPS
 
-SLIDER, PACE_LABEL = 110, 104
+SLIDER, PACE_LABEL = 80, 98
 BUTTON_HEIGHT = 28
 
 
@@ -39,11 +38,16 @@ class Toolbar(Panel):
     def draw(self, canvas: Canvas) -> None:
         playback, lab, simulation, y = self.playback, self.lab, self.session.simulation, canvas.box.centre[1]
         compare = "Run other settings beside these, in a copy of the world (V)."
+        inside = "Look inside: the message list, the bids, the payments and all the rules (I)."
         others = [
+            Button("Bus", partial(lab.toggle, "shows_bus"), inside, lab.shows_bus),
+            Button(
+                "Examples", partial(lab.toggle, "browsing"), "Lessons, and the library (E).", lab.browsing
+            ),
             Button("Compare", lab.toggle_comparison, compare, len(lab.sessions) > 1),
             Button(
                 "Save",
-                partial(save_scenario_of, lab),
+                lab.save_scenario,
                 "Save a scenario that holds your changes as events (W).",
             ),
             Button("Keys ?", partial(setattr, lab, "helping", True), "List the keys."),

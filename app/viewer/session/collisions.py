@@ -5,6 +5,7 @@ import bisect
 import numpy as np
 
 from animat.interfaces.alarm import Alarm
+from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import BUMPED
 from animat.scenarios.runs.simulation import Simulation
 
@@ -18,6 +19,7 @@ class Collisions:
         self.simulation, counters = simulation, simulation.world.counters
         self.counter = counters.index("collisions") if "collisions" in counters else None
         self.steps: list[list[int]] = [[] for _ in simulation.agents]  # by robot, counted from 1
+        self.explored: list[set[int]] = [set() for _ in simulation.agents]  # those of them made by exploring
         self._heard, self._counts = simulation.steps, [-1.0] * len(simulation.agents)
 
     def __call__(self, first: int, last: int) -> None:
@@ -26,17 +28,20 @@ class Collisions:
         first, counts = max(first, self._heard), self.simulation.world.counts[:, self.counter].tolist()
         for robot in (n for n, count in enumerate(counts) if count != self._counts[n]):
             steps = self.steps[robot]
-            steps += (
-                first + 1 + np.flatnonzero(self.simulation.recent(robot, first, last)[:, BUMPED])
-            ).tolist()
+            new = first + 1 + np.flatnonzero(self.simulation.recent(robot, first, last)[:, BUMPED])
+            steps += new.tolist()
+            explored = self.simulation.agents[robot].trail.explored[(new - 1) % WINDOW]
+            self.explored[robot].update(new[explored].tolist())
             if len(steps) > MOST_KEPT:
                 stretches = np.array(steps) // (1 + 2 * last // MOST_KEPT)
                 steps[:] = np.array(steps)[np.unique(stretches, return_index=True)[1]].tolist()
+                self.explored[robot] &= {*steps}
         self._heard, self._counts = last, counts
 
     def drop_after(self, step: int) -> None:
-        for steps in self.steps:
+        for steps, explored in zip(self.steps, self.explored):
             del steps[bisect.bisect(steps, step) :]
+            explored &= {*steps}
         self._heard, self._counts = min(self._heard, step), [-1.0] * len(self.steps)
 
     def so_far(self, robot: int) -> int:

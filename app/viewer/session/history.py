@@ -1,22 +1,40 @@
 """The counters through time, in bounded memory, and the curves that follow from them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from animat.interfaces.metrics import RULE_COUNT, WINDOW, Metric
 from animat.jit.arrays import Floats, floats
 from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.spec.events import Add, BreakSensor, Event
 
 SAMPLES = 320
 FIRST_SPACING = 20  # steps
 SHORTEST_SPAN = 100  # steps; over fewer, a rate is mostly noise
 MOST_MARKS = 60  # of each kind
 
+# The trail counts these, and they follow the world's counters in a sample.
+EXPLORING = Metric("exploring", "Steps whose command was drawn at random, in order to learn.")
+EXPLORING_COLLISIONS = Metric("exploring_collisions", "Collisions on such steps.")
 
-def marks_of(simulation: Simulation) -> list[tuple[int, str]]:
-    """The step and the name of the events that have fired lately, and of the first ones that are timed."""
+
+def marks_of(simulation: Simulation, others: Iterable[tuple[int, str]] = ()) -> list[tuple[int, str]]:
+    """A step, and words for all at that step: events that have fired lately, the first timed ones, others."""
     events, fired = simulation.scenario.events, simulation.timeline.fired[-MOST_MARKS:]
     timed = [(event.at, number) for number, event in enumerate(events[:MOST_MARKS]) if event.at is not None]
-    return sorted({(step, events[number].kind.replace("_", " ")) for step, number in (*fired, *timed)})
+    words: dict[int, dict[str, None]] = {}
+    for step, word in (*((step, _named(events[n])) for step, n in sorted({*fired, *timed})), *others):
+        words.setdefault(step, {})[word] = None
+    return [(step, ", ".join(words[step])) for step in sorted(words)]
+
+
+def _named(event: Event) -> str:
+    if isinstance(event, BreakSensor) and event.reads == "truly":
+        return "mend sensor"
+    if isinstance(event, Add):
+        return f"add {event.obstacle.name or event.obstacle.kind}"
+    return event.kind.replace("_", " ")
 
 
 class History:
@@ -27,10 +45,12 @@ class History:
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation, self.count, self.spacing = simulation, 0, FIRST_SPACING
-        self.steps, self.counts = floats(SAMPLES), floats(SAMPLES, *simulation.world.counts.shape)
+        self.counters = (*simulation.world.counters, EXPLORING.name, EXPLORING_COLLISIONS.name)
+        self.steps, self.counts = floats(SAMPLES), floats(SAMPLES, len(simulation.agents), len(self.counters))
+        self.counts[..., -2:] = np.nan if simulation.steps else 0  # a checkpoint keeps only their totals
         log = simulation.log
         for window in range(0, log.windows + 1, 1 + 2 * log.windows // SAMPLES):  # a resumed run's past
-            self.steps[self.count], self.counts[self.count] = window * WINDOW, log.ends[window]
+            self.steps[self.count], self.counts[self.count, :, :-2] = window * WINDOW, log.ends[window]
             self.count += 1
         self._due = simulation.steps + self.spacing
 
@@ -42,8 +62,13 @@ class History:
             kept = np.unique(self.steps // self.spacing, return_index=True)[1][: SAMPLES - 1]
             self.count = len(kept)
             self.steps[: self.count], self.counts[: self.count] = self.steps[kept], self.counts[kept]
-        self.steps[self.count], self.counts[self.count] = last, self.simulation.world.counts
+        self.steps[self.count], self.counts[self.count] = last, self._present()
         self.count, self._due = self.count + 1, last + self.spacing
+
+    def _present(self) -> Floats:
+        trails = [agent.trail for agent in self.simulation.agents]
+        exploring = [(trail.explored_steps, trail.explored_collisions) for trail in trails]
+        return np.hstack([self.simulation.world.counts, exploring])
 
     def drop_after(self, step: int) -> None:
         self.count = int(np.searchsorted(self.steps[: self.count], step, "right"))
@@ -55,7 +80,7 @@ class History:
 
         The present step is among them, so that a collision counts as soon as it has happened.
         """
-        column = self.simulation.world.counters.index
+        column = self.counters.index
         if metric.windowed:
             return self._by_window(column(metric.counter or metric.name), robot)
         steps, counts = self._samples(robot)
@@ -66,14 +91,14 @@ class History:
         starts = np.maximum(np.searchsorted(steps, steps - spans, "right") - 1, 0)
         divisors = counts[:, column(metric.over)] if metric.over else steps / WINDOW
         gains, divisors = values - values[starts], divisors - divisors[starts]
-        known = divisors > 0
+        known = (divisors > 0) & ~np.isnan(gains)
         known &= (steps >= SHORTEST_SPAN) | ((steps == self.simulation.steps) & (steps >= steps[-1]))
         return steps[known], gains[known] / divisors[known]
 
     def _samples(self, robot: int) -> tuple[Floats, Floats]:
         now, steps, counts = self.simulation.steps, self.steps[: self.count], self.counts[: self.count, robot]
         before, after = steps < now, steps > now
-        present = self.simulation.world.counts[robot : robot + 1]
+        present = self._present()[robot : robot + 1]
         return (
             np.concatenate([steps[before], [now], steps[after]]),
             np.concatenate([counts[before], present, counts[after]]),

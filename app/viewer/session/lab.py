@@ -5,28 +5,23 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from threading import Thread
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from animat.app.viewer.session.dialogue import Dialogue
 from animat.app.viewer.session.edit import Edit
+from animat.app.viewer.session.saving import keep_rules, keep_scenario
 from animat.app.viewer.session.session import Session
+from animat.app.viewer.waiting import started
 from animat.files.errors import InputError
+from animat.files.errors import notice as tell
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import parse_assignments, revise
 
 MOST_UNDONE = 200
 
 Result = TypeVar("Result")
-Ending = Literal["quit", "restart", "next seed"]
-
-
-@dataclass(frozen=True)
-class Question:
-    """A line for the user to type. It stays open while `answer` raises InputError."""
-
-    title: str
-    text: str
-    answer: Callable[[str], object]
+Ending = Literal["quit", "restart", "next seed"] | Path  # or a scenario to open
 
 
 @dataclass(frozen=True)
@@ -37,17 +32,17 @@ class _Version:
     edits: Mapping[Session, Sequence[Edit]]
 
 
-class Lab:
+class Lab(Dialogue):
     def __init__(self, session: Session, preview: bool = False) -> None:
+        super().__init__()
         self.preview = preview  # it shows a champion while breeding goes on, and not the run itself
         self.sessions = [session]  # the first is the one whose files are written
         self.session = session  # the one being inspected
         self.other_settings: dict[str, Any] = {}  # in which the second run differs
         self.ending: Ending | None = None
-        self.notice, self.notice_until = "", 0.0
-        self.refused = False  # the notice says why something was not done
-        self.question: Question | None = None
-        self.helping = self.shows_bits = False
+        self.helping = self.browsing = self.shows_bus = self.shows_map = False
+        self.shows_bits = session.simulation.scenario.world.kind == "multiplexer"  # its rules are clearer so
+        self.stop = 0  # of the scenario's tour
         self.tab = ""
         self._job: tuple[Future[Any], Callable[[Any], None]] | None = None
         self._dropped = False  # the latest change dropped some that were made at later steps
@@ -62,31 +57,14 @@ class Lab:
     def others(self) -> list[Session]:
         return [session for session in self.sessions if session is not self.session]
 
-    def say(self, notice: str, refused: bool = False) -> None:
-        self.refused = refused
-        self.notice, self.notice_until = " ".join(notice.split()), time.perf_counter() + 5 + len(notice) / 15
-
     def confirm(self, notice: str = "") -> None:
         """Say what the latest change did, without hiding that it dropped others."""
         dropped = " The changes made at later steps are dropped. Undo brings them back."
         self.say(notice + dropped * self._dropped)
 
-    def ask(self, title: str, text: str, answer: Callable[[str], object]) -> None:
-        self.question, self.notice = Question(title, text, answer), ""
-
     def in_background(self, notice: str, work: Callable[[], Result], done: Callable[[Result], None]) -> None:
         """Do slow work that leaves the runs alone. The window goes on, and can be closed meanwhile."""
-
-        def run() -> None:
-            try:
-                future.set_result(work())
-            except Exception as error:  # it is raised again in the window's own thread
-                future.set_exception(error)
-
-        if not self._job:
-            future = Future[Result]()
-            self._job = future, done
-            Thread(target=run, daemon=True).start()
+        self._job = self._job or (started(work), done)
         self.say(notice)
         self.notice_until = math.inf
 
@@ -98,8 +76,8 @@ class Lab:
         done(future.result())
         return True
 
-    def toggle_bits(self) -> None:
-        self.shows_bits = not self.shows_bits
+    def toggle(self, switch: Literal["shows_bits", "shows_bus", "shows_map", "browsing"]) -> None:
+        setattr(self, switch, not getattr(self, switch))
 
     def inspect(self, session: Session) -> None:
         """Turn to the other run. It has only been following, so its step has no record yet."""
@@ -109,7 +87,46 @@ class Lab:
                 session.seek(self.steps)
 
     def end(self, how: Ending) -> None:
-        self.ending = how
+        """A restart keeps the edits. Any other ending first asks about those that are not saved."""
+        kept = how in ("restart", "next seed") or self.preview  # a preview's edits pass to the run itself
+        self._leave([] if kept else self.unsaved, lambda: setattr(self, "ending", how))
+
+    # Saving
+
+    @property
+    def unsaved(self) -> list[Session]:
+        """The runs whose edits would be lost. The second counts only if it has some of its own."""
+        first = self.sessions[0]
+        own = [s for s in self.sessions[1:] if any(edit not in first.replay.edits for edit in s.replay.edits)]
+        return [session for session in (first, *own) if session.unsaved and session.replay.edits]
+
+    def _leave(self, unsaved: Sequence[Session], leave: Callable[[], None]) -> None:
+        def answer(choice: str) -> None:
+            for session in unsaved:
+                if choice == "yes":
+                    self.rescue(session)
+                session.unsaved = False
+            leave()
+
+        if unsaved:
+            self.ask("Your changes are not saved. Save them as a scenario first?", None, answer)
+        else:
+            leave()
+
+    def rescue(self, session: Session) -> None:
+        """Save a run that is about to close. The window may close too, so the terminal is also told."""
+        path = keep_scenario(session)[0]
+        self.say(f"Saved {path}.")
+        tell("your changes are saved here", path)
+
+    def save_scenario(self) -> None:
+        self.require_run()
+        path, proof = keep_scenario(self.session)
+        self.say(f"Saved {path}. {proof}")
+
+    def save_rules(self) -> None:
+        paths = ", ".join(map(str, keep_rules(self.session)))
+        self.say(f"Saved {paths}. Edit it, and press U to load it again.")
 
     def require_run(self) -> None:
         if self.preview:
@@ -136,10 +153,13 @@ class Lab:
 
     def toggle_comparison(self) -> None:
         """Ask for a second run's settings or, if there is one, close it."""
-        if len(self.sessions) > 1:
+
+        def close() -> None:
             self.inspect(self.sessions[0])
             self.sessions, self.session = self.sessions[:1], self.sessions[0]
-            return
+
+        if len(self.sessions) > 1:
+            return self._leave([session for session in self.unsaved if session is self.sessions[1]], close)
         self.require_run()
         title = "Compare with (key=value; another; or nothing, for a copy)"
         self.ask(
@@ -168,10 +188,12 @@ class Lab:
         """Change the world of every run."""
         self._edit(self.sessions, edits)
 
-    def edit_robot(self, label: str, action: str, /, *, switched: str = "", **keys: Any) -> None:
+    def edit_robot(
+        self, label: str, action: str, /, *, switched: str = "", about: str = "", **keys: Any
+    ) -> None:
         """Change the inspected robot."""
         named = {"robot": self.session.agent.name} if len(self.session.simulation.agents) > 1 else {}
-        self._edit([self.session], [Edit(action, named | keys, label, switched=switched)])
+        self._edit([self.session], [Edit(action, named | keys, label, switched=switched, about=about)])
 
     def pay(self, sign: int) -> None:
         """Add or take away the largest of the robot's own rewards, so that it counts whatever their scale."""

@@ -5,9 +5,11 @@ import time
 from collections.abc import Callable
 
 from animat.app.viewer.learners.cycle import ACT, BREED, DETECT
+from animat.app.viewer.learners.flow import PHASES
 from animat.app.viewer.session.collisions import failure_alarm
 from animat.app.viewer.session.lab import Lab
 from animat.app.viewer.session.session import Session
+from animat.interfaces.trail import COMMAND
 from animat.scenarios.spec.events import MAX_STEPS
 from animat.scenarios.spec.schema import Scenario
 
@@ -78,11 +80,12 @@ class Playback:
     def next_phase(self) -> None:
         self.pause()
         self._go_past_the_end()
+        self.lab.shows_bus = True
         self.session.next_phase()
 
     def previous_phase(self) -> None:
         self.pause()
-        session = self.session
+        session, self.lab.shows_bus = self.session, True
         if session.phase == DETECT:
             session.seek(self.lab.steps - 1)
         if session.latest:
@@ -134,14 +137,35 @@ class Playback:
         session.phase = ACT
 
     def next_birth(self) -> None:
-        def bred() -> bool:
-            session = self.session
-            session.next_cycle()
-            found = any(birth.step == self.lab.steps and birth.parents for birth in session.births)
-            session.phase = BREED if found else None
-            return found
+        self._begin(self._look_for_birth)
 
-        self._begin(bred)
+    def visit(self, number: int) -> None:
+        """Go to a stop of the scenario's tour, and show what it asks for."""
+        lab, tour = self.lab, self.session.simulation.scenario.tour
+        if not 0 <= number < len(tour):
+            return lab.say("There is no further stop that way." if tour else "This scenario has no tour.")
+        stop, lab.stop, self.session.selected = tour[number], number, None
+        lab.shows_bus, lab.shows_map = stop.show not in ("robot", "map"), stop.show == "map"
+        lab.tab, lab.shows_bits = stop.show.capitalize(), stop.bits
+        self.go_to(stop.at)
+        looks = {
+            "collision": self._look_for_failure,
+            "birth": self._look_for_birth,
+            "turn": self._look_for_turn,
+        }
+        searches = [search for search in (self.search, looks.get(stop.until or "")) if search]
+
+        def arrive() -> bool:
+            if searches and searches[0]():
+                del searches[0]
+            if not searches and stop.phase and self.session.latest:
+                self.session.phase = PHASES.index(stop.phase)
+            return not searches
+
+        if not arrive():
+            self.paused, self.search, self._pause_on_arrival = False, arrive, True
+        else:
+            self.paused, self.search = True, None
 
     def _begin(self, search: Search) -> None:
         self.session.phase = None
@@ -162,6 +186,20 @@ class Playback:
         if failed := bool(session.cycle and session.cycle.failed):
             session.phase = ACT
         return failed
+
+    def _look_for_birth(self) -> bool:
+        session = self.session
+        session.next_cycle()
+        found = any(birth.step == self.lab.steps and birth.parents for birth in session.births)
+        session.phase = BREED if found else None
+        return found
+
+    def _look_for_turn(self) -> bool:
+        """A change of command that has a reason."""
+        session, step = self.session, self.lab.steps
+        session.next_cycle()
+        commands = session.simulation.recent(session.focus, max(step - 1, 0), step + 1)[:, COMMAND]
+        return commands[0] != commands[-1] and bool((why := session.why()) and why.reasons)
 
     def _go_past_the_end(self) -> None:
         if self.session.simulation.finished and self.session.reached(BREED):
@@ -217,6 +255,7 @@ class Playback:
             session.next_cycle()
         if recorded and sampling:
             session.flow()  # while its rules are still there to be read
+            session.why()
             self._sample_due = deadline + min(
                 max(SAMPLE_SECONDS, (time.perf_counter() - began) / SAMPLE_SHARE), 1
             )

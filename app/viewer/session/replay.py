@@ -17,7 +17,8 @@ from animat.app.viewer.session.recorder import NoRecorder, Recorder
 from animat.app.viewer.worlds.heat_map import HeatMap
 from animat.files.errors import InputError
 from animat.interfaces.alarm import Alarm
-from animat.scenarios.runs.simulation import Observer, Simulation
+from animat.scenarios.runs.simulation import Simulation
+from animat.scenarios.runs.stage import Observer
 
 STRIDE_SECONDS = 0.003  # the longest that one call into the simulation should take
 EARLY_STRIDE = 20  # steps. Strides grow with the run, so that its curves keep their early detail
@@ -119,12 +120,14 @@ class Replay:
 
     def _make_edits(self) -> None:
         while self.made < len(self.edits) and (edit := self.edits[self.made]).step <= self.simulation.steps:
+            aimed = self.edits[self.made : self.made + 1] = edit.aimed(self.simulation)
             try:
-                self.simulation.do(edit.action, **edit.keys)
-                self.made += 1
+                for first in aimed[:1]:
+                    self.simulation.do(first.action, **first.keys)
+                    self.made += 1
             except InputError as error:
                 self.refusals.append(error)
-                del self.edits[self.made]
+                del self.edits[self.made : self.made + len(aimed)]
 
     def _keyframe(self) -> Keyframe:
         visits = self.heat_map.visits if self.heat_map else np.zeros((0, 0))

@@ -18,7 +18,7 @@ def ask_for_rule(lab: Lab) -> None:
         _edit(lab, "add rule", "add_rule", rule=_with_worth(lab.session, line))
         lab.session.selected = max(_numbers(lab.session) - known, default=None)
 
-    lab.ask("New rule", "IF ", add)
+    lab.ask("New rule (IF … THEN …)", "", add)
 
 
 def _with_worth(session: Session, line: str) -> str:
@@ -36,18 +36,18 @@ def ask_to_change(lab: Lab, rule: Rule) -> None:
     lab.ask(
         f"Rule {rule.id}",
         rule.text if lab.shows_bits else words.sentence,
-        lambda line: _edit(lab, "edit rule", "change_rule", number=rule.id, rule=line),
+        lambda line: _edit(lab, "edit rule", "change_rule", rule, rule=line),
     )
 
 
 def protect(lab: Lab, rule: Rule, protected: bool) -> None:
-    _edit(lab, "protect" if protected else "unprotect", "change_rule", number=rule.id, protected=protected)
+    _edit(lab, "protect" if protected else "unprotect", "change_rule", rule, protected=protected)
 
 
 def switch_off(lab: Lab, rule: Rule) -> None:
     """It leaves the list, and is kept with the edit so that it can be put back."""
     line = str(dataclasses.replace(rule, comment=""))
-    _edit(lab, "rule off", "remove_rule", switched=line, number=rule.id)
+    _edit(lab, "rule off", "remove_rule", rule, switched=line)
     lab.session.selected = None
     lab.confirm(f"Rule {rule.id} is off. It waits at the top of the table, to be switched on again.")
 
@@ -81,11 +81,15 @@ def load_file(lab: Lab, path: Path) -> None:
     lab.confirm(f"Loaded {lab.session.agent.controller.size:,} rules from {path}.")
 
 
-def _edit(lab: Lab, label: str, action: str, /, **keys: Any) -> None:
+def _edit(lab: Lab, label: str, action: str, about: Rule | None = None, /, **keys: Any) -> None:
+    lab.require_run()  # each new champion would replace the edited rules
     if lab.session.simulation.training and not lab.steps:
-        raise InputError(
-            "bred rules can be changed from step 1 on"
-        )  # an event at 0 comes before the breeding
+        # An event at step 0 would come before the breeding.
+        raise InputError("bred rules can be changed from step 1 on")
+    if about:
+        lasting = (lab.session.view.worth, "origin", "protected")
+        figures = {name: figure for name, figure in about.figures.items() if name in lasting}
+        keys |= {"number": about.id, "about": str(Rule(about.text, figures))}
     lab.edit_robot(label, action, **keys)
 
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from animat.app.viewer.session.lab import Lab
 from animat.app.viewer.session.session import Session
 from animat.files.documents import to_yaml
 from animat.files.writing import write_text
@@ -20,19 +19,13 @@ def new_path(name: str, suffix: str, written: Callable[[Path], Iterable[Path]] =
     return next(path for path in paths if not any(p.exists() or p.is_symlink() for p in written(path)))
 
 
-def save_rules_of(lab: Lab) -> None:
-    session, simulation = lab.session, lab.session.simulation
+def keep_rules(session: Session) -> list[Path]:
+    simulation = session.simulation
     path = new_path(simulation.scenario.name, ".rules", lambda path: rule_paths(simulation, path).values())
     save_rules(simulation, path)
     paths = rule_paths(simulation, path)
     session.rule_file = paths.get(session.focus)
-    lab.say(f"Saved {', '.join(map(str, paths.values()))}. Edit it, and press U to load it again.")
-
-
-def save_scenario_of(lab: Lab) -> None:
-    lab.require_run()
-    path, proof = keep_scenario(lab.session)
-    lab.say(f"Saved {path}. {proof}")
+    return [*paths.values()]
 
 
 def keep_scenario(session: Session) -> tuple[Path, str]:
@@ -42,7 +35,7 @@ def keep_scenario(session: Session) -> tuple[Path, str]:
     """
     simulation, edits = session.simulation, session.replay.edits
     scenario, now = simulation.scenario, simulation.steps
-    data = scenario.typed.without("expect", "seeds", "slow").document().data
+    data = scenario.typed.without("expect", "seeds", "slow", "tour").document().data
     path = new_path(f"{scenario.name.removesuffix('-edited')}-edited", ".scenario.yaml")
     passed = {n for step, n in simulation.timeline.fired if step < now and scenario.events[n].kind == "stop"}
     events = [event for n, event in enumerate(data.get("events", ())) if n not in passed]
@@ -50,8 +43,10 @@ def keep_scenario(session: Session) -> tuple[Path, str]:
         "name": path.name.removesuffix(".scenario.yaml"),
         "seed": scenario.seed,
         "steps": scenario.steps if scenario.steps < MAX_STEPS else max(session.replay.furthest, 1),
+        "planned_steps": scenario.planned_steps,
         "events": [*events, *(edit.event for edit in edits)],
     }
     proof = f"`animat run {path} --steps {now}` gives the digest {simulation.digest()}." if now else ""
     write_text(path, f"# {proof}\n" * bool(proof) + to_yaml(data))
+    session.unsaved = False
     return path, proof

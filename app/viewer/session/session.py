@@ -13,8 +13,10 @@ from animat.app.viewer.session.collisions import Collisions
 from animat.app.viewer.session.edit import Edit
 from animat.app.viewer.session.history import MOST_MARKS, History, marks_of
 from animat.app.viewer.session.replay import Replay
+from animat.app.viewer.session.what_if import WhatIf
 from animat.app.viewer.worlds.moment import Moment, Outcome, capture
 from animat.app.viewer.worlds.pictures import picture_of
+from animat.cfs.reasons import Why
 from animat.files.errors import InputError
 from animat.interfaces.agent import Agent
 from animat.scenarios.runs.simulation import Simulation
@@ -38,7 +40,10 @@ class Session:
         self.selected: int | None = None  # a rule
         self.births: deque[Birth] = deque(maxlen=KEPT_BIRTHS)  # in the cycles that were recorded
         self.rule_file: Path | None = None  # the latest that was saved or loaded
+        self.unsaved = False  # it has been edited since it was last saved
+        self.what_if: WhatIf | None = None  # it lasts until the next step
         self._flow: Flow | None = None
+        self._why: Why | None = None
 
     @property
     def focus(self) -> int:
@@ -61,7 +66,7 @@ class Session:
                 self.seek(self.simulation.steps)
 
     def forget_rules(self) -> None:
-        self.cycle = self.phase = self.selected = None
+        self.cycle = self.phase = self.selected = self.what_if = None
         self.births.clear()
 
     # Going on and going back
@@ -69,17 +74,17 @@ class Session:
     def next_cycle(self) -> None:
         """Take one step, with its record."""
         self.cycle = take_cycle(self.simulation, self.focus, self.view.rules, lambda: self.replay.advance(1))
-        self.phase = self._flow = None
+        self.phase = self._flow = self._why = self.what_if = None
         if self.cycle.record:
             self.births += self.view.births(self.cycle)
             if self.cycle.rules_before:
-                self.cycle.rules_before.removed = self.view.removed(self.cycle)
+                self.cycle.rules_before.removed = {d.rule: d.text for d in self.view.genealogy(self.cycle)[1]}
 
     def seek(self, step: int, afresh: bool = False) -> None:
         """Go to a step, and take it with its record."""
         step, first = max(step, self.replay.first), self.replay.first
         self.replay.seek(max(step - 1, first), afresh)
-        self.cycle = self.phase = None
+        self.cycle = self.phase = self.what_if = None
         self.births = deque((birth for birth in self.births if birth.step < step), KEPT_BIRTHS)
         if step > first:
             self.next_cycle()
@@ -91,6 +96,7 @@ class Session:
         not, and with noisy detectors the two would then differ.
         """
         self.replay.rewrite(step, edits)
+        self.unsaved = True
         self.history.drop_after(step)
         self.collisions.drop_after(step)
         self.seek(step, afresh=True)
@@ -104,6 +110,7 @@ class Session:
             self.rewrite(self.simulation.steps, [*replay.edits[: replay.made], *edits])
         else:
             replay.append(edits)
+            self.unsaved = True
         if replay.refusals:
             raise replay.refusals.pop()
 
@@ -158,7 +165,13 @@ class Session:
             )
         return self._flow if self.cycle else None
 
+    def why(self) -> Why | None:
+        """The cycle's reasons. They can be worked out only until the next step is taken."""
+        if self.latest and not self._why:
+            self._why = self.simulation.why(self.agent.name)
+        return self._why if self.cycle else None
+
     def marks(self) -> list[tuple[int, str]]:
         """The step and the name of each event and edit."""
-        edits = {(edit.step, edit.label) for edit in self.replay.edits[-MOST_MARKS:]}
-        return sorted({*marks_of(self.simulation), *edits})
+        edits = [(edit.step, edit.label) for edit in self.replay.edits[-MOST_MARKS:]]
+        return marks_of(self.simulation, edits)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast
 
+from animat.cfs.births import Birth, Death
 from animat.cfs.bits.strings import unpack
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import slots_in
@@ -14,8 +15,6 @@ from animat.cfs.holland.observer import CAUSES, OUTSIDE, Observer
 from animat.cfs.holland.records.record import (
     REWARD,
     TAX,
-    Birth,
-    Death,
     Decision,
     HollandRecord,
     Match,
@@ -195,7 +194,10 @@ class Journal(Observer):
     def born(self, rule: int) -> None:
         rules = self.rules
         birth = Birth(
-            int(rules.id[rule]), self._text(rule), ORIGINS[rules.origin[rule]], float(rules.strength[rule])
+            int(rules.id[rule]),
+            self._text(rule),
+            ORIGINS[rules.origin[rule]],
+            strength=float(rules.strength[rule]),
         )
         if rules.origin[rule] == BREEDING:
             mutated = tuple(

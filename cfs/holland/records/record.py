@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from animat.cfs.births import Birth, Death
 from animat.files.display import Displayable
 
 # Who pays or is paid: a rule's id, or one of these.
@@ -122,26 +123,6 @@ class Settlement:
             for payer, given in payers
             for payee, taken in payees
         )
-
-
-@dataclass(frozen=True)
-class Birth:
-    """Positions count through the rule's conditions, joined end to end with their tags."""
-
-    rule: int
-    text: str
-    origin: str  # covering or breeding
-    strength: float
-    parents: tuple[tuple[int, str], ...] = ()  # the id and text of each
-    crossover: tuple[int, ...] = ()  # the first position that comes from the second parent
-    mutated: tuple[int, ...] = ()  # where the child differs from what it inherited
-
-
-@dataclass(frozen=True)
-class Death:
-    rule: int
-    text: str
-    cause: str  # bankrupt or replaced
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,8 +1,8 @@
 """The births and deaths of a cycle, read from its journal."""
 
+from animat.cfs.births import Birth, Death
 from animat.cfs.xcs.population.actions import Actions
 from animat.cfs.xcs.population.journal import BORN, CROSSED, DELETED, PARENT, Journal
-from animat.cfs.xcs.records.record import Birth, Death
 from animat.cfs.xcs.records.storage import parts_in
 from animat.cfs.xcs.text.notation import Parts
 

@@ -2,26 +2,8 @@
 
 from dataclasses import dataclass
 
+from animat.cfs.births import Birth, Death
 from animat.files.display import Displayable
-
-
-@dataclass(frozen=True)
-class Birth:
-    """Positions count the condition's symbols, and then its intervals."""
-
-    rule: int
-    text: str
-    origin: str  # covering or genetic
-    parents: tuple[tuple[int, str], ...] = ()  # (id, text); it began as a copy of the first
-    crossover: tuple[int, ...] = ()  # the positions from which it follows the other parent instead
-    mutated: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
-class Death:
-    rule: int
-    text: str
-    cause: str  # deleted or subsumed
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from animat.app.viewer.drawing.canvas import Canvas
 from animat.app.viewer.drawing.text import adding_up, brief
-from animat.app.viewer.learners.cycle import BID, BREED
+from animat.app.viewer.learners.cycle import BID, BREED, PAY
 from animat.app.viewer.panels.accounts import rounded_shares, rounded_terms
 from animat.app.viewer.session.session import Session
 from animat.cfs.layout import accepts
@@ -50,9 +50,7 @@ def test_pools_hold_the_bids_of_the_record_and_their_rules_match_the_messages_ab
             assert pattern.tag == message.tag and accepts(pattern.bits, message.payload)
 
 
-@pytest.mark.parametrize(
-    "overrides", [{}, {"controller.holland.memory": True}, {"controller.holland.preset": "textbook"}]
-)
+@pytest.mark.parametrize("overrides", [{}, {"controller.holland.memory": True}])
 def test_both_columns_of_every_account_add_up_as_they_are_printed(overrides):
     accounts = [account for _, flow in flows(overrides, 20, 60) for account in flow.accounts]
     assert len(accounts) > 30
@@ -61,6 +59,23 @@ def test_both_columns_of_every_account_add_up_as_they_are_printed(overrides):
         assert sum(rounded_shares(account, 3)) == pytest.approx(printed, abs=1e-9)
         if account.size == len(account.shares):
             assert sum(share.amount for share in account.shares) == pytest.approx(account.total, abs=1e-9)
+
+
+def test_a_payment_is_captioned_with_the_step_that_earned_it():
+    session = Session(Simulation(load(ROOM)))
+    session.seek(3000)
+    step = session.collisions.steps[0][0]
+    session.seek(step + 1)
+    (account,) = session.flow().accounts
+    assert account.terms[0] == (f"reward of step {step:,}", -100)
+    assert f"step {step:,} are paid now: its reward of {brief(-100)}" in session.flow().captions[PAY]
+
+
+def test_the_textbooks_payments_name_payer_and_payee_and_a_clause_is_said_once():
+    (_, flow), *_ = flows({}, 2, 1, "chain")
+    assert flow.transfers[0][:2] == (3, 2)
+    conditions = [partner.words.condition for pool in flow.pools for partner in pool.partners]
+    assert conditions and not any("memory, memory" in condition for condition in conditions)
 
 
 @given(st.lists(st.floats(-1000, 1000), min_size=1, max_size=12), st.integers(0, 4))
@@ -113,6 +128,9 @@ def test_xcs_shows_its_prediction_array_and_action_set():
     assert [pool.chosen for pool in flow.pools] == [n == record.action for n in range(2)]
     for pool in flow.pools:
         assert pool.partners and all((p.rule in record.action_set) == pool.chosen for p in pool.partners)
+        fitness = sum(p.weight for p in pool.partners)
+        assert sum(p.amount * p.weight for p in pool.partners) / fitness == pytest.approx(pool.value)
+    assert sum(pool.size for pool in flow.pools) == len(record.match_set)
 
 
 @KINDS

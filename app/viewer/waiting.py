@@ -1,0 +1,53 @@
+"""Keep the window alive while a run is being built, which means compiling the first time.
+
+It imports nothing that is slow to load, so that the window opens at once.
+"""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Event, Thread
+from typing import TypeVar
+
+import pygame
+
+from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas
+from animat.app.viewer.theme import BODY, DESK, INK, INPUT, MUTED, TITLE
+
+Result = TypeVar("Result")
+
+
+def started(work: Callable[[], Result]) -> Future[Result]:
+    """Do work in a thread that does not keep the program from ending."""
+    future = Future[Result]()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:  # it is raised again in whichever thread asks for the result
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
+
+
+def while_waiting(work: Callable[[], Result], interrupt: Event | None = None) -> Result | None:
+    """The work's result, or None if the window was closed or `interrupt` was set first."""
+    future, began = started(work), time.perf_counter()
+    while not future.done():
+        if pygame.event.peek(pygame.QUIT) or (interrupt and interrupt.is_set()):
+            return None
+        pygame.event.clear()
+        if screen := pygame.display.get_surface():
+            _draw(Canvas(screen, max(screen.height / 750, 0.5)), time.perf_counter() - began)
+            pygame.display.flip()
+        wait([future], 0.25)
+    return future.result()
+
+
+def _draw(canvas: Canvas, seconds: float) -> None:
+    x, y = canvas.box.centre
+    canvas.surface.fill(DESK)
+    canvas.text("Getting ready", (x, y - 30), TITLE, INK, CENTRE)
+    canvas.text(f"{seconds:.0f} s", (x, y + 30), BODY, MUTED, CENTRE)
+    canvas.bar(Box(x - 160, y - 4, 320, 8), 0, INPUT)
