@@ -12,6 +12,7 @@ from animat.files.errors import InputError
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.batch import Task, work
 from animat.scenarios.workers.parcel import Parcel
+from animat.scenarios.workers.pool import Outcome
 from animat.scenarios.workers.version import product_version
 
 try:
@@ -85,8 +86,12 @@ class ClusterPool:
         future.add_done_callback(self.done.put)
         return future
 
-    def collect(self) -> tuple[Any, tuple[list[Any], float] | None]:
-        future = self._next_done()
+    def collect(self, seconds: float) -> tuple[Any, Outcome] | None:
+        try:
+            future = self.done.get(timeout=seconds)
+        except Empty:
+            self._count_threads()  # which gives up on a cluster that has gone
+            return None
         try:
             return future, future.result()
         except KilledWorker:
@@ -96,13 +101,6 @@ class ClusterPool:
             raise InputError("the scheduler has gone", self.place) from None
         except Exception as error:  # a run's own exceptions never get this far
             raise InputError(f"the workers cannot run this: {error}", self.place) from None
-
-    def _next_done(self) -> Any:
-        while True:
-            try:
-                return self.done.get(timeout=1)
-            except Empty:
-                self._count_threads()  # which gives up on a cluster that has gone
 
     def close(self) -> None:
         with silence_logging_cmgr(logging.CRITICAL):  # if the scheduler has gone, Dask logs a traceback

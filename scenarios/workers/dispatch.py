@@ -1,8 +1,8 @@
-"""Run many scenarios in worker processes, for `animat test` and `animat sweep`."""
+"""Run many scenarios in worker processes, for `animat test`, `sweep` and `train`."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from animat.scenarios.workers.pool import Pool, Ticket
 Answer = TypeVar("Answer")
 
 MAX_JOBS = 1024
+_PATIENCE = 0.1  # seconds between looks at whether to give up
 KILLED = Crash("it killed its worker process")
 
 
@@ -38,17 +39,28 @@ def run_all(
     firsts = list(islice(rest, jobs or cpu_count()))  # there need be no more workers than runs
     if not firsts:
         return
-    with closing(LocalPool(len(firsts)) if dask is None else _cluster(dask)) as pool:
-        batches = _batches(pool, chain(firsts, rest))
-        suspects: list[_Batch] = []
-        for batch, answers in _keep_busy(pool, task, batches, suspects=False):
-            if answers is None:
-                suspects += batch.singly()
-            else:
-                yield from zip(batch.seeds, answers)
-        # A worker may have been killed from outside, or by just one run, so each gets a second chance.
-        for batch, answers in _keep_busy(pool, task, iter(suspects), suspects=True):
-            yield from zip(batch.seeds, answers or [KILLED])
+    with closing(_pool(len(firsts), dask)) as pool:
+        yield from _answers(pool, _batches(pool, task, chain(firsts, rest)), lambda: False)
+
+
+class Workers:
+    """Workers that do one round of tasks after another, all on one scenario."""
+
+    def __init__(self, scenario: Scenario, jobs: int | None, dask: str | None) -> None:
+        check_workers(jobs, dask)
+        self.seed, self.parcel = scenario.seed, Parcel.pack(scenario)
+        self.pool = _pool(jobs or cpu_count(), dask)
+        self.pool.prepare(scenario, self.parcel)
+
+    def run(
+        self, tasks: Sequence[Callable[[Scenario], Answer]], give_up: Callable[[], bool]
+    ) -> Iterator[tuple[int, Answer | Crash]]:
+        """Each task's position and answer, as they finish. After giving up, they can only be closed."""
+        batches = (_Batch(task, self.parcel, {position: self.seed}) for position, task in enumerate(tasks))
+        return _answers(self.pool, batches, give_up)
+
+    def close(self) -> None:
+        self.pool.close()
 
 
 def check_workers(jobs: int | None, dask: str | None) -> None:
@@ -58,10 +70,12 @@ def check_workers(jobs: int | None, dask: str | None) -> None:
         raise InputError("needs a scheduler's address, such as tcp://host:8786", "--dask")
 
 
-def _cluster(address: str) -> Pool:
+def _pool(jobs: int, dask: str | None) -> Pool:
+    if dask is None:
+        return LocalPool(jobs)
     from animat.scenarios.workers.cluster import ClusterPool
 
-    return ClusterPool(address)
+    return ClusterPool(dask)
 
 
 @dataclass
@@ -76,37 +90,52 @@ class _Pace:
 
 @dataclass
 class _Batch:
+    task: Task
     parcel: Parcel
-    pace: _Pace
     seeds: dict[int, int]  # by position
+    pace: _Pace = field(default_factory=_Pace)
 
     def singly(self) -> list["_Batch"]:
-        return [_Batch(self.parcel, self.pace, {position: seed}) for position, seed in self.seeds.items()]
+        return [replace(self, seeds={position: seed}) for position, seed in self.seeds.items()]
 
 
-def _batches(pool: Pool, scenarios: Iterable[Scenario]) -> Iterator[_Batch]:
+def _batches(pool: Pool, task: Task, scenarios: Iterable[Scenario]) -> Iterator[_Batch]:
     for _, alike in groupby(enumerate(scenarios), key=lambda item: id(item[1].typed)):
         position, first = next(alike)
         parcel, pace, seeds = Parcel.pack(first), _Pace(), {position: first.seed}
         pool.prepare(first, parcel)
         while seeds:
-            yield _Batch(parcel, pace, seeds)
+            yield _Batch(task, parcel, seeds, pace)
             seeds = {position: scenario.seed for position, scenario in islice(alike, pace.size)}
 
 
+def _answers(pool: Pool, batches: Iterator[_Batch], give_up: Callable[[], bool]) -> Iterator[tuple[int, Any]]:
+    suspects: list[_Batch] = []
+    for batch, answers in _keep_busy(pool, batches, give_up, suspects=False):
+        if answers is None:
+            suspects += batch.singly()
+        else:
+            yield from zip(batch.seeds, answers)
+    # A worker may have been killed from outside, or by just one run, so each gets a second chance.
+    for batch, answers in _keep_busy(pool, iter(suspects), give_up, suspects=True):
+        yield from zip(batch.seeds, answers or [KILLED])
+
+
 def _keep_busy(
-    pool: Pool, task: Task, batches: Iterator[_Batch], suspects: bool
+    pool: Pool, batches: Iterator[_Batch], give_up: Callable[[], bool], suspects: bool
 ) -> Iterator[tuple[_Batch, list[Any] | None]]:
     """Each batch with its answers, or with None if its worker died."""
     under_way: dict[Ticket, _Batch] = {}
 
     def top_up() -> None:
         for batch in islice(batches, max(0, pool.capacity(suspects) - len(under_way))):
-            under_way[pool.submit(task, batch.parcel, list(batch.seeds.values()))] = batch
+            under_way[pool.submit(batch.task, batch.parcel, list(batch.seeds.values()))] = batch
 
     top_up()
-    while under_way:
-        ticket, outcome = pool.collect()
+    while under_way and not give_up():
+        if not (collected := pool.collect(_PATIENCE)):
+            continue
+        ticket, outcome = collected
         batch = under_way.pop(ticket)
         if outcome:
             batch.pace.note(len(batch.seeds), outcome[1], pool.batch_seconds)

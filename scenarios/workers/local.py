@@ -15,6 +15,7 @@ from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.batch import Task, work
 from animat.scenarios.workers.housekeeping import lifeline, settle_in
 from animat.scenarios.workers.parcel import Parcel
+from animat.scenarios.workers.pool import Outcome
 
 
 class _Worker:
@@ -62,8 +63,10 @@ class LocalPool:
         self.busy[future] = worker
         return future
 
-    def collect(self) -> tuple[Future[Any], tuple[list[Any], float] | None]:
-        future = wait(self.busy, return_when=FIRST_COMPLETED).done.pop()
+    def collect(self, seconds: float) -> tuple[Future[Any], Outcome] | None:
+        if not (done := wait(self.busy, seconds, FIRST_COMPLETED).done):
+            return None
+        future = done.pop()
         worker = self.busy.pop(future)
         if isinstance(future.exception(), BrokenExecutor):
             worker.executor.shutdown()

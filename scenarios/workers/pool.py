@@ -8,6 +8,7 @@ from animat.scenarios.workers.batch import Task
 from animat.scenarios.workers.parcel import Parcel
 
 Ticket = Any  # a future, of the pool's own kind
+Outcome = tuple[list[Any], float] | None  # what `work` returned, or None if its worker died
 
 
 class Pool(Protocol):
@@ -21,8 +22,8 @@ class Pool(Protocol):
 
     def submit(self, task: Task, parcel: Parcel, seeds: Sequence[int]) -> Ticket: ...
 
-    def collect(self) -> tuple[Ticket, tuple[list[Any], float] | None]:
-        """Wait for any batch. Gives what `work` returned, or None if its worker died."""
+    def collect(self, seconds: float) -> tuple[Ticket, Outcome] | None:
+        """Wait so long for any batch."""
 
     def close(self) -> None:
         """Stop whatever is under way."""
