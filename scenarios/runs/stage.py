@@ -18,6 +18,7 @@ from animat.interfaces.agent import Agent
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.metrics import PREDICTION_ERROR, RULE_COUNT, WINDOW, Metric, figures
 from animat.interfaces.plugins.adapters import PluginController
+from animat.interfaces.plugins.registry import ControllerOptions
 from animat.jit.arrays import Floats2D
 from animat.jit.random import Stream
 from animat.jit.rewind import Mark, calls_python, reachable
@@ -61,18 +62,40 @@ class Stage:
         self.members = list(scenario.members.values())  # each robot's settings, as events have left them
         self.loop = assemble(scenario, [own if isinstance(own, RuleFile) else None for own in self._learned])
         self.world, self.agents = self.loop.world, self.loop.agents
-        for agent, state in zip(self.agents, self._learned):
-            if isinstance(state, str) and isinstance(agent.controller, PluginController):
-                agent.controller.holder.recall(state)
+        self._recall()
         self.log = CounterLog(self.world, (s for e in scenario.expect for s in e.span(scenario.steps)))
         self.timeline = Timeline(scenario.events, self.loop, scenario.metrics)
         for part in (self.world, *(agent.controller for agent in self.agents)):
             part.lock = self.lock
-        self._mark: Mark | None = None
+        self.beginning: Mark | None = None  # the robots before the first step, if a reset can go back there
         self.stopped = False
         self._assign_jobs()
         check_events(scenario, self)
         self.loop.run(0)  # compiles now, so that `seconds` leaves it out
+
+    def _recall(self) -> None:
+        for agent, state in zip(self.agents, self._learned):
+            if isinstance(state, str) and isinstance(agent.controller, PluginController):
+                agent.controller.holder.recall(state)
+
+    def _renew_plugins(self) -> None:
+        """A plug-in controller may keep anything anywhere, so only a new one is sure to have forgotten."""
+        for agent, member in zip(self.agents, self.members):
+            if isinstance(controller := agent.controller, PluginController):
+                plugin = ControllerOptions.choose(
+                    member.controller.options | {"kind": member.controller.kind}
+                ).plugin()
+                controller.plugin = controller.holder.plugin = plugin
+                plugin.random = controller.holder.stream
+        self._recall()
+
+    @property
+    def _mark(self) -> Mark | None:
+        return self.beginning
+
+    @_mark.setter
+    def _mark(self, mark: Mark | None) -> None:
+        self.beginning = mark
 
     def _assign_jobs(self) -> None:
         for referee, job in zip(self.loop.referees, jobs_in(self.scenario, self.world)):
@@ -90,26 +113,28 @@ class Stage:
         # A stream that is never drawn from may have the seed 0 whatever the run's.
         seeds = (self.scenario.seed, 0)
         same = all(s.counter in (Stream(seed, s.name).counter for seed in seeds) for s in self._streams)
-        # A plug-in may keep anything anywhere.
         modules = (part for a in self.agents for part in (*a.detectors, *a.effectors, a.reward))
-        plugged = any(map(calls_python, modules)) or any(
-            calls_python(agent.controller, "decide") for agent in self.agents
-        )
+        controllers = [a.controller for a in self.agents if not isinstance(a.controller, PluginController)]
+        plugged = any(map(calls_python, modules)) or any(calls_python(c, "decide") for c in controllers)
         events = (self.scenario.events[number] for _, number in self.timeline.fired)
         if same and not plugged and all(event.needs_arena for event in events):
-            self._mark = Mark(self.loop, without=self.world)
+            # What frozen rules do not save is scratch or follows from them, and can be megabytes.
+            scratch = (part for c in controllers if c.frozen for part in reachable(c) if not part._saved)
+            trails = (agent.trail.steps for agent in self.agents)
+            self.beginning = Mark(self.loop, without=self.world, leaving=(*scratch, *trails))
 
     def reset(self, seed: int, course: int | None = None) -> bool:
         """Become what this seed builds, perhaps on a given course. Says whether it kept its parts."""
         self.scenario = self.scenario.with_seed(seed)
         self.observers.clear()
         self.pauses.clear()
-        if self._mark:
-            self._mark.rewind()
+        if self.beginning:
+            self.beginning.rewind()
             for stream in self._streams:
                 stream.reseed(seed)
-        in_place = self._mark is not None and self._lay_out(seed, course)
+        in_place = self.beginning is not None and self._lay_out(seed, course)
         if in_place:
+            self._renew_plugins()
             self.log.marked.clear()
             self.timeline.restore(-1, (), [0] * len(self.scenario.events))
         else:
@@ -199,7 +224,7 @@ class Stage:
     @exclusive
     def _apply(self, event: Event) -> None:
         if not (event.needs_arena or isinstance(event, Stop)):  # A reset in place would not undo it.
-            self._mark = None
+            self.beginning = None
         event.apply(self)
         self.loop.sensed = False
 
@@ -207,7 +232,7 @@ class Stage:
         """Give a robot under way new rewards or learning settings."""
         agent, old = self.agents[robot], self.members[robot]
         if member != old:
-            self._mark = None
+            self.beginning = None
         if member.robot.reward != old.robot.reward:
             agent.reward.configure(member.robot.reward)
         if member.controller.learning != old.controller.learning:

@@ -164,6 +164,21 @@ def test_a_reset_in_place_gives_what_the_seed_builds(name, keys):
     )
 
 
+@pytest.mark.parametrize("name", ["avoid", "xcs-avoid", "corridor"])
+def test_frozen_rules_remember_nothing_of_the_last_episode(name):
+    trained = Simulation(load(name))
+    trained.step(5000)
+    scenario, rules = load(name, {"controller.freeze": True}), [trained.agent().controller.rules()]
+    again = Stage(scenario, rules)
+    again.mark()
+    for seed in range(1, 5):
+        fresh = Stage(scenario.with_seed(seed), rules)
+        assert again.reset(seed)
+        for stage in (again, fresh):
+            stage.step(203)
+        assert again.agent().trail.course == fresh.agent().trail.course
+
+
 def test_a_reset_builds_afresh_what_it_cannot_undo():
     scenario = load("avoid", {"events": [{"at": 5, "do": "set", "values": {"robot.reward.forward": 9}}]})
     again, fresh = Stage(scenario), Stage(scenario.with_seed(7))
