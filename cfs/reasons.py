@@ -57,8 +57,9 @@ class Reasoner:
         name, bids = self.commands[command], self.bids(sensed)
         does, best, changes = doing(name), winner(bids), Changes()
         if explored:
-            favour = f" Its rules favour {self._lead(bids, command)}." if best not in (None, command) else ""
-            text = f"{does} at random, to explore.{favour}"
+            text = f"{does} at random, to explore."
+            if best is not None and _margin(bids, best, command) > 0:
+                text += f" Its rules favour {self._lead(bids, command)}."
         elif bids[command] is None:
             text = f"{does} by a guess, since no rule speaks for it."
         elif changes := self._fewest_changes(sensed, command, bids):
@@ -157,7 +158,7 @@ class Reasoner:
         best = winner(bids) or 0
         high, low = bids[best] or 0, bids[command]
         if low is None:
-            return f"{self.commands[best]}{verb}, with {_figure(high, 3)}"
+            return f"{self.commands[best]}{verb}"
         digits = next((n for n in range(3, 6) if _figure(high, n) != _figure(low, n)), 3)
         return f"{self.commands[best]}{verb}, {_figure(high, digits)} to {_figure(low, digits)}"
 

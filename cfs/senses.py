@@ -2,37 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from animat.cfs.controller import Controller
-from animat.cfs.layout import Clause, Field, Layout, Real
+from animat.cfs.holland.tags import memory_actions
+from animat.cfs.layout import Clause, Field, Layout, Port, Real, accepts
 
 Value = str | float  # a field's bits, a reading, or the internal messages with spaces between them
 Values = tuple[Value, ...]  # one for each sense
 Bids = list[float | None]  # by command of the first effector; None if no rule speaks for it
 
+_STRAIGHT_ON = ("forward", "ahead")
 _BIT = (("0", "0"), ("1", "1"))
 
 
 @dataclass(frozen=True)
 class Sense:
-    """One field or reading of a detector or, with no `part`, the internal messages."""
+    """One field or reading of a detector or, if its `part` is the whole layout, the internal messages."""
 
     name: str
     port: int
-    part: Field | Real | None
+    part: Field | Real | Layout
 
-    @property
+    @cached_property
     def choices(self) -> Sequence[Value]:
-        """The values worth trying. The first is its value at rest: clear, far, or not set."""
+        """The values worth trying. The first is its value at rest: straight on, far, or with no bit set."""
         if isinstance(self.part, Real):
             return [self.part.high - quarters * (self.part.high - self.part.low) / 4 for quarters in range(5)]
-        return [bits for bits, _ in self.part.values or _BIT] if self.part else [""]
+        if isinstance(self.part, Layout):
+            return [""]
+        values = sorted(self.part.values or _BIT, key=lambda v: (v[1] not in _STRAIGHT_ON, "1" in v[0]))
+        return [bits for bits, _ in values]
 
     def words(self, value: Value) -> str:
         if isinstance(self.part, Real):
             return f"{value:.2g} {self.part.unit}".strip()
-        if self.part is None:
-            return str(value).replace(" ", " and ") or "empty"
+        if isinstance(layout := self.part, Layout):
+            return " and ".join(_remembered(layout, message) for message in str(value).split()) or "empty"
         return dict(self.part.values or (("0", "no"), ("1", "yes"))).get(str(value), str(value))
 
     def clause(self, value: Value) -> Clause:
@@ -48,7 +54,7 @@ class Senses:
         self.layout, ports = layout, [*enumerate(layout.unambiguous.inputs)]
         self.fields = [Sense(f.name, n, f) for n, port in ports for f in _with_rows_split(port.fields)]
         self.reals = [Sense(real.name, n, real) for n, port in ports for real in port.reals]
-        self.all = [*self.fields, *self.reals, Sense("memory", len(ports), None)]
+        self.all = [*self.fields, *self.reals, Sense("memory", len(ports), layout)]
         self.at_rest: Values = tuple(sense.choices[0] for sense in self.all)
 
     def read(self, messages: Sequence[str], readings: Sequence[float]) -> Values:
@@ -82,6 +88,20 @@ def _with_rows_split(fields: Sequence[Field]) -> list[Field]:
         else:
             split += [Field(f"{field.name} bit {bit}", 1, _BIT) for bit in range(field.width)]
     return split
+
+
+def copied_port(layout: Layout, message: str) -> Port | None:
+    """The detector whose message this would be, had memory copied it."""
+    fitting = (
+        port for port, action in zip(layout.inputs, memory_actions(layout)) if accepts(action, message)
+    )
+    return min(fitting, key=lambda port: port.width, default=None)
+
+
+def _remembered(layout: Layout, message: str) -> str:
+    """A copy that is marked as a detector's is put in that detector's words."""
+    port, payload = copied_port(layout, message), message[layout.tag_width :]
+    return f"“{', '.join(port.words(payload))}”" if port and "1" in payload[port.width :] else payload
 
 
 def winner(bids: Bids) -> int | None:

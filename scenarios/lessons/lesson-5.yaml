@@ -19,4 +19,4 @@ tour:
     note: Hundreds of rules now descend from the first three. Click "Condensed" for a short list that makes nearly the same choices.
   - at: 15000
     show: settings
-    note: Slide "breeding" to 0, and press R to start again without the genetic algorithm. Can three rules that match anything learn to avoid a box?
+    note: Scroll down to "breeding", slide it to 0, and press R to start again without the genetic algorithm. Can three rules that match anything learn to avoid a box?

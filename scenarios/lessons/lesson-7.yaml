@@ -28,4 +28,4 @@ tour:
   - at: 19999
     show: rules
     bits: true
-    note: Click the heading "numerosity". The leaders ask for the address and one more bit. Half of them predict 0, for a rule that is always wrong is accurate too.
+    note: Press 3, and click the heading "numerosity". The leaders ask for the address and one more bit. Half of them predict −1, for a rule that is always wrong is accurate too.

@@ -35,6 +35,7 @@ def test_each_display_and_repr_is_short(scenario, part, swept):
     controller = simulation.agent().controller
     shown = [
         (simulation, "image/png"),
+        (simulation.why(), "bid"),
         (simulation.result(), "image/svg"),
         (controller.rules(), "in words"),
         (controller.record(), part),
@@ -113,6 +114,13 @@ def test_the_lab_runs_and_shows_what_it_says(tmp_path, monkeypatch):
     assert history[5].is_monotonic_increasing
     collisions = swept.to_frame().groupby("controller.kind").final_collisions.median()
     assert 10 * collisions["holland"] < collisions["random"]
+    birth = shell.user_ns["birth"]
+    child = "".join(birth.parents[sum(n >= cut for cut in birth.crossover) % 2][1][n] for n in range(6))
+    exercises = [cell.source for cell in book.cells if "answer = None" in cell.source]
+    for source, right in zip(exercises, (child, 2 ** child.count("#"), 900, 360, 3), strict=True):
+        for answer, verdict in ((right, "Right."), (7, "Not yet.")):
+            outcome = shell.run_cell(source.replace("answer = None", f"answer = {answer!r}"))
+            assert outcome.result.startswith(verdict)
 
 
 def test_a_robot_that_has_not_sensed_yet_is_not_drawn_as_walled_in():

@@ -15,6 +15,7 @@ from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.notation import parse
 from animat.cfs.holland.records.record import REWARD, TAX, HollandRecord, Party, Settlement
 from animat.cfs.layout import accepts
+from animat.cfs.senses import copied_port
 
 
 class HollandView(View):
@@ -78,14 +79,10 @@ class HollandView(View):
         return flow
 
     def _posted(self, bits: str, source: str = "") -> Message:
-        """Memory copies a detector's payload, but not its tag, so the narrowest that fits lends its words."""
-        message = self.message(bits, source)
-        if message.role != "internal" or not cast(Holland, self.controller).population.memory:
-            return message
-        for port in sorted(self.layout.inputs, key=lambda port: port.width):
-            payload, padding = message.payload[: port.width], message.payload[port.width :]
-            if "1" not in padding and all(field.can_match(part) for field, part in port.split(payload)):
-                return self.message(bits, source, f"as a copy of {port.name}: {meaning_of(port, payload)}")
+        """A message in memory is put in the words of the detector that it was copied from."""
+        message, port = self.message(bits, source), copied_port(self.layout, bits)
+        if port and cast(Holland, self.controller).population.memory:
+            return self.message(bits, source, f"{port.name}: {meaning_of(port, message.payload)}")
         return message
 
     def _pools(self, record: HollandRecord) -> list[Pool]:
@@ -135,10 +132,8 @@ def transfers_of(record: HollandRecord) -> list[Transfer]:
     bids, transfers = {match.rule: match.bid for match in record.matches}, []
     for (payer, payee), amount in paid.items():
         bid = bids.get(payer, 0) if isinstance(payer, int) else 0
-        share = f"{amount / bid:.0%} of its bid of {brief(bid)}" if bid else "its bid"
-        reason = (
-            f"{share}, which no rule earned" if payee == TAX else f"{share}, for the message that it read"
-        )
+        share = f"{amount / bid:.0%} of its bid of {brief(bid)}" if bid > 1.001 * amount else "its bid"
+        reason = f"{share}, earned by no rule" if payee == TAX else f"{share}, for a message"
         transfers.append(Transfer(payer, payee, amount, "it was active" if payer == REWARD else reason))
     return sorted(transfers, key=lambda each: (each.payee == TAX, each.payer == REWARD))
 

@@ -6,7 +6,7 @@ from functools import partial
 from animat.app.viewer.drawing.canvas import CENTRE, RIGHT, Box, Canvas, link
 from animat.app.viewer.drawing.text import adding_up, brief, counted, decimals_of
 from animat.app.viewer.learners.cycle import ACT, BID, BREED, MATCH, PAY, Cycle
-from animat.app.viewer.learners.flow import MOST_PARTNERS, Flow, Partner, Pool
+from animat.app.viewer.learners.flow import MOST_PARTNERS, Flow, Message, Partner, Pool
 from animat.app.viewer.learners.wording import GONE
 from animat.app.viewer.panels.accounts import LEAST_HEIGHT, draw_account, draw_transfers
 from animat.app.viewer.panels.births import birth_height, draw_birth
@@ -58,9 +58,10 @@ class BusPanel(Panel):
         ]
         room = self.button_row(canvas, box.right, box.y, phases) - box.x - used - 14
         canvas.text(f"{whose}step {cycle.step:,}", (box.x + used + 10, box.y + 12), SMALL, MUTED, width=room)
-        if why := session.why():
-            canvas.paragraph(why.text, Box(box.x, box.y + 26, box.width, WHY), HEADING)
-        self._draw_cycle(canvas, box.below(44 + WHY).above(CAPTION + 5), flow)
+        reason = why.text if (why := session.why()) else ""
+        used = canvas.paragraph(reason, Box(box.x, box.y + 26, box.width, WHY), HEADING)
+        steady = WHY if self.playback.running else used  # or the rest would jump about
+        self._draw_cycle(canvas, box.below(46 + steady).above(CAPTION + 5), flow)
         self._draw_caption(canvas, box.below(box.height - CAPTION), flow, cycle)
 
     def _show(self, phase: int) -> None:
@@ -170,7 +171,7 @@ class BusPanel(Panel):
         chosen, faded = decided and pool.chosen, decided and not pool.chosen
         canvas.rect(box, tint(colour, 0.08 * chosen), 6, colour if chosen else RULED)
         track = Box(box.right - AMOUNTS - 8 - box.width * 0.25, y - 3.5, box.width * 0.25, 7)
-        name = pool.message.meaning if pool.message.role == "output" else f"post {pool.message.payload}"
+        name = pool.message.meaning if pool.message.role == "output" else _posting(pool.message)
         x = (
             box.x
             + 8
@@ -209,6 +210,10 @@ class BusPanel(Panel):
             if _weighted(pool):
                 canvas.text(brief(partners[number].weight or 0), (box.right - AMOUNTS, y), TINY, MUTED, RIGHT)
             box = box.below(row.height)
+
+
+def _posting(message: Message) -> str:
+    return f"post {message.payload}" if message.meaning == "internal" else f"remember {message.meaning}"
 
 
 def _weighted(pool: Pool) -> bool:

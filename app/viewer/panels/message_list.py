@@ -11,7 +11,7 @@ from animat.app.viewer.theme import DESK, INK, MUTED, PAPER, RULED, SMALL, STRON
 MODULES = 74  # the width of the detectors and effectors
 ARROW = 18
 POSTED_ROW = 24
-LEAST_CARD = 29
+LEAST_CARD = 23
 GAP = 3
 LABEL = 17
 
@@ -59,15 +59,15 @@ class MessageListDrawing:
             card = Box(box.x, y, box.width, min(height, tallest))
             self._draw_card(card, message, cleared)
             if message.role == "input":
-                self._draw_module(y + 13, message)
-                canvas.arrow([(self.modules.right, y + 13), (card.x - 1, y + 13)], TAGS["input"], 1.2)
+                self._draw_module(y + 12, message)
+                canvas.arrow([(self.modules.right, y + 12), (card.x - 1, y + 12)], TAGS["input"], 1.2)
             self.read.append(card)
             y = card.bottom + GAP
         if more := len(messages) - len(shown):
             canvas.text(f"and {more} more", (box.right - 6, y - 12), TINY, MUTED, RIGHT)
 
     def _draw_card(self, card: Box, message: Message, cleared: bool) -> None:
-        canvas, colour, inner = self.canvas, TAGS[message.role], card.inset(6, 5)
+        canvas, colour, inner = self.canvas, TAGS[message.role], card.inset(6, 4)
         canvas.rect(card, tint(DESK, 0.7) if cleared else PAPER, 6, RULED if cleared else tint(colour, 0.55))
         bits = min(bits_height(len(message.tag + message.payload), inner.width), inner.height)
         draw_message(

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from animat.app.viewer.drawing.bits import WIDEST_CELL
 from animat.app.viewer.drawing.canvas import CENTRE, LEFT, RIGHT, Box, Canvas, Point
 from animat.app.viewer.drawing.text import counted
 from animat.app.viewer.learners.cycle import ACT, BREED
@@ -143,6 +144,10 @@ class RulesTab(Tab):
         }
         fields = sum(len(port.fields) + 2 * len(port.reals) for port in self.session.view.layout.inputs)
         wanted = min(max(fields, 6) * FIELD_WIDTH, room * 0.62)
+        layout = self.session.view.layout
+        if self.lab.shows_bits and not any(port.reals for port in layout.inputs):
+            symbols = sum(2 + layout.tag_width + port.width for port in layout.ports if port.role != "output")
+            wanted = min(wanted, WIDEST_CELL * symbols)
         for name in rules.columns:
             width = max(canvas.measure(name, STRONG) + 18, 70 if name == "origin" else 52)
             if room - sum(widths.values()) - width >= wanted or name == self.order:

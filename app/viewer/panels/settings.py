@@ -51,7 +51,8 @@ def _notches(now: Settings, start: Settings, name: str) -> tuple[float, ...]:
     schema = type(now).model_json_schema()["properties"][name]
     schema = next((choice for choice in schema.get("anyOf", ()) if choice.get("type") != "null"), schema)
     first = getattr(start, name) or 0
-    power = round(math.log10(abs(first))) if first else -2 if schema.get("maximum") == 1 else 0
+    unknown = -2 if schema.get("maximum") == 1 else 3 * (schema.get("type") == "integer")
+    power = round(math.log10(abs(first))) if first else unknown
     sizes = [float(f"{digit}e{n}") for n in range(power - 2, power + 2) for digit in (1, 2, 5)]
     sizes += [
         10.0 ** (power + 2),

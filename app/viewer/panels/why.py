@@ -54,8 +54,8 @@ class WhyTab(Tab):
         if why and (not self.titles or not why.sensed):
             line = box._replace(height=3 * TITLE.leading)
             style = TITLE if canvas.height_of(why.text, box.width, TITLE) <= line.height else HEADING
-            canvas.paragraph(why.text, line, style, CHANCE if why.explored else INK)
-            box = box.below(line.height + 4)
+            used = canvas.paragraph(why.text, line, style, CHANCE if why.explored else INK)
+            box = box.below(4 + (line.height if self.playback.running else max(used, 2 * TITLE.leading)))
         senses = Senses(session.view.layout)
         sensed = why.sensed if why else ()
         supposed = session.what_if.values if session.what_if else why.supposed if why else ()
@@ -116,7 +116,7 @@ class WhyTab(Tab):
     def _draw_senses(self, canvas: Canvas, box: Box, senses: Senses, sensed: Values, supposed: Values) -> Box:
         """A chip for each sense, in rows. Where room is short, those that matter come first."""
         values = supposed if self.session.what_if else sensed
-        places = [n for n, sense in enumerate(senses.all) if sense.part or sensed[n]]
+        places = [n for n, sense in enumerate(senses.all) if sense.name != "memory" or sensed[n]]
         rows, sizes = max(1, min(3, int(box.height // (CHIP + 4)))), {}
         for place in places:
             sense = senses.all[place]

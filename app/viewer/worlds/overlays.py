@@ -44,7 +44,7 @@ def draw_sectors(
     centre, shapes = camera.to_canvas(*pose[:2]), []
     for place, colour in lit.items():
         sense = senses.all[place]
-        detector = detectors[sense.port] if sense.part else None
+        detector = detectors[sense.port] if sense.port < len(detectors) else None
         directions = getattr(detector, "directions", ())
         sector = [each for each in senses.all if each.port == sense.port].index(sense)
         if detector and sector < len(directions):

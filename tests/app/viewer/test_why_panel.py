@@ -102,4 +102,4 @@ def test_a_remembered_message_is_put_in_its_detectors_words():
     session = Session(Simulation(load("corridor")))
     session.seek(2)
     meanings = [pool.message.meaning for pool in session.flow().pools if pool.message.role == "internal"]
-    assert meanings and all("as a copy of corridor: view is" in meaning for meaning in meanings)
+    assert meanings and all("corridor: view is" in meaning for meaning in meanings)
