@@ -14,7 +14,6 @@ import math
 from animat.cfs.holland.classifiers import MAX_STRENGTH
 from animat.cfs.holland.constants import LONGEST_HOLD
 from animat.cfs.holland.system import System
-from animat.cfs.holland.unpooled import SUM
 from animat.cfs.output_interface import HIGHEST
 from animat.files.errors import InputError
 from animat.jit.state import kernel, virtual
@@ -51,7 +50,6 @@ class Holland(System):
             return
         if not self.covered:
             self.cover()
-        self.unpooled.support = SUM
         self.exploration.set_terms(self.planned_steps)
         self.output.longest_hold = LONGEST_HOLD if self.exploration.rules.settings.pooled else 1
         self.brigade.planned_steps = self.planned_steps
@@ -60,8 +58,6 @@ class Holland(System):
     def match_and_bid(self) -> None:
         self.pools.situation.read(self.bus)
         self.pools.collect()
-        if self.unpooled.support != SUM:
-            self.unpooled.bid_again()
 
     @kernel
     def obey(self) -> None:

@@ -91,7 +91,7 @@ class ControllerSettings(Settings):
             controller = KINDS[self.kind].build(self.learning or self, bus, stream)
         else:
             controller = ControllerOptions.choose(self.options | {"kind": self.kind}).build(bus, stream)
+        controller.frozen = self.freeze or self.evolving
         if rules:
             controller.load(rules)
-        controller.frozen = self.freeze or self.evolving
         return controller
