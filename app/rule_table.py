@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from animat.cfs.language.notation import Sentence
 from animat.cfs.rulefile import Rule, RuleFile
 
+_WEIGHTS = {"strength": "strength", "fitness": "FITN"}  # each figure's column
+
 
 @dataclass(frozen=True)
 class Row:
@@ -14,10 +16,15 @@ class Row:
     cells: tuple[str, ...]  # the rule's text, then its figures
     words: Sentence
     comment: str
+    weight: Mapping[str, str]  # the figure that says how much it counts, if it has one
 
     @property
     def sentence(self) -> str:
         return self.words.text
+
+    @property
+    def in_words(self) -> Rule:
+        return Rule(self.sentence, self.weight, self.comment)
 
     def value(self, column: int) -> float | str:
         """What to sort a column by."""
@@ -47,6 +54,7 @@ def rule_table(
             (*cells, *(str(column[rule.id]) for column in counts.values())),
             notation.sentence(rule, file.layout),
             rule.comment,
+            {name: cells[notation.columns.index(c)] for name, c in _WEIGHTS.items() if c in notation.columns},
         )
         for rule, cells in ranked[:limit]
     )

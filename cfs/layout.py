@@ -124,6 +124,13 @@ class Port:
             name, "output", (Field("command", width, values),) if commands else (), tuple(reals), **data
         )
 
+    @property
+    def terms(self) -> dict[str, Any]:
+        """Its meaning, and the details that settle how far a command goes in one step."""
+        return {key: self.details[key] for key in ("dt", "speeds") if key in self.details} | dict(
+            self.meaning
+        )
+
     @cached_property
     def width(self) -> int:
         return sum(field.width for field in self.fields)
@@ -245,10 +252,10 @@ class Layout:
         """What the same bits and commands stand for in the other layout, where both say and they differ."""
         pairs = zip(self.inputs + self.outputs, other.inputs + other.outputs)
         return [
-            f"{mine.name} {key} {_shown(value)}, but this robot has {_shown(theirs.meaning[key])}"
+            f"{mine.name} {key} {_shown(value)}, but this robot has {_shown(theirs.terms[key])}"
             for mine, theirs in pairs
-            for key, value in mine.meaning.items()
-            if key in theirs.meaning and not _same(value, theirs.meaning[key])
+            for key, value in mine.terms.items()
+            if key in theirs.terms and not _same(value, theirs.terms[key])
         ]
 
 

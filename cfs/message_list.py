@@ -5,7 +5,7 @@ import numpy as np
 from animat.cfs.bits.strings import pack, reverse, unpack, words_for, write_bits
 from animat.cfs.layout import Layout
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 NO_COMMAND = -1
 NO_RULE = -1
@@ -22,7 +22,7 @@ class MessageList(State):
     tag_width: int
     detectors: int  # rows at the top that are never cleared
     bits: Ints2D  # one tagged message a row
-    count: int  # rows in use
+    count: int = bounded(lambda self: self.detectors, lambda self: len(self.bits))  # rows in use
     inputs: Ints2D  # the detectors' rows of `bits`
     bids: Floats  # what was bid for each message
     posters: Ints  # the slot of a rule that posted it, or NO_RULE
@@ -104,6 +104,3 @@ class MessageList(State):
     def listed(self) -> list[tuple[str, float]]:
         """Each message of the latest step with its bid, those that effectors have taken included."""
         return [(unpack(self.bits[row], self.length), float(self.bids[row])) for row in range(self.count)]
-
-    def restored(self) -> None:
-        self.check("count", self.detectors, len(self.bits))

@@ -7,10 +7,11 @@ import dataclasses
 import json
 import re
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -19,7 +20,8 @@ from animat.cfs.language.notation import BUILT_IN, Notation, notation_for
 from animat.cfs.language.rule import Figure, Rule, parse_rule, read_pattern
 from animat.cfs.layout import Layout, Port
 from animat.files.display import Displayable
-from animat.files.errors import InputError, Place, nearest
+from animat.files.errors import InputError, Place, nearest, notice
+from animat.files.migrations.steps import migrate_rules
 from animat.files.reading import MEGABYTE, read_text
 from animat.files.writing import write_text
 
@@ -31,6 +33,7 @@ __all__ = ["FORMAT", "MAX_RULES", "Figure", "Rule", "RuleFile", "parse_rules", "
 FORMAT = 2
 MAX_RULES = 200_000
 MAX_BYTES = 64 * MEGABYTE
+MAX_IN_ORDER = 1000
 MAX_COMPLAINTS = 20
 
 _HEADERS = ("@format", "@controller", "@option", "@port")
@@ -55,8 +58,14 @@ class RuleFile(Displayable):
     @property
     def suits_any_learner(self) -> bool:
         """Whether it is bare sentences, which every kind of learner reads."""
-        bare = all(rule.in_words and not rule.figures for rule in self.rules)
+        bare = all(rule.in_words and not _ranks(rule) for rule in self.rules)
         return self.format is None and bare and bool(self.rules)
+
+    @property
+    def in_order(self) -> bool:
+        """Whether it is a numbered list with no figures, in which the first rule that matches decides."""
+        numbers = [-1 if rule.position is None or _ranks(rule) else rule.position for rule in self.rules]
+        return bool(numbers) and all(before < after for before, after in pairwise([-1, *numbers]))
 
     def check_fits(self, kind: str, layout: Layout | None) -> None:
         """Refuse rules that are for another kind of learner, or for another robot."""
@@ -69,6 +78,16 @@ class RuleFile(Displayable):
             if self.strict and (changes := self.layout.changed_meanings(layout)):
                 raise InputError(
                     f"the rules were made for {'; and '.join(changes)}. {_TO_ACCEPT}", self.source
+                )
+
+    def check_options(self, known: Mapping[str, Collection[str]]) -> None:
+        """`known` gives the values that each option may have. With none, it may have any."""
+        for name, value in self.options.items():
+            if name not in known:
+                raise InputError(f"unknown @option '{name}'; {nearest(name, known)}", self.source)
+            if known[name] and value not in known[name]:
+                raise InputError(
+                    f"@option {name} cannot be '{value}'; {nearest(value, known[name])}", self.source
                 )
 
     def for_robot(self, kind: str, layout: Layout | None) -> Self:
@@ -86,7 +105,11 @@ class RuleFile(Displayable):
     def expanded(self, layout: Layout | None = None) -> Self:
         """Every rule in full patterns, for this layout or else the file's own."""
         layout = layout or self.layout
-        return dataclasses.replace(self, rules=tuple(self.notation.expand(self.rules, layout)), layout=layout)
+        file = dataclasses.replace(self, rules=tuple(self.notation.expand(self.rules, layout)), layout=layout)
+        if layout and self.in_order:
+            rules, options = self.notation.in_order(file.rules, layout)
+            return dataclasses.replace(file, rules=tuple(rules), options=options | dict(self.options))
+        return file
 
     def for_display(self) -> tuple[Self, Notation]:
         """The expanded rules and their notation. Sentences with no layout are shown as written."""
@@ -98,8 +121,7 @@ class RuleFile(Displayable):
         """By id, the expanded rules that can never act. Only those that a person wrote are checked."""
         notation, flaws = self.notation, {}
         for rule in self.rules:
-            origin = rule.figures.get("origin")
-            written = origin is None or (origin == "file" and self.format != 1)
+            written = rule.figures.get("origin") in (None, "file")
             if written and self.layout and (flaw := notation.flaw(rule, self.layout)):
                 flaws[rule.id] = rule.refuse(flaw)
         return flaws
@@ -146,7 +168,7 @@ class RuleFile(Displayable):
         write_text(Path(path), str(self))
 
     def __str__(self) -> str:
-        lines = [f"@format {self.format or FORMAT}", f"@controller {self.kind}"]
+        lines = [f"@format {FORMAT}", f"@controller {self.kind}"]
         lines += [f"@option {name} {value}" for name, value in self.options.items()]
         for port in self.layout.ports if self.layout else ():
             data = {name: value for name, value in dataclasses.asdict(port).items() if value != {}}
@@ -199,7 +221,24 @@ def parse_rules(text: str, source: Path | str = "rules", *, strict: bool = True)
         raise InputError("holds no rules", source)
     layout = Layout(tuple(header.ports)) if header.ports else None
     kind = header.kind or _kind_of(rules)
-    return RuleFile(kind, tuple(rules), layout, source, header.options, header.format, strict, tuple(above))
+    file = RuleFile(kind, tuple(rules), layout, source, header.options, header.format, strict, tuple(above))
+    _check_numbers(file)
+    return cast(RuleFile, migrate_rules(file))
+
+
+def _check_numbers(file: RuleFile) -> None:
+    """Refuse a list that is too long to rank, and speak up if one was probably meant to be in order."""
+    if file.in_order and len(file.rules) > MAX_IN_ORDER:
+        raise InputError(f"a numbered list may have at most {MAX_IN_ORDER:,} rules", file.source)
+    stray = next((rule for rule in file.rules if rule.position is not None and not _ranks(rule)), None)
+    if stray and not file.in_order:
+        cause = "the numbers are ignored, and all matching rules count. For the first match to decide,"
+        notice(f"{cause} number every rule in rising order, and give none a figure", stray.place)
+
+
+def _ranks(rule: Rule) -> bool:
+    """Whether a rule has figures that give it a weight of its own."""
+    return bool(rule.figures.keys() - {"protected"})
 
 
 def _kind_of(rules: list[Rule]) -> str:

@@ -64,26 +64,27 @@ def rules(
         print(json.dumps({"controller": listed.kind, "rules": entries}))
         return
     print(columns([("", *table.columns), *((str(row.id), *row.cells) for row in table.rows)], 2), end="\n\n")
-    sentences = (
-        (str(row.id), row.sentence + f"   ; {row.comment}" * bool(row.comment)) for row in table.rows
-    )
-    print(columns(list(sentences), 2))
+    # Each keeps its weight, since a numbered list with no figures would mean that the first match decides.
+    print(columns([(str(row.id), str(row.in_words)) for row in table.rows], 2))
 
 
 def _run_frozen(
     file: "RuleFile", source: str, assignments: list[str] | None, steps: int
 ) -> tuple["RuleFile", dict[str, dict[int, int]] | None]:
     """The rules as the first robot reads them and, by position, how often each decided and fired."""
+    from animat.cfs.language.notation import BUILT_IN
     from animat.files.errors import notice
     from animat.scenarios.runs.simulation import Simulation
     from animat.scenarios.spec.loading import load, revise
 
     scenario = load(source, options.overrides_from(assignments))
     key = ".".join(map(str, scenario.key_of(next(iter(scenario.members)), "controller")))
-    keys = {f"{key}.kind": file.kind, f"{key}.rules": None, f"{key}.freeze": True}
+    own = next(iter(scenario.members.values())).controller.kind
+    kind = own if file.suits_any_learner and own in BUILT_IN else file.kind
+    keys = {f"{key}.kind": kind, f"{key}.rules": None, f"{key}.freeze": True}
     simulation = Simulation(revise(scenario, {**keys, "events": [], "expect": []}))
     controller, layout = simulation.agents[0].controller, simulation.agents[0].bus.layout
-    fitted = file.for_robot(file.kind, layout)
+    fitted = file.for_robot(kind, layout)
     for change in file.layout.changed_meanings(layout) if file.layout else ():
         notice(f"the rules were made for {change}", file.source)
     if not steps:

@@ -11,7 +11,7 @@ from animat.cfs.holland.tags import NONE, Tags
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.bits import WORD, bit, lowest_one, mix, wrapping_add
 from animat.jit.lanes import Lanes, load, maximum, store
-from animat.jit.state import State, kernel
+from animat.jit.state import State, bounded, kernel
 
 ORIGINS = ("file", "random", "covering", "breeding")
 FILE, RANDOM, COVERING, BREEDING = range(4)
@@ -36,18 +36,18 @@ class Classifiers(State):
     conditions: int
     draft: int
     mate: int
-    clock: int  # cycles spent learning
+    clock: int = bounded(0, 2 * MAX_COUNT)  # cycles spent learning
     last_id: int
 
     patterns: Patterns  # for each slot its conditions, then its action
     negated: Flags  # by row of `patterns`
     id: Ints
-    strength: Floats
+    strength: Floats = bounded(-MAX_STRENGTH, MAX_STRENGTH)
     uses: Ints  # cycles in which it was active while learning
     frozen_uses: Ints  # and while frozen
     decided: Ints  # cycles in which it was the highest bidder among the active rules of its channel
     born: Ints
-    origin: Ints
+    origin: Ints = bounded(0, len(ORIGINS) - 1)
     protected: Flags
 
     # All that follows is worked out from the above.
@@ -188,9 +188,6 @@ class Classifiers(State):
         self.groups[self.group(rule), rule >> 6] ^= bit(rule)
 
     def restored(self) -> None:
-        self.check("origin", 0, len(ORIGINS) - 1)
-        self.check("strength", -MAX_STRENGTH, MAX_STRENGTH)
-        self.check("clock", 0, 2 * MAX_COUNT)
         if len(np.unique(self.id[self.id != VACANT])) != np.count_nonzero(self.id):
             raise ValueError("id should not name two rules alike")
         self.reindex()

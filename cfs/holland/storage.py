@@ -1,9 +1,7 @@
 """Move rules between the rule list and a rule file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from animat.cfs.holland.classifiers import (
     FIRST_STRENGTH,
@@ -13,15 +11,13 @@ from animat.cfs.holland.classifiers import (
     VACANT,
     Classifiers,
 )
-from animat.cfs.holland.notation import Classifier, Condition, parse
-from animat.cfs.holland.unpooled import SUPPORTS
+from animat.cfs.holland.notation import Classifier, Condition, parse, specificity_of
 from animat.cfs.layout import Layout
 from animat.cfs.rulefile import Figure, Rule, RuleFile
-from animat.files.errors import InputError, nearest
 
 KIND = "holland"
 FIGURES = ("strength", "uses", "age", "origin", "protected")
-OPTIONS = {"memory": ("yes", "no"), "economy": ("pooled", "textbook"), "support": SUPPORTS}
+OPTIONS = {"memory": ("yes", "no"), "economy": ("pooled", "textbook")}
 
 
 @dataclass(frozen=True)
@@ -76,43 +72,13 @@ def read_one(rule: Rule, rules: Classifiers) -> Entry:
 
 def options_of(file: RuleFile) -> dict[str, str]:
     """How the rules were run."""
-    for name, value in file.options.items():
-        if name not in OPTIONS:
-            raise InputError(f"unknown @option '{name}'; {nearest(name, OPTIONS)}", file.source)
-        if value not in OPTIONS[name]:
-            raise InputError(
-                f"@option {name} cannot be '{value}'; {nearest(value, OPTIONS[name])}", file.source
-            )
-    return (_format_1_options(file) if file.format == 1 else {}) | dict(file.options)
-
-
-def _format_1_options(file: RuleFile) -> dict[str, str]:
-    """Format 1 had no options. They follow from the rules, and from the defaults that their world had."""
-    layout, origins = file.layout, [rule.figures.get("origin") for rule in file.rules]
-    learned = [rule for rule, origin in zip(file.rules, origins) if origin in ("covering", "breeding")]
-    if layout is None or not learned or "random" in origins:  # a program, or the textbook's rules
-        return {}
-    ports = (layout.port_of(parse(rule).action) for rule in learned)
-    if any(port and port.role == "internal" for port in ports):
-        return {"memory": "yes"}
-    return {"support": format_1_support(layout)}
-
-
-def format_1_support(layout: Layout) -> str:
-    """The maze and the multiplexer had defaults of their own. Their detectors' names give them away."""
-    return {"neighbours": "best", "problem": "sum"}.get(
-        layout.inputs[0].name if layout.inputs else "", "drawn"
-    )
+    file.check_options(OPTIONS)
+    return dict(file.options)
 
 
 def bid_of(entry: Entry, layout: Layout, bid_ratio: float = 0.1) -> float:
     """What a rule of a file bids in the pooled economy."""
-    payloads = ""
-    for condition in entry.classifier.conditions:
-        port = layout.port_of(condition.pattern)
-        payloads += condition.pattern[layout.tag_width :][: port.width if port else None]
-    specificity = (1 + len(payloads) - payloads.count("#")) / (1 + len(payloads))
-    return bid_ratio * max(entry.strength, 0.0) * specificity
+    return bid_ratio * max(entry.strength, 0.0) * specificity_of(entry.classifier, layout)
 
 
 def fill(rules: Classifiers, entries: Sequence[Entry]) -> None:
@@ -152,24 +118,11 @@ def text_of(rules: Classifiers, slot: int) -> str:
     return str(classifier_at(rules, slot))
 
 
-def rule_at(rules: Classifiers, slot: int, comments: Mapping[int, str]) -> Rule:
+def figures_at(rules: Classifiers, slot: int) -> dict[str, Figure]:
     figures: dict[str, Figure] = {
         "strength": float(rules.strength[slot]),
         "uses": int(rules.uses[slot]),
         "age": int(rules.clock - rules.born[slot]),
         "origin": ORIGINS[rules.origin[slot]],
     }
-    if rules.protected[slot]:
-        figures["protected"] = "yes"
-    number = int(rules.id[slot])
-    return Rule(text_of(rules, slot), figures, comments.get(number, ""), number)
-
-
-def as_file(rules: Classifiers, comments: Mapping[int, str], support: str) -> RuleFile:
-    """The rules in order of birth, with their comments by id."""
-    slots = [slot for slot in np.argsort(rules.id).tolist() if rules.id[slot] != VACANT]
-    options = {"memory": "yes"} if rules.memory else {}
-    options |= {} if support == "sum" else {"support": support}
-    options |= {} if rules.settings.pooled else {"economy": "textbook"}
-    listed = tuple(rule_at(rules, slot, comments) for slot in slots)
-    return RuleFile(KIND, listed, rules.tags.layout, options=options)
+    return figures | {"protected": "yes"} if rules.protected[slot] else figures

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animat.cfs.bits.strings import pack, unpack
-from animat.cfs.controller import Controller
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bidding import Pools
 from animat.cfs.holland.bitmaps import slots_in
@@ -22,31 +21,32 @@ from animat.cfs.holland.notation import MAX_CONDITIONS
 from animat.cfs.holland.observer import Observer
 from animat.cfs.holland.records.journal import Journal
 from animat.cfs.holland.records.record import HollandRecord
-from animat.cfs.holland.settings import FIXED, USUAL_PLACES, HollandSettings
+from animat.cfs.holland.settings import FIXED, TEXTBOOK, USUAL_PLACES, HollandSettings
 from animat.cfs.holland.storage import (
     KIND,
     Entry,
-    as_file,
+    figures_at,
     fill,
     options_of,
     put,
     read_entries,
     read_one,
-    rule_at,
+    text_of,
     write,
 )
 from animat.cfs.holland.tags import Tags
-from animat.cfs.holland.unpooled import SUPPORTS, Unpooled
 from animat.cfs.message_list import NO_RULE, MessageList
-from animat.cfs.rulefile import MAX_RULES, Rule, RuleFile
+from animat.cfs.rule_learner import RuleLearner
+from animat.cfs.rulefile import MAX_RULES, Figure, Rule, RuleFile
 from animat.files.errors import InputError
 from animat.jit.random import Stream
 from animat.jit.state import exclusive, virtual
 
 
-class System(Controller):
+class System(RuleLearner):
+    kind, fixed = KIND, FIXED
     # The last part is the first to be restored.
-    saved = ("stream", "unpooled", "exploration", "brigade", "population", "covered")
+    saved = ("stream", "exploration", "brigade", "population", "covered")
 
     stream: Stream
     population: Classifiers
@@ -56,7 +56,6 @@ class System(Controller):
     discovery: Discovery
     journal: Observer
     exploration: Exploration
-    unpooled: Unpooled
     covered: bool  # the default rules have been made
     awaiting_effectors: bool  # messages have been posted, and it is not yet known which were obeyed
 
@@ -69,12 +68,12 @@ class System(Controller):
         spare: int = 0,
     ) -> None:
         """A program with no world brings its own `tags`, and needs `spare` places for outside messages."""
-        super().__init__(bus)
+        super().__init__(settings, bus)
         if tags is None and not bus.command_counts.any():
             raise InputError("Holland's rules choose among commands, and no effector of this robot has any")
         self.settings, self.tags, self.stream = settings, tags or Tags(bus.layout), stream
         self.output.conflict.stream = stream
-        self.comments: dict[int, str] = {}  # by id
+        self.layout = self.tags.layout
         self.places = settings.places or max(USUAL_PLACES, self.tags.commands + bus.detectors + 1)
         bus.resize(self.places + self.tags.internal + spare, self.tags.length)
         memory = bool(settings.memory)
@@ -83,20 +82,25 @@ class System(Controller):
             BlindGenetics(self.turnover).add_random_rules(round(settings.initial_rules * settings.max_rules))
             self.size = self.population.count
 
-    def _assemble(self, capacity: int, conditions: int, memory: bool) -> None:
-        """Make the parts, all empty."""
-        settings = self.settings
+    def _assemble(self, capacity: int, conditions: int, memory: bool, textbook: bool = False) -> None:
+        """Make the parts, all empty. With `textbook` they follow its economy, whatever the settings say."""
+        self.textbook = textbook
+        self.settings = settings = self._in_force(self.given)
         self.population = Classifiers(settings, self.tags, capacity, conditions, memory)
         self.exploration = Exploration(self.population, self.output.conflict)
         self.pools = Pools(self.population, self.bus)
-        self.unpooled = Unpooled(self.pools, self.stream)
-        self.auction = Auction(self.pools, self.output, self.places, self.stream)
+        self.auction = Auction(
+            self.pools, self.output, min(self.places, settings.places or self.places), self.stream
+        )
         self.journal = self._journal = Journal(self.auction)
         self.brigade = (PooledBrigade if settings.pooled else TextbookBrigade)(self.auction, self.journal)
         self._journal.follow(self.brigade)
         self.turnover = Turnover(self.brigade, self.stream)
         self.discovery = (NicheGenetics if settings.parents == "matched" else BlindGenetics)(self.turnover)
         self.covered, self.awaiting_effectors = not settings.pooled, False
+
+    def _in_force(self, given: HollandSettings) -> HollandSettings:
+        return given.model_copy(update=TEXTBOOK) if self.textbook else given
 
     @virtual
     def cover(self) -> None:
@@ -110,20 +114,26 @@ class System(Controller):
     def record(self) -> HollandRecord | None:
         return self._journal.record()
 
-    def rules(self) -> RuleFile:
-        return as_file(self.population, self.comments, SUPPORTS[self.unpooled.support])
+    def slots(self) -> list[int]:
+        ids = self.population.id
+        return [slot for slot in np.argsort(ids).tolist() if ids[slot] != VACANT]
 
-    def load(self, rules: RuleFile) -> None:
-        """Replace the rules. Learning goes on from the age of the oldest."""
-        rules = rules.for_robot(KIND, self.tags.layout)
-        entries = read_entries(rules, self.tags.length)
+    def written(self, slot: int) -> tuple[str, dict[str, Figure]]:
+        return text_of(self.population, slot), figures_at(self.population, slot)
+
+    def options(self) -> dict[str, str]:
+        memory = {"memory": "yes"} if self.population.memory else {}
+        return memory if self.settings.pooled else memory | {"economy": "textbook"}
+
+    def replace_all(self, file: RuleFile) -> range:
+        """Learning goes on from the age of the oldest. Frozen rules keep the economy of their file."""
+        entries, options, given = read_entries(file, self.tags.length), options_of(file), self.given
         conditions = len(entries[0].classifier.conditions) if entries else self.population.conditions
-        options = options_of(rules)
-        memory = options.get("memory") == "yes" if self.settings.memory is None else self.settings.memory
-        self._assemble(max(self.settings.max_rules, len(entries)), conditions, memory)
+        memory = options.get("memory") == "yes" if given.memory is None else given.memory
+        textbook = self.frozen and given.pooled and options.get("economy") == "textbook"
+        self._assemble(max(given.max_rules, len(entries)), conditions, memory, textbook)
         self.fill(entries)
-        self.unpooled.support = SUPPORTS.index(options.get("support", "sum"))
-        self.comments = {number: rule.comment for number, rule in enumerate(rules.rules, 1) if rule.comment}
+        return range(1, len(entries) + 1)
 
     def fill(self, entries: Sequence[Entry]) -> None:
         """Replace the rules with checked ones, which fit the rule list as it is."""
@@ -136,10 +146,8 @@ class System(Controller):
         self.size = len(entries)
 
     def configure(self, settings: HollandSettings) -> None:
-        for name in FIXED:
-            if getattr(settings, name) != getattr(self.settings, name):
-                raise InputError(f"holland.{name} is fixed at the start of a run")
-        self.settings = self.population.settings = settings
+        super().configure(settings)
+        self.settings = self.population.settings = self._in_force(settings)
         self.population.reindex()  # bids follow from the settings
 
     def figures(self) -> dict[str, NDArray[Any]]:
@@ -156,14 +164,8 @@ class System(Controller):
             "origin": np.array(ORIGINS)[rules.origin],
         }
 
-    def rule_at(self, slot: int) -> Rule:
-        return rule_at(self.population, slot, self.comments)
-
-    @exclusive
-    def put_rule(self, rule: Rule, replacing: int | None = None) -> int:
-        """Add a rule, or put it in the place of the one with an id. Gives its id."""
+    def insert(self, rule: Rule, replacing: int | None) -> int:
         rules = self.population
-        (rule,) = RuleFile(KIND, (rule,)).for_robot(KIND, self.tags.layout).rules
         entry = read_one(rule, rules)
         if replacing is not None:
             self.remove_rule(replacing)
@@ -176,22 +178,16 @@ class System(Controller):
         put(rules, slot, entry, number)
         rules.last_id = max(rules.last_id, number)
         rules.reindex()
-        self.comments |= {number: rule.comment} if rule.comment else {}
         self.size = rules.count
         return number
 
-    @exclusive
-    def remove_rule(self, number: int) -> None:
-        """Remove the rule with an id. A default rule is made again if learning goes on."""
+    def delete(self, slot: int) -> None:
+        """A default rule is made again if learning goes on."""
         rules = self.population
-        if number == VACANT or number not in rules.id:
-            raise InputError(f"there is no rule {number}")
-        slot = int(np.argmax(rules.id == number))
         self.brigade.release(slot)
         self.covered &= not rules.default[slot]
         rules.id[slot] = VACANT
         rules.reindex()
-        self.comments.pop(number, None)
         self.size = rules.count
 
     def situation(self) -> tuple[list[str], list[float]]:
@@ -227,18 +223,19 @@ class System(Controller):
         )
         return b"".join(array.tobytes() for array in arrays)
 
-    def remember(self) -> Any:
+    def remember(self) -> dict[str, Any]:
         rules = self.population
         shape = {"capacity": rules.capacity, "conditions": rules.conditions, "memory": rules.memory}
-        return shape | {"comments": [*self.comments.items()]}
+        return super().remember() | shape | {"textbook": self.textbook}
 
-    def recall(self, memo: Any) -> None:
-        rules, shape = self.population, (int(memo["capacity"]), int(memo["conditions"]), bool(memo["memory"]))
+    def recall(self, memo: dict[str, Any]) -> None:
+        rules, textbook = self.population, bool(memo.get("textbook"))
+        shape = int(memo["capacity"]), int(memo["conditions"]), bool(memo["memory"]), textbook
         if not (1 <= shape[0] <= MAX_RULES and 1 <= shape[1] <= max(MAX_CONDITIONS, self.bus.detectors + 1)):
             raise ValueError("the rule list has an impossible shape")
-        if shape != (rules.capacity, rules.conditions, rules.memory):
+        if shape != (rules.capacity, rules.conditions, rules.memory, self.textbook):
             self._assemble(*shape)
-        self.comments = {int(number): str(comment) for number, comment in memo["comments"]}
+        super().recall(memo)
         self._journal.forget()
 
     def restored(self) -> None:

@@ -11,6 +11,7 @@ from animat.cfs.layout import Clause, Layout
 
 BUILT_IN = ("holland", "xcs")
 NEEDS_A_ROBOT = "a sentence gets its bits from a robot, and this file has no header to say which"
+TOO_DEEP = "too many later rules could match with this one for it to outrank them all; shorten the list"
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Notation:
     def expand(self, rules: Sequence[Rule], layout: Layout | None) -> list[Rule]:
         """The rules in full patterns, as the learner itself would write them."""
         return list(rules)
+
+    def in_order(self, rules: Sequence[Rule], layout: Layout) -> tuple[list[Rule], dict[str, str]]:
+        """Expanded rules with the figures under which the first match decides, and the options they need."""
+        return list(rules), {}
 
     def flaw(self, rule: Rule, layout: Layout) -> str | None:
         """Why an expanded rule can never act on this robot, if it cannot."""

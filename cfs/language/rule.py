@@ -11,7 +11,7 @@ Figure = float | int | str
 
 _KEY = re.compile(r"(?<!\S)([A-Za-z][A-Za-z_]*)\s*=(?!>)\s*")
 _PREDICTION = re.compile(r"(?:=>|⇒|\bpredicts\b)\s*(\S*?)\.?$", re.IGNORECASE)
-_SENTENCE = re.compile(r"(\d+\s+)?(if|always)\b", re.IGNORECASE)  # `animat rules` numbers its sentences
+_SENTENCE = re.compile(r"(?:([0-9]{1,9})[.)]?\s+)?(?=(?:if|always)\b)", re.IGNORECASE)  # it may have a number
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,12 @@ class Rule:
     def in_words(self) -> bool:
         """Whether it is written as a sentence, and not as patterns."""
         return bool(_SENTENCE.match(self.text))
+
+    @property
+    def position(self) -> int | None:
+        """The number that a sentence begins with, if it has one."""
+        found = _SENTENCE.match(self.text)
+        return int(found[1]) if found and found[1] else None
 
     def refuse(self, cause: str, offset: int = 0) -> InputError:
         """An error at a position in `text`."""

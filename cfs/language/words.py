@@ -36,7 +36,8 @@ class Words:
         self.rule, self.position = rule, 0
         self.words = tuple(word[0].lower().replace("\u2019", "'") for word in found)
         self.offsets = [*(word.start() for word in found), len(rule.text)]
-        self.position = int(self.next.isdigit())  # the number that `animat rules` prints
+        if rule.position is not None:
+            self.position = 2 if self.words[1] == ")" else 1
 
     @property
     def next(self) -> str:

@@ -3,14 +3,13 @@
 import dataclasses
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from animat.cfs.bits.strings import pack, unpack
-from animat.cfs.message_list import MessageList
-from animat.cfs.rulefile import Rule, RuleFile
+from animat.cfs.rulefile import Figure, Rule, RuleFile
 from animat.cfs.xcs.cycle import Cycle
 from animat.cfs.xcs.discovery.deletion import delete_down_to, revote
 from animat.cfs.xcs.performance.action_set import ActionSet
@@ -20,47 +19,66 @@ from animat.cfs.xcs.population.figures import NAMES, ORIGINS, Figures
 from animat.cfs.xcs.population.journal import DELETED
 from animat.cfs.xcs.records.genealogy import births_and_deaths
 from animat.cfs.xcs.records.record import XcsRecord
-from animat.cfs.xcs.records.storage import KIND, add_rules, as_file, fill_from_file, rule_in
-from animat.cfs.xcs.settings import FIXED_AT_THE_START, XcsSettings
+from animat.cfs.xcs.settings import FIXED_AT_THE_START
+from animat.cfs.xcs.text.notation import parse, parts_in
 from animat.files.errors import InputError
-from animat.jit.random import Stream
 from animat.jit.snapshot import array_bytes
-from animat.jit.state import exclusive
 
 
 class Xcs(Cycle):
+    kind, fixed = "xcs", FIXED_AT_THE_START
     origins: ClassVar[tuple[str, ...]] = ORIGINS
 
-    def __init__(self, settings: XcsSettings, bus: MessageList, stream: Stream) -> None:
-        super().__init__(settings, bus, stream)
-        self.comments: dict[int, str] = {}  # of loaded rules, by id
-
-    def configure(self, settings: XcsSettings) -> None:
-        for name in FIXED_AT_THE_START:
-            if getattr(settings, name) != getattr(self.settings, name):
-                raise InputError(f"XCS's {name} is fixed at the start of a run")
-        self.settings = settings
-
-    def remember(self) -> list[tuple[int, str]]:
-        return list(self.comments.items())
-
-    def recall(self, memo: list[tuple[int, str]]) -> None:
-        self.comments = {int(rule): str(comment) for rule, comment in memo}
+    def share_rules(self, first: Self) -> None:
+        """From now on, act on another robot's population and learn in it. Only that robot saves it."""
+        self.use(first.population)
+        self.comments, self.time, self.size = first.comments, first.time, first.size
+        self.number = first.population.sharers = first.population.sharers + 1
+        vars(self)["_saved"] = {name: field for name, field in self._saved.items() if name != "population"}
 
     def fingerprint(self) -> bytes:
         rules = self.population
         figures = b"".join(getattr(rules, name).tobytes() for name in ("id", "command", *NAMES))
         return array_bytes(rules.conditions) + array_bytes(rules.intervals) + figures
 
-    def rules(self) -> RuleFile:
-        return as_file(self.population, self.comments, self.settings.probes)
+    def slots(self) -> list[int]:
+        return self.population.slots()
 
-    def load(self, rules: RuleFile) -> None:
-        fill_from_file(self.population, rules.for_robot(KIND, self.bus.layout), self.settings)
-        self.time = int(self.population.time_stamp[self.population.slots()].max(initial=0))
-        self.acting.count, self.last_guess, self.size = 0, 0, self.population.size
-        first = self.population.last_id - self.size + 1
-        self.comments = {n: rule.comment for n, rule in enumerate(rules.rules, first) if rule.comment}
+    def written(self, slot: int) -> tuple[str, dict[str, Figure]]:
+        figures = Figures(*(getattr(self.population, name)[slot].item() for name in NAMES))
+        return str(parts_in(self.population, slot, self.actions)), figures.written()
+
+    def options(self) -> dict[str, str]:
+        return {"probes": str(self.settings.probes)} if self.actions.amounts else {}
+
+    def replace_all(self, file: RuleFile) -> list[int]:
+        file.check_options({"probes": ()})
+        rules, figures, room = self.population, [*map(Figures.read, file.rules)], self.settings.population
+        if (copies := sum(each.numerosity for each in figures)) > room:
+            cause = f"holds {copies:,} rules, counting copies, but XCS's population is {room:,}"
+            raise InputError(f"{cause}; raise controller.xcs.population", file.source)
+        rules.clear()
+        slots = self._add(file.rules, figures)
+        self.time = int(rules.time_stamp[slots].max(initial=0))
+        self.acting.count = self.last_guess = 0
+        return list(rules.id[slots].tolist())
+
+    def _add(self, added: Sequence[Rule], figures: Sequence[Figures]) -> list[int]:
+        """There must be room for them. Gives their slots."""
+        rules, slots = self.population, []
+        commands = {self.actions.bits(command): command for command in range(self.actions.commands)}
+        for parts, own in zip(map(parse, added), figures):
+            rules.conditions.write(rules.draft, parts.condition)
+            bounds = np.reshape(parts.intervals + parts.amounts, (-1, 2))
+            rules.intervals.low[:, rules.draft], rules.intervals.high[:, rules.draft] = bounds.T
+            rules.command[rules.draft] = commands[parts.action]
+            for name in NAMES:
+                getattr(rules, name)[rules.draft] = getattr(own, name)
+            slots.append(rules.add(rules.draft))
+        for slot in slots:
+            revote(rules, slot, self.settings)
+        self.size = rules.size
+        return slots
 
     def figures(self) -> dict[str, NDArray[Any]]:
         """Copies by slot. `decided` is a rule's uses, frozen ones too, weighted by its fitness."""
@@ -74,15 +92,8 @@ class Xcs(Cycle):
             "fired": fired,
         } | {name: getattr(rules, name)[slots].copy() for name in shown}
 
-    def rule_at(self, slot: int) -> Rule:
-        return rule_in(self.population, slot, self.comments.get(int(self.population.id[slot]), ""))
-
-    @exclusive
-    def put_rule(self, rule: Rule, replacing: int | None = None) -> int:
-        """Add a rule, or put it in another's place with the same id. Deletion makes room. Gives its id."""
-        rules, room = self.population, self.settings.population
-        (rule,) = RuleFile(KIND, (rule,)).for_robot(KIND, self.bus.layout).rules
-        figures = Figures.read(rule)
+    def insert(self, rule: Rule, replacing: int | None) -> int:
+        rules, room, figures = self.population, self.settings.population, Figures.read(rule)
         others = (rules.id != VACANT) & (rules.id != replacing)
         if figures.numerosity + rules.protected[others].sum() > room:
             raise rule.refuse(f"there is no room for it in a population of {room:,}")
@@ -90,23 +101,14 @@ class Xcs(Cycle):
             self.remove_rule(replacing)
         delete_down_to(rules, room - figures.numerosity, self.settings, self.stream)
         self.acting.prune()
-        (slot,) = add_rules(rules, [rule], [figures])
-        revote(rules, slot, self.settings)
+        (slot,) = self._add([rule], [figures])
         rules.id[slot] = number = rules.last_id if replacing is None else replacing
-        self.size = rules.size
-        if rule.comment:
-            self.comments[number] = rule.comment
         return number
 
-    @exclusive
-    def remove_rule(self, rule: int) -> None:
+    def delete(self, slot: int) -> None:
         rules = self.population
-        if rule == VACANT or not len(slots := np.flatnonzero(rules.id == rule)):
-            raise InputError(f"there is no rule {rule}")
-        slot = int(slots[0])
         rules.remove_copies(slot, int(rules.numerosity[slot]), DELETED)
         rules.votes.weigh(slot, 0)
-        self.comments.pop(rule, None)
         self.size = rules.size
 
     def situation(self) -> tuple[list[str], list[float]]:
@@ -134,7 +136,7 @@ class Xcs(Cycle):
 
     def record(self) -> XcsRecord | None:
         journal = self.population.journal
-        if not journal.open:
+        if not journal.open or journal.keeper != self.number:
             return None
         born, died = births_and_deaths(journal, self.actions)
         return dataclasses.replace(

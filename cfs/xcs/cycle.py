@@ -1,7 +1,7 @@
 """Wilson's XCS: the cycle of matching, predicting, acting and learning."""
 
-from animat.cfs.controller import Controller
 from animat.cfs.message_list import MessageList
+from animat.cfs.rule_learner import RuleLearner
 from animat.cfs.xcs.discovery.covering import cover, cover_at_random
 from animat.cfs.xcs.discovery.genetics import breed, is_due
 from animat.cfs.xcs.discovery.subsumption import subsume_action_set
@@ -16,28 +16,17 @@ from animat.cfs.xcs.replay import ReplayBuffer
 from animat.cfs.xcs.settings import XcsSettings
 from animat.files.errors import InputError
 from animat.jit.random import Stream
-from animat.jit.state import kernel, virtual
+from animat.jit.state import bounded, kernel, virtual
 
 MAX_REWARD = 1e100
 
 
-class Cycle(Controller):
+class Cycle(RuleLearner):
     """The compiled part of `Xcs`."""
 
     saved = (
-        "stream",
-        "population",
-        "exploration",
-        "acting",
-        "replay as mistakes",
-        "last_guess",
-        "action",
-        "time",
-        "expected",
-        "reward",
-        "waiting",
-        "least_reward",
-        "most_reward",
+        *("stream", "population", "exploration", "acting", "mistakes", "last_guess", "action", "time"),
+        *("expected", "reward", "waiting", "least_reward", "most_reward"),
     )
 
     settings: XcsSettings
@@ -47,39 +36,35 @@ class Cycle(Controller):
     matched: MatchSet
     lookahead: MatchSet  # for situations in which it does not act
     acting: ActionSet
-    replay: ReplayBuffer
+    mistakes: ReplayBuffer
     rehearsed: ActionSet
-    action: int
-    last_guess: int
-    time: int  # learning steps so far
-    expected: float  # the prediction for the action taken
-    reward: float  # what that action earned
+    action: int = bounded(0, lambda self: self.actions.count - 1)
+    last_guess: int = bounded(0, 2**31 - 1)
+    time: int = bounded(0, 2 * MAX_COUNT)  # learning steps so far
+    expected: float = bounded(-2 * MAX_PAYOFF, 2 * MAX_PAYOFF)  # the prediction for the action taken
+    reward: float = bounded(-MAX_REWARD, MAX_REWARD)  # what that action earned
     waiting: bool  # the action set still needs the next step's best prediction
-    least_reward: float
-    most_reward: float
+    least_reward: float = bounded(-MAX_REWARD, 0)
+    most_reward: float = bounded(0, MAX_REWARD)
+    number: int  # among the controllers that share its population
 
     def __init__(self, settings: XcsSettings, bus: MessageList, stream: Stream) -> None:
-        super().__init__(bus)
+        super().__init__(settings, bus)
         self.settings, self.stream, self.actions = settings, stream, Actions(bus.layout, settings.probes)
         if settings.population < self.actions.commands:
             raise InputError(f"XCS's population must hold a rule for each of {self.actions.commands} actions")
         self.exploration = Exploration()
-        self.population = rules = Population(settings.population, bus.layout, self.actions)
-        self.matched, self.lookahead, self.acting = MatchSet(rules), MatchSet(rules), ActionSet(rules)
-        self.replay = ReplayBuffer(settings.mistakes, self.matched.situation, self.actions.count)
-        self.rehearsed = ActionSet(rules)
+        self.use(Population(settings.population, bus.layout, self.actions))
+        self.mistakes = ReplayBuffer(settings.mistakes, self.matched.situation, self.actions.count)
         if settings.start == "random":
             self.fill_at_random()
-        self.size = rules.size
+        self.size = self.population.size
+
+    def use(self, rules: Population) -> None:
+        self.population, self.matched, self.lookahead = rules, MatchSet(rules), MatchSet(rules)
+        self.acting, self.rehearsed = ActionSet(rules), ActionSet(rules)
 
     def restored(self) -> None:
-        self.check("action", 0, self.actions.count - 1)
-        self.check("time", 0, 2 * MAX_COUNT)
-        self.check("last_guess", 0, 2**31 - 1)
-        self.check("expected", -2 * MAX_PAYOFF, 2 * MAX_PAYOFF)
-        self.check("reward", -MAX_REWARD, MAX_REWARD)
-        self.check("least_reward", -MAX_REWARD, 0)
-        self.check("most_reward", 0, MAX_REWARD)
         self.size, self.population.journal.open = self.population.size, False
 
     @kernel
@@ -90,7 +75,7 @@ class Cycle(Controller):
     @kernel
     def decide(self) -> None:
         matched, settings, stream = self.matched, self.settings, self.stream
-        self.population.journal.begin(self.recording)
+        self.population.journal.begin(self.recording, self.number)
         matched.situation.read(self.bus)
         matched.form()
         explore = False
@@ -162,7 +147,7 @@ class Cycle(Controller):
     @kernel
     def reinforce(self, payoff: float) -> None:
         """Settle the last action."""
-        settings, replay = self.settings, self.replay
+        settings, replay = self.settings, self.mistakes
         self.error, self.waiting = abs(payoff - self.expected), False
         learning = self.exploring or settings.by_step
         if self.frozen or not (learning or settings.update_on_exploit):
@@ -176,7 +161,7 @@ class Cycle(Controller):
                 self.rehearse()
 
     def rehearse(self) -> None:
-        lookahead, replay = self.lookahead, self.replay
+        lookahead, replay = self.lookahead, self.mistakes
         mistake = replay.draw(lookahead.situation, self.stream)
         lookahead.form()
         command, probe = divmod(replay.actions[mistake], self.population.actions.probes)

@@ -7,7 +7,7 @@ from animat.cfs.xcs.population.figures import MAX_PAYOFF
 from animat.cfs.xcs.population.situation import Situation
 from animat.jit.arrays import Floats, Floats2D, Ints, Ints2D, floats, ints
 from animat.jit.random import Stream
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 
 class ReplayBuffer(State):
@@ -17,21 +17,15 @@ class ReplayBuffer(State):
 
     bits: Ints2D
     reals: Floats2D
-    actions: Ints
-    payoffs: Floats
-    count: int
-    next: int
+    actions: Ints = bounded(0, lambda self: self.action_count - 1)
+    payoffs: Floats = bounded(-MAX_PAYOFF, MAX_PAYOFF)
+    count: int = bounded(0, lambda self: len(self.actions))
+    next: int = bounded(0, lambda self: max(len(self.actions) - 1, 0))
 
     def __init__(self, room: int, like: Situation, action_count: int) -> None:
         self.action_count = action_count
         self.bits, self.reals = ints(room, like.bits.shape[1]), floats(room, len(like.reals))
         self.actions, self.payoffs = ints(room), floats(room)
-
-    def restored(self) -> None:
-        self.check("count", 0, len(self.actions))
-        self.check("next", 0, max(len(self.actions) - 1, 0))
-        self.check("actions", 0, self.action_count - 1)
-        self.check("payoffs", -MAX_PAYOFF, MAX_PAYOFF)
 
     def note(self, situation: Situation, action: int, payoff: float, punished: bool) -> None:
         """Keep a punishment. A known mistake takes its latest payoff, punished or not."""

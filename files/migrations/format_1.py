@@ -1,5 +1,7 @@
 """From format 1, of release 0.1, to format 2."""
 
+import dataclasses
+import re
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ RETIRED = {
 }
 SECTORS = 7  # a ring had so many unless it said otherwise, even if it went all round
 
+_POOLED_ALREADY = "problem"  # the detector of the multiplexer, the one world where all bids were added up
 _HOLLAND_KEYS = ("preset", "memory", "conditions", "bid_ratio")  # the others have changed their meaning
 _COUNTERS = """reward episodes learning_problems trials trial_steps trial_reward successes scored_steps
     summed_error trial_score rules"""
@@ -75,12 +78,23 @@ def state(run: SavedRun, simulation: Any) -> None:
         textbook = run.header["members"][robot]["controller"]["holland"]["preset"] == "textbook"
         if values[f"{own}population.uses"].any() and not (memory or textbook):
             detector = simulation.agents[robot].bus.layout.inputs[0].name
-            values[f"{own}unpooled.support"] = ("sum", "best", "drawn").index(support(detector))
+            values[f"{own}unpooled.support"] = detector != _POOLED_ALREADY
 
 
-def support(first_detector: str) -> str:
-    """How a command got its bid from its rules. The maze and the multiplexer had defaults of their own."""
-    return {"neighbours": "best", "problem": "sum"}.get(first_detector, "drawn")
+def rule_file(file: Any) -> Any:
+    """Format 1 had no options. They follow from the rules, and from the defaults that their world had."""
+    layout, origins = file.layout, [rule.figures.get("origin") for rule in file.rules]
+    learned = [rule for rule, origin in zip(file.rules, origins) if origin in ("covering", "breeding")]
+    options = {}
+    if file.kind == "holland" and layout and layout.inputs and learned and "random" not in origins:
+        actions = (re.sub(r"[\s_]", "", rule.text.partition("/")[2]) for rule in learned)
+        if any(action.startswith(layout.tag(len(layout.inputs))) for action in actions):
+            options = {"memory": "yes"}
+        elif layout.inputs[0].name != _POOLED_ALREADY and any(rule.number("uses", 0) for rule in learned):
+            options = {"support": "drawn"}
+    # Rules that evolution had bred were saved as if a person had written them, and some can never act.
+    strict = file.strict and "file" not in origins
+    return dataclasses.replace(file, options=options | dict(file.options), strict=strict)
 
 
 def with_earlier_sectors(detectors: tuple[Any, ...], layout: Any) -> tuple[Any, ...]:

@@ -6,6 +6,8 @@ from typing import Any
 
 from animat.cfs.kinds import LEARNERS
 from animat.files.documents import Document
+from animat.files.errors import notice
+from animat.files.reading import is_file
 from animat.files.settings import Settings
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import WorldSettings
@@ -38,6 +40,23 @@ def without_defaults(typed: Typed) -> Typed:
     shared = typed.only(*SHARED)
     members = {name: overlay(shared, own) for name, own in _entries(typed).items()}
     return _with_members(typed, typed.at("robots"), members)
+
+
+def with_own_rule_files(resolved: Typed) -> Typed:
+    """Several robots save `a.rules` as `a.NAME.rules`, so each looks there if there is no `a.rules`."""
+    shared, robots = resolved.at("controller", "rules"), resolved.at("robots").mapping
+    if not isinstance(shared.value, str) or not (path := Path(shared.value)).name:
+        return resolved
+    users = [name for name, own in robots.items() if own.at("controller").get("rules") == shared.value]
+    files = {name: path.parent / f"{path.stem}.{name}{path.suffix}" for name in users}
+    if not any(map(is_file, files.values())):
+        return resolved
+    if is_file(path):
+        notice(f"every robot starts from this file, and not from its own {path.stem}.NAME{path.suffix}", path)
+        return resolved
+    own = {name: {"controller": {"rules": file}} for name, file in files.items()}
+    keys = Document({"controller": {"rules": None}, "robots": own}, {(): shared.place})
+    return overlay(resolved, Typed.of(keys, Path()))
 
 
 def _entries(typed: Typed) -> dict[str, Typed]:

@@ -14,10 +14,12 @@ from animat.interfaces.plugins.registry import load_installed, metrics_of_kinds
 from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec import sources
 from animat.scenarios.spec.courses import with_courses_read
-from animat.scenarios.spec.defaults import SHARED, with_defaults, without_defaults
+from animat.scenarios.spec.defaults import SHARED, with_defaults, with_own_rule_files, without_defaults
+from animat.scenarios.spec.events import MAX_STEPS
 from animat.scenarios.spec.names import Names, added_metrics
 from animat.scenarios.spec.nulls import refuse_stray_nulls
 from animat.scenarios.spec.overlay import Typed, assign, overlay
+from animat.scenarios.spec.paths import names_a_file
 from animat.scenarios.spec.retired import drop_retired, refuse_retired
 from animat.scenarios.spec.schema import SOLE_ROBOT, Scenario
 
@@ -87,12 +89,14 @@ def parse_assignments(assignments: Iterable[str], option: str = "--set") -> dict
 
 def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: sources.Reading) -> Scenario:
     refuse_retired(overrides)
+    if "steps" in overrides:
+        typed = _planned(typed)
     for dotted in sorted(overrides, key=_precedence):
         typed = _override(typed, tuple(dotted.split(".")), overrides[dotted])
     load_installed(kinds := _kinds_in(typed.only("robot", "controller", "robots")))
     whole = with_courses_read(typed)
     world, sound = _world(whole)
-    resolved = with_defaults(whole, world)
+    resolved = with_own_rule_files(with_defaults(_planned(whole), world))
     document = resolved.document()
     document.violations = reading.violations
     overrides = {**earlier, **overrides}
@@ -116,6 +120,14 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: so
     return scenario
 
 
+def _planned(typed: Typed) -> Typed:
+    """A learner paces itself for the scenario's own length. An override only says where to stop."""
+    steps = typed.at("steps").value or Scenario.model_fields["steps"].default
+    if typed.get("planned_steps") is not None or type(steps) is not int or not 0 < steps <= MAX_STEPS:
+        return typed
+    return Typed(typed.mapping | {"planned_steps": Typed(steps, typed.at("steps").place)}, typed.place)
+
+
 def _precedence(dotted: str) -> tuple[int, bool]:
     """A key that drops its neighbours is set before them, so that it drops only inherited ones."""
     key = dotted.replace("world.map.file", "world.map").split(".")
@@ -136,7 +148,8 @@ def _override(typed: Typed, key: tuple[str, ...], value: Any) -> Typed:
         # An index into a list that the world supplies.
         robot = with_defaults(typed, _world(with_courses_read(typed))[0]).mapping["robot"].only(key[1])
         typed = overlay(typed, Typed({"robot": robot}, typed.place))
-    return assign(typed, key, Typed.given(value, "--set", key))
+    # A file may have come from an option of its own, such as --rules, and its path says enough.
+    return assign(typed, key, Typed.given(value, "" if names_a_file(key) else "--set", key))
 
 
 def _kinds_in(typed: Typed) -> set[str]:

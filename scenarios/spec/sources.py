@@ -48,10 +48,14 @@ def name_of(path: Path) -> str:
 
 
 def read(path: Path, reading: Reading) -> Typed:
+    if path.suffix.lower() == ".rules":
+        raise InputError(f"is a rule file, not a scenario; name a scenario, and add --rules {path}", path)
     document = read_yaml(path)
     reading.files.append(path)
     reading.violations += document.violations
-    document.data = {} if document.data is None else document.data
+    if document.data is None:
+        hint = "write at least 'extends: avoid'. If it holds rules, name a scenario and add --rules"
+        raise InputError(f"is empty, or all comments; {hint}", path)
     if not isinstance(document.data, dict):
         raise InputError("a scenario is a mapping of keys to values, such as 'steps: 1000'", Place(path, 1))
     return extended(Typed.of(document, path.parent), path.parent, reading)

@@ -19,7 +19,7 @@ from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.sources import LIBRARY
 
 # These keys may differ when a run is resumed.
-_FREE = {"name", "description", "steps", "planned_steps", "seeds", "expect", "slow"}
+_FREE = {"name", "description", "steps", "planned_steps", "seeds", "expect", "slow", "tour"}
 
 
 def given_keys(scenario: Scenario, library: bool) -> list[Key]:
@@ -50,7 +50,16 @@ def as_saved(scenario: Scenario, header: dict[str, Any], path: Path) -> Scenario
     if conflicts:
         raise InputError(f"was saved with other settings: {'; '.join(map(str, conflicts[:5]))}", path)
     keys = [change.key for change in changes if _has(saved, change.key) and _has(now, change.key)]
-    return _put_back(scenario, saved, keys) if keys else scenario
+    scenario = _accepting(_put_back(scenario, saved, keys) if keys else scenario)
+    return scenario.model_copy(
+        update={"robots": {name: _accepting(m) for name, m in scenario.robots.items()}}
+    )
+
+
+def _accepting(member: Any) -> Any:
+    """The rules that a run began with were accepted then, and the saved ones now replace them."""
+    lenient = member.controller.model_copy(update={"accept_differences": True})
+    return member.model_copy(update={"controller": lenient}) if lenient.rules else member
 
 
 class _Given:

@@ -7,6 +7,7 @@ from animat.cfs.holland.notation import Classifier, Condition, halves, parse, sp
 from animat.cfs.holland.storage import KIND, read_entries
 from animat.cfs.holland.words.condenser import HollandCondenser
 from animat.cfs.holland.words.flaws import flaw_in
+from animat.cfs.holland.words.ranking import ranked
 from animat.cfs.holland.words.sentences import read_sentence
 from animat.cfs.language.notation import NEEDS_A_ROBOT, Notation, Sentence
 from animat.cfs.language.rule import Rule
@@ -28,6 +29,10 @@ class HollandNotation(Notation):
         any_message = Condition("#" * layout.length)  # it always holds, so it can make up the number
         filled = (Classifier((*c.conditions, *[any_message] * count)[:count], c.action) for c in read)
         return [dataclasses.replace(rule, text=str(classifier)) for rule, classifier in zip(rules, filled)]
+
+    def in_order(self, rules: Sequence[Rule], layout: Layout) -> tuple[list[Rule], dict[str, str]]:
+        remembers = any(parse(rule).action.startswith(layout.tag(len(layout.inputs))) for rule in rules)
+        return ranked(rules, layout), {"memory": "yes"} if remembers else {}
 
     def flaw(self, rule: Rule, layout: Layout) -> str | None:
         return flaw_in(parse(rule), layout)

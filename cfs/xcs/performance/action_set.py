@@ -8,7 +8,7 @@ from animat.cfs.xcs.population.situation import Situation
 from animat.jit.arrays import Floats, Ints, floats, ints
 from animat.jit.bits import shift_right
 from animat.jit.random import Stream
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 
 class ActionSet(State):
@@ -17,8 +17,8 @@ class ActionSet(State):
     rules: Population
     situation: Situation
     members: Ints
-    count: int
-    last_id: int
+    count: int = bounded(0, lambda self: self.rules.draft)
+    last_id: int = bounded(0, MAX_COUNT)
     scratch: Floats  # one number for each member
 
     def __init__(self, rules: Population) -> None:
@@ -26,8 +26,6 @@ class ActionSet(State):
         self.members, self.scratch = ints(rules.draft + 1), floats(rules.draft)
 
     def restored(self) -> None:
-        self.check("count", 0, self.rules.draft)
-        self.check("last_id", 0, MAX_COUNT)
         members = self.members[: self.count].tolist()
         if len(set(members)) < len(members) or not all(0 <= rule < self.rules.draft for rule in members):
             raise ValueError("members should be different rules")

@@ -3,21 +3,17 @@
 from animat.cfs.xcs.population.figures import MAX_COUNT
 from animat.cfs.xcs.settings import XcsSettings
 from animat.jit.random import Stream
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 
 class Exploration(State):
     saved = ("steps", "wait", "under_way", "exploring", "imposed")
 
-    steps: int
-    wait: int  # steps since the last positive reward
+    steps: int = bounded(0, MAX_COUNT)
+    wait: int = bounded(0, MAX_COUNT)  # steps since the last positive reward
     under_way: bool  # an episode has begun, and its purpose is settled
     exploring: bool
     imposed: bool  # the caller has settled the coming step
-
-    def restored(self) -> None:
-        self.check("steps", 0, MAX_COUNT)
-        self.check("wait", 0, MAX_COUNT)
 
     def advance(self, settings: XcsSettings, stream: Stream) -> None:
         """Settle the purpose of the coming step."""

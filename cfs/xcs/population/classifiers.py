@@ -6,42 +6,33 @@ import numpy as np
 
 from animat.cfs.bits.matching import MatchIndex, bitmap_words
 from animat.cfs.bits.patterns import Patterns
-from animat.cfs.bits.strings import pack
 from animat.cfs.layout import Layout
 from animat.cfs.xcs.population.actions import Actions
-from animat.cfs.xcs.population.figures import MAX_COUNT, MAX_FITNESS, MAX_PAYOFF, ORIGINS
+from animat.cfs.xcs.population.figures import MAX_COUNT, MAX_FITNESS, MAX_PAYOFF, NAMES, ORIGINS
 from animat.cfs.xcs.population.intervals import Intervals
 from animat.cfs.xcs.population.journal import BORN, Journal
 from animat.cfs.xcs.population.wheel import Wheel
 from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
 from animat.jit.bits import WORD, bit, float_to_word, lowest_one, mix, wrapping_add
 from animat.jit.lanes import padded
-from animat.jit.state import State, kernel, virtual
+from animat.jit.state import State, bounded, kernel, virtual
 
 FILE, RANDOM, COVERING, GENETIC = range(len(ORIGINS))
 VACANT = 1 << 62  # the id of an empty slot
 NONE = -1
+_COUNT, _PAYOFF = bounded(0, 2 * MAX_COUNT), bounded(-2 * MAX_PAYOFF, 2 * MAX_PAYOFF)
 
 
 class Population(State):
     """New rules are drafted in the two rows from `draft`, which lie past the slots."""
 
     saved = (
+        *NAMES,
         "conditions",
         "intervals",
         "command",
-        "prediction",
-        "error",
-        "fitness",
-        "numerosity",
-        "action_set_size",
-        "experience",
-        "time_stamp",
-        "origin",
-        "protected",
         "id",
         "votes",
-        "uses",
         "frozen_uses",
         "total_fitness",
         "last_id",
@@ -51,25 +42,25 @@ class Population(State):
     draft: int
     conditions: Patterns
     intervals: Intervals
-    command: Ints
-    prediction: Floats
-    error: Floats
-    fitness: Floats
-    numerosity: Ints
+    command: Ints = bounded(0, lambda self: self.actions.commands - 1)
+    prediction: Floats = _PAYOFF
+    error: Floats = bounded(0, 4 * MAX_PAYOFF)
+    fitness: Floats = bounded(0, MAX_FITNESS)
+    numerosity: Ints = _COUNT
     action_set_size: Floats
-    experience: Ints
-    time_stamp: Ints
-    uses: Ints
-    frozen_uses: Ints  # counted apart, because freezing changes no figure of a rule
-    origin: Ints
+    experience: Ints = _COUNT
+    time_stamp: Ints = _COUNT
+    uses: Ints = _COUNT
+    frozen_uses: Ints = _COUNT  # counted apart, because freezing changes no figure of a rule
+    origin: Ints = bounded(0, len(ORIGINS) - 1)
     protected: Flags
     id: Ints
     votes: Wheel  # for deletion
 
     size: int  # macroclassifiers
     total_numerosity: int
-    total_fitness: float
-    last_id: int
+    total_fitness: float = _PAYOFF
+    last_id: int = _COUNT
 
     probes: Ints  # a bit for each probe that the rule advocates
     occupied: Ints  # a bitmap of the slots
@@ -81,6 +72,7 @@ class Population(State):
 
     def __init__(self, limit: int, layout: Layout, actions: Actions) -> None:
         self.limit, self.actions, self.draft = limit, actions, padded(limit + 2)
+        self.sharers = 0  # controllers that use it, beside the one that made it
         rows, length = self.draft + 2, sum(port.width for port in layout.inputs)
         readings = [real for port in layout.inputs for real in port.reals]
         self.conditions = Patterns(rows, length)
@@ -106,14 +98,6 @@ class Population(State):
         self.restored()
 
     def restored(self) -> None:
-        for name in ("numerosity", "experience", "time_stamp", "uses", "frozen_uses", "last_id"):
-            self.check(name, 0, 2 * MAX_COUNT)
-        for name in ("prediction", "total_fitness"):
-            self.check(name, -2 * MAX_PAYOFF, 2 * MAX_PAYOFF)
-        self.check("error", 0, 4 * MAX_PAYOFF)
-        self.check("fitness", 0, MAX_FITNESS)
-        self.check("command", 0, self.actions.commands - 1)
-        self.check("origin", 0, len(ORIGINS) - 1)
         held = np.flatnonzero(self.id != VACANT)
         self._check_rules(held)
         self.size, self.total_numerosity = len(held), int(self.numerosity[held].sum())
@@ -122,8 +106,6 @@ class Population(State):
 
     def _check_rules(self, held: Ints) -> None:
         ids, copies = self.id[held], self.numerosity[held]
-        care, value = self.conditions.care[held], self.conditions.value[held]
-        unused_bits = ~np.asarray(pack("1" * self.conditions.length, self.conditions.words))
         amounts = slice(self.intervals.readings, None)
         sound = {
             "id": np.all((held < self.draft) & (ids >= 1) & (ids <= self.last_id))
@@ -132,7 +114,6 @@ class Population(State):
             "action_set_size": np.all(
                 (self.action_set_size[held] >= 0.5) & (self.action_set_size[held] < 1e9)
             ),
-            "conditions": not (care & unused_bits | value & ~care).any(),
             "intervals": np.isfinite(self.intervals.low[amounts] - self.intervals.high[amounts]).all(),
             # Deletion must find a victim, and never an empty slot or a protected rule's last copy.
             "votes": np.array_equal(np.flatnonzero(self.votes.weights), held[copies > self.protected[held]]),

@@ -33,6 +33,7 @@ class Journal(State):
     """An entry holds a copy of its rule, because the rule's slot may be reused within the cycle."""
 
     open: bool
+    keeper: int
     matched: Ids
     acting: Ids
     births: Ids
@@ -50,8 +51,10 @@ class Journal(State):
         self.events, self.ids, self.command = (ints(ENTRIES) for _ in range(3))
         self.conditions, self.intervals = Patterns(ENTRIES, length), Intervals(ENTRIES, readings, amounts)
 
-    def begin(self, recording: bool) -> None:
-        self.open = recording
+    def begin(self, recording: bool, controller: int) -> None:
+        """Of the controllers that share a population, the latest one that records keeps the journal."""
+        if recording or controller == self.keeper:
+            self.open, self.keeper = recording, controller
         if recording:
             self.matched.count = self.acting.count = self.births.count = self.deaths.count = self.count = 0
 

@@ -2,7 +2,7 @@
 
 from animat.jit.arrays import Ints, ints
 from animat.jit.random import Stream
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 FAN = 16
 MAX_WEIGHT = 1e13  # so that the weights of a full population add up within a word
@@ -13,7 +13,7 @@ class Wheel(State):
 
     saved = ("weights",)
 
-    weights: Ints
+    weights: Ints = bounded(0, MAX_WEIGHT)
     groups: Ints  # of 16 weights
     blocks: Ints  # of 16 groups
     total: int
@@ -45,7 +45,6 @@ class Wheel(State):
         return place, rest
 
     def restored(self) -> None:
-        self.check("weights", 0, MAX_WEIGHT)
         self.groups[:] = self.weights.reshape(-1, FAN).sum(axis=1)
         self.blocks[:] = self.groups.reshape(-1, FAN).sum(axis=1)
         self.total = int(self.blocks.sum())

@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from animat.cfs.language.rule import Rule, read_pattern
 from animat.cfs.language.vocabulary import Interval
 from animat.cfs.layout import Layout, Port
-from animat.cfs.xcs.population.actions import amounts_of, commanded
+from animat.cfs.xcs.population.actions import Actions, amounts_of, commanded
+from animat.cfs.xcs.population.classifiers import Population
+from animat.cfs.xcs.population.journal import Journal
 
 _INTERVAL = re.compile(r"\[([^\[\]]*)\][\s,]*")
 
@@ -112,3 +114,10 @@ def _interval(rule: Rule, text: str, position: int) -> Interval:
 def _written(interval: Interval) -> str:
     low, high = ("#" if math.isinf(bound) else repr(bound).removesuffix(".0") for bound in interval)
     return f"[{low}]" if low == high else f"[{low}, {high}]"
+
+
+def parts_in(table: Population | Journal, row: int, actions: Actions) -> Parts:
+    bounds, readings = table.intervals.bounds(row), table.intervals.readings
+    return Parts(
+        table.conditions.text(row), bounds[:readings], actions.bits(table.command[row]), bounds[readings:]
+    )

@@ -9,7 +9,7 @@ from animat.cfs.language.vocabulary import overlap
 from animat.cfs.layout import Layout
 from animat.cfs.xcs.text.notation import Parts, parse
 
-MAX_DIGITS = 290  # between the highest fitness and the lowest
+MAX_DIGITS = 90  # between the highest fitness and the lowest, which must stay well above what stands for 0
 
 
 def ranked(rules: Sequence[Rule], layout: Layout) -> list[Rule]:

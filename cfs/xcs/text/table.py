@@ -12,6 +12,7 @@ from animat.cfs.layout import Layout
 from animat.cfs.xcs.population.figures import Figures
 from animat.cfs.xcs.text.condenser import XcsCondenser
 from animat.cfs.xcs.text.notation import Parts, check_fits, parse, payloads
+from animat.cfs.xcs.text.ranking import ranked
 from animat.cfs.xcs.text.sentences import halves, read_sentence
 
 
@@ -33,8 +34,17 @@ class XcsNotation(Notation):
                 raise rule.refuse(f"the rule is '{read[-1].shape()}', but the first is '{read[0].shape()}'")
         return [dataclasses.replace(rule, text=str(parts)) for rule, parts in zip(rules, read)]
 
+    def in_order(self, rules: Sequence[Rule], layout: Layout) -> tuple[list[Rule], dict[str, str]]:
+        return ranked(rules, layout), {}
+
     def flaw(self, rule: Rule, layout: Layout) -> str | None:
-        causes = (impossible_value(*asked) for asked in payloads(layout.inputs, parse(rule).condition))
+        parts, readings = parse(rule), (real for port in layout.inputs for real in port.reals)
+        causes = [impossible_value(*asked) for asked in payloads(layout.inputs, parts.condition)]
+        causes += [
+            f"{real.name} is always from {real.low:g} to {real.high:g} {real.unit}".rstrip()
+            for real, (low, high) in zip(readings, parts.intervals)
+            if low > real.high or high < real.low
+        ]
         return next((f"this rule can never match: {cause}" for cause in causes if cause), None)
 
     def sentence(self, rule: Rule, layout: Layout | None) -> Sentence:

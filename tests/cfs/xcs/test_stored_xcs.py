@@ -80,7 +80,7 @@ def test_saved_rules_take_the_frozen_originals_path_whatever_the_reward(tmp_path
 
 def test_rehearsals_leave_the_clock_alone():
     learner = trained(rehearsals=5)
-    assert learner.xcs.replay.count
+    assert learner.xcs.mistakes.count
     assert learner.xcs.time == 500
 
 
