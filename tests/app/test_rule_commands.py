@@ -104,7 +104,7 @@ def test_mistakes_are_named(saved, text, words, message):
 
 
 def test_rules_are_shown_as_typed(saved):
-    assert "THEN post 0##0   ; [red]not markup[/red] :smile:" in animat("rules", saved(LECTURE))
+    assert "THEN post 0##0   strength=10   ; [red]not markup[/red] :smile:" in animat("rules", saved(LECTURE))
     heading, leader = animat("rules", saved(WILSON), "--top", 1).splitlines()[:2]
     assert heading.split() == ["RULE", "PRED", "ERR", "FITN", "NUM", "GEN", "ASIZ", "EXPER", "TST", "USES"]
     assert leader.split()[:5] == ["6", "1#01", ":", "10", "24"]

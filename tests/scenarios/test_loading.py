@@ -25,8 +25,8 @@ def complaint(source, overrides=None):
     return str(caught.value)
 
 
-def test_an_empty_file_is_an_empty_room_with_the_reference_robot():
-    scenario = load(written(""))
+def test_a_file_with_no_keys_is_an_empty_room_with_the_reference_robot():
+    scenario = load(written("{}"))
     assert (scenario.name, scenario.world.kind, scenario.world.obstacles) == ("a", "arena", ())
     assert [detector.kind for detector in scenario.robot.detectors] == ["ring", "body"]
 

@@ -31,7 +31,7 @@ def test_rules_for_another_pace_are_refused_but_their_checkpoint_opens(key, valu
 
 @pytest.mark.parametrize("clause", ["at least 30", "at most -1", "20 to 30"])
 def test_a_reading_that_the_sensor_never_gives_is_refused(clause):
-    keys = {"controller.kind": "xcs", "robot.detectors": [{"kind": "ring", "range": 1, "real": True}]}
+    keys = {"controller.kind": "xcs", "robot.detectors": [{"kind": "ring", "range": 1, "raw": True}]}
     controller = Simulation(load("avoid", keys)).agents[0].controller
     controller.load(parse_rules("If front is at least 1, then forward"))
     with pytest.raises(InputError, match="can never match: front is always from 0 to 1 m"):
