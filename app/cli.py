@@ -23,6 +23,7 @@ from animat.app.commands import (
     step,
     sweep,
     test,
+    train,
     watch,
 )
 from animat.files.errors import InputError
@@ -53,6 +54,7 @@ app = typer.Typer(
 )
 app.command()(watch.watch)
 app.command()(run.run)
+app.command()(train.train)
 app.command()(test.test)
 app.command()(sweep.sweep)
 app.command()(evaluate.evaluate)

@@ -1,5 +1,6 @@
 """Progress bars, tables and figures for the terminal. Users' text is never read as markup."""
 
+import functools
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -38,10 +39,14 @@ def columns(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """Gives a function of (label, done, total). The bar is on standard error, and only in a terminal."""
+def progress_bar(lines: bool = False) -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function of (label, done, total). The bar is on standard error, and only in a terminal.
+
+    Elsewhere, with `lines`, each new label is a line.
+    """
     if not sys.stderr.isatty():
-        yield lambda *_: None
+        say = functools.lru_cache(1)(functools.partial(print, file=sys.stderr))
+        yield lambda label, *_: say(label) if lines else None
         return
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 

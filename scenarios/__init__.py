@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from animat.scenarios.spec.schema import Scenario as Scenario
     from animat.scenarios.sweeps.sweeping import sweep as sweep
     from animat.scenarios.testing.plugin_check import check_plugin as check_plugin
+    from animat.scenarios.training.trainer import train as train
 
 _HOMES = {
     "InputError": "animat.files.errors",
@@ -27,6 +28,7 @@ _HOMES = {
     "load": "animat.scenarios.spec.loading",
     "run": "animat.scenarios.headless",
     "sweep": "animat.scenarios.sweeps.sweeping",
+    "train": "animat.scenarios.training.trainer",
 }
 __all__ = list(_HOMES)
 

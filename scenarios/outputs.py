@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,14 +89,28 @@ def rule_files_for(scenario: Scenario, path: Path) -> dict[str, str]:
 
 
 def rule_paths(simulation: Simulation, path: Path) -> dict[int, Path]:
+    return rule_paths_of(simulation.scenario, path)
+
+
+def rule_paths_of(scenario: Scenario, path: Path) -> dict[int, Path]:
     """The same paths by the robot's number. Raises InputError if no robot has rules."""
     if not path.name:
         raise InputError("cannot be written: it is not an ordinary file", path)
-    named = _rule_paths(simulation.scenario, path)
-    paths = {robot: named[agent.name] for robot, agent in enumerate(simulation.agents) if agent.name in named}
+    named = _rule_paths(scenario, path)
+    paths = {robot: named[name] for robot, name in enumerate(scenario.members) if name in named}
     if not paths:
-        raise InputError(f"the {simulation.members[0].controller.kind} controller has no rules to save", path)
+        kind = next(iter(scenario.members.values())).controller.kind
+        raise InputError(f"the {kind} controller has no rules to save", path)
     return paths
+
+
+def check_rule_outputs(scenario: Scenario, paths: Mapping[int, Path]) -> None:
+    """A robot's rules may replace its own rule file, but no other input."""
+    check_outputs(paths.values(), *_setting_files(scenario))
+    starts = [member.controller.rules for member in scenario.members.values()]
+    for robot, path in paths.items():
+        if not ((own := starts[robot]) and identity(own) == identity(path)):
+            check_destinations([path], rule_files(scenario))
 
 
 def save_rules(simulation: Simulation, path: Path) -> None:
@@ -140,11 +154,8 @@ class Outputs:
         check_destinations(self.paths(simulation))
         check_outputs([self.trace, *self.others], scenario, self.resumed)
         check_outputs([self.checkpoint], scenario)
-        check_outputs(rules.values(), *_setting_files(scenario), self.resumed)
-        starts = [member.controller.rules for member in scenario.members.values()]
-        for robot, path in rules.items():
-            if not ((own := starts[robot]) and identity(own) == identity(path)):
-                check_destinations([path], rule_files(scenario))
+        check_outputs(rules.values(), self.resumed)
+        check_rule_outputs(scenario, rules)
         if self.checkpoint:
             for _, state in walk(simulation.loop):
                 state.remember()  # a part that cannot be saved says so now

@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from threading import Event
 from typing import Any, cast
 
 import numpy as np
 
+from animat.cfs.bits.strings import bit_at
 from animat.files.shell import short_path
 from animat.interfaces.arena.world.cells import cell_side
 from animat.interfaces.arena.world.editing import ArenaWorld
@@ -27,12 +29,17 @@ from animat.scenarios.spec.schema import Scenario
 # A list of seeds stops short of both, so no test or sweep trains in them.
 TEST_SEEDS, CHOICE_SEEDS = 10**18, 2 * 10**18
 
+_RANGE_DETECTORS = ("ring", "clearance", "sonar")
 _LAST_STEPS = 200  # that show in what way a robot is stuck
 
 
 def frozen_keys(scenario: Scenario) -> dict[str, Any]:
-    """Overrides that leave the world as it begins, laid out by the run's seed, and stop all learning."""
-    keys = for_every_robot(scenario, {"controller.freeze": True})
+    return for_every_robot(scenario, {"controller.freeze": True}) | _steady_keys(scenario)
+
+
+def _steady_keys(scenario: Scenario) -> dict[str, Any]:
+    """Overrides that leave the world as it begins, laid out by the run's seed."""
+    keys: dict[str, Any] = {}
     if events_left_out(scenario):
         typed = scenario.typed.only("events").document().data["events"]
         kept = (data for data, event in zip(typed, scenario.events) if builds_world(event))
@@ -68,7 +75,12 @@ def frozen(
 
 
 def _episode_keys(scenario: Scenario, overrides: Mapping[str, Any], steps: int | None) -> dict[str, Any]:
-    keys, world = frozen_keys(scenario) | dict(overrides), scenario.world
+    return frozen_keys(scenario) | world_keys(scenario, overrides, steps)
+
+
+def world_keys(scenario: Scenario, overrides: Mapping[str, Any], steps: int | None) -> dict[str, Any]:
+    """The overrides, with those that give each episode of up to so many steps one world of its own."""
+    keys, world = _steady_keys(scenario) | dict(overrides), scenario.world
     # With no end to its episodes, such a world would change in the middle of one.
     changes = "world.courses" in keys or getattr(world, "courses", ()) or getattr(world, "renew", False)
     if changes and not getattr(world, "time_limit", None):
@@ -91,12 +103,17 @@ class Episode:
     cause: str | None = None  # of a failure, in words that other episodes share
     at: tuple[float, float] | None = None  # where it failed
     hit: str | None = None  # the name of what it collided with
+    unseen: bool = False  # No range detector showed anything at its nearest level before it first collided.
     cells: int | None = None  # the distinct ones in the whole episode
 
     @property
     def failed_after(self) -> int:
         """The steps until its outcome was settled."""
-        return self.first_collision or self.steps if self.outcome == "collision" else self.steps
+        return (
+            self.first_collision or self.held_out.steps
+            if self.outcome == "collision"
+            else self.held_out.steps
+        )
 
     @property
     def contacts(self) -> int:
@@ -133,7 +150,7 @@ class Examiner:
     """Puts any rules through the same worlds. Each episode is just what a run with its seed would show."""
 
     def __init__(self, scenario: Scenario, worlds: HeldOut, first_seed: int = TEST_SEEDS) -> None:
-        self.scenario, self.steps, self.courses = scenario, worlds.steps, worlds.courses
+        self.scenario, self.held_out = scenario, worlds
         numbers: Sequence[int | None] = range(len(worlds.courses)) or [None]
         # A course has the same seeds wherever it stands in the list.
         self.worlds = [(course, first_seed + repeat) for course in numbers for repeat in range(worlds.each)]
@@ -144,18 +161,18 @@ class Examiner:
     def scenario_of(self, episode: Episode, overrides: dict[str, Any] | None = None) -> Scenario:
         """The scenario whose run is this episode, if it starts from the same rules."""
         course = _on([short_path(episode.course)] if episode.course else [])
-        keys = _episode_keys(self.scenario, course | (overrides or {}), self.steps)
+        keys = _episode_keys(self.scenario, course | (overrides or {}), self.held_out.steps)
         return revise(self.scenario, keys | {"steps": episode.steps, "seed": episode.seed})
 
-    def run(self, learned: Sequence[Learned], until_failure: bool = False) -> Iterator[Episode]:
+    def run(self, learned: Sequence[Learned], until_failure: bool = False) -> Generator[Episode, None, None]:
         """`learned` has an entry for each robot."""
         stage = Stage(self.frozen, learned)
         stage.mark()
-        limit = self.steps or episode_limit(stage)
+        limit = self.held_out.steps or episode_limit(stage)
         try:
             for course, seed in self.worlds:
                 stage.reset(seed, course)
-                file = None if course is None else self.courses[course]
+                file = None if course is None else self.held_out.courses[course]
                 yield from play(stage, limit, until_failure, self.players, file, self.interrupt)
                 if self.interrupt.is_set():
                     return
@@ -209,6 +226,7 @@ class _Notes:
     stage: Stage
     robot: int
     crash: tuple[tuple[float, float], str] | None = None  # where it first collided, and with what
+    unseen: bool = False
     window_ends: list[Floats] = field(default_factory=list)  # its counters
     windows: list[Floats2D] = field(default_factory=list)  # its x and y at each step
 
@@ -226,9 +244,20 @@ class _Notes:
         ):
             x, y = trail[(steps - 1) % WINDOW, [X, Y]].tolist()
             self.crash = (x, y), self._hit(x, y)
+            self.unseen = not self._saw_something_close()
         if steps % WINDOW == 0 and not self.referee.outcome:
             self.window_ends.append(self.stage.world.counts[self.robot].copy())
             self.windows.append(trail[:, [X, Y]])
+
+    def _saw_something_close(self) -> bool:
+        """Whether the last bit of any range field is set. Raw ranges are taken to show it."""
+        bus = self.agent.bus
+        return any(
+            bit_at(bus.inputs, row, bus.tag_width + end - 1) or port.reals
+            for row, port in enumerate(bus.layout.inputs)
+            if port.name in _RANGE_DETECTORS
+            for end in accumulate([field.width for field in port.fields] or [1])
+        )
 
     def _hit(self, x: float, y: float) -> str:
         assert self.arena
@@ -251,6 +280,7 @@ class _Notes:
             cause=None if referee.succeeded else self._cause(outcome, hit, counts),
             at=None if referee.succeeded else at,
             hit=hit,
+            unseen=self.unseen,
             cells=self._cells(counts),
         )
 

@@ -27,7 +27,7 @@ def jobs_in(scenario: Scenario, world: World) -> list[Job]:
     jobs = []
     for robot, goal in zip(robots, goals):
         chores = chores_of(scenario, robot)
-        moves = goal or bool(chores) or _is_paid_to_roam(robot)
+        moves = goal or bool(chores) or is_paid_to_roam(robot)
         top_speed = max(getattr(e, "full_pace", lambda r: r.speed)(robot) for e in robot.effectors)
         job = Job(
             goal=goal,
@@ -72,7 +72,7 @@ def chores_of(scenario: Scenario, robot: RobotSettings) -> list[str]:
     return [name for name, amount in paid.items() if amount > 0 and name in counted]
 
 
-def _is_paid_to_roam(robot: RobotSettings) -> bool:
+def is_paid_to_roam(robot: RobotSettings) -> bool:
     pay = robot.reward
     return isinstance(pay, ArenaRewardSettings) and max(pay.forward, getattr(pay, "new_ground", 0)) > 0
 

@@ -10,9 +10,8 @@ from typing import Any, NoReturn
 from animat.cfs.kinds import KINDS, LEARNERS
 from animat.files.documents import as_typed, plain
 from animat.files.errors import InputError
-from animat.files.shell import short_path
 from animat.scenarios.outputs import rule_files_for
-from animat.scenarios.replay import replay
+from animat.scenarios.replay import evaluate_command, replay
 from animat.scenarios.runs.episodes import is_one_world
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.held_out import SAME_WORLD, HeldOut
@@ -176,9 +175,5 @@ def _train_and_evaluate(scenario: Scenario, worlds: HeldOut) -> tuple[str, ...]:
     """The commands that list the held-out episodes that failed."""
     file = Path("trained.rules")
     keys = rule_files_for(scenario, file)
-    courses = [str(short_path(course)) for course in worlds.courses]
-    examined = revise(scenario, {"world.courses": courses}) if courses else scenario
-    options = [word for key, path in keys.items() for word in ("--set", f"{key}={path}")]
-    options += [f"--{key}={value}" for key in ("repeats", "steps") if (value := getattr(worlds, key))]
     training = [replay(scenario, "run", "--save-rules", file)] if keys else []
-    return (*training, replay(examined, "evaluate", *options, seeded=False))
+    return (*training, evaluate_command(scenario, worlds, keys))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from joblib import cpu_count
@@ -46,9 +47,12 @@ def run_all(
 class Workers:
     """Workers that do one round of tasks after another, all on one scenario."""
 
-    def __init__(self, scenario: Scenario, jobs: int | None, dask: str | None) -> None:
+    def __init__(
+        self, scenario: Scenario, jobs: int | None, dask: str | None, files: Sequence[Path] = ()
+    ) -> None:
+        """`files` are any that the tasks read beside the scenario's own."""
         check_workers(jobs, dask)
-        self.seed, self.parcel = scenario.seed, Parcel.pack(scenario)
+        self.seed, self.parcel = scenario.seed, Parcel.pack(scenario, files)
         self.pool = _pool(jobs or cpu_count(), dask)
         self.pool.prepare(scenario, self.parcel)
 

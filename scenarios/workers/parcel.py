@@ -2,6 +2,7 @@
 
 import pickle
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -35,8 +36,8 @@ class Parcel:
     environment: bytes | None
 
     @classmethod
-    def pack(cls, scenario: Scenario) -> Self:
-        contents = {path: read_bytes(path, MAX_BYTES) for path in files_of(scenario)}
+    def pack(cls, scenario: Scenario, more: Sequence[Path] = ()) -> Self:
+        contents = {path: read_bytes(path, MAX_BYTES) for path in (*files_of(scenario), *more)}
         classes = [pickled(plugin) for plugin in plugin_classes(scenario)]
         code = plugin_files(scenario), classes, pickled_environment(scenario)
         return cls(uuid.uuid4().hex, scenario.typed, dict(scenario.overrides), contents, *code)

@@ -1,0 +1,66 @@
+"""Which worlds `train` teaches in, chooses in and tests in, and for how long, for any scenario."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from animat.cfs.kinds import LEARNERS
+from animat.interfaces.metrics import WINDOW
+from animat.scenarios.runs.jobs import chores_of, is_paid_to_roam, players
+from animat.scenarios.spec.held_out import HeldOut, courses_of
+from animat.scenarios.spec.loading import for_every_robot
+from animat.scenarios.spec.schema import Scenario
+
+SET_ASIDE = 5  # Of ten or more courses, one in this many is kept for the final account.
+FURTHER_STEPS = 200  # The length of an episode on a further course, which begins just before its trouble.
+
+
+class Syllabus:
+    def __init__(self, scenario: Scenario, further: Sequence[Path]) -> None:
+        self.scenario, self.further, self.in_arena = scenario, tuple(further), scenario.world.kind == "arena"
+        members = list(scenario.members.values())
+        self.learners = [n for n, member in enumerate(members) if member.controller.learning]
+        if not self.learners or any(members[n].controller.evolving for n in self.learners):
+            kinds = " or ".join(name for name, kind in LEARNERS.items() if not kind.evolves)
+            cause = f"`train` needs a controller that learns as it drives; set controller.kind to {kinds}"
+            scenario.refuse([(scenario.key_of(next(iter(scenario.members)), "controller", "kind"), cause)])
+        self.has_chores = any(chores_of(scenario, members[n].robot) for n in players(scenario))
+        self.roams = self.in_arena and not (scenario.has_goal or self.has_chores)
+        self.roams &= all(is_paid_to_roam(members[n].robot) for n in players(scenario))
+        # With no goal to end it, an episode is a window long, or two if there is work to find.
+        has_end = scenario.has_goal or not self.in_arena or getattr(scenario.world, "time_limit", None)
+        self.episode_steps = None if has_end else WINDOW * (1 + self.has_chores)
+        courses = courses_of(scenario.world)
+        aside = courses[SET_ASIDE - 1 :: SET_ASIDE] if len(courses) >= 2 * SET_ASIDE else ()
+        self.courses = tuple(course for course in courses if course not in aside)
+        self.test_courses = aside or courses
+        self.keys = self._keys()
+
+    def _keys(self) -> dict[str, Any]:
+        """The overrides for teaching and choosing."""
+        scenario = self.scenario
+        keys: dict[str, Any] = {"keep_best": None, "expect": []}
+        # Frozen robots beside one that learns are part of its world. If all are frozen, all are to learn.
+        controllers = [member.controller for member in scenario.members.values()]
+        if all(controllers[n].freeze for n in self.learners):
+            keys |= for_every_robot(scenario, {"controller.freeze": False})
+        self.learners = [n for n in self.learners if "controller.freeze" in keys or not controllers[n].freeze]
+        if self.courses:
+            keys["world.courses"] = [str(course) for course in self.courses]
+        if self.in_arena and not scenario.has_goal:  # A start is part of the task only where there is a goal.
+            keys |= for_every_robot(scenario, {"robot.start": None})
+        return keys
+
+    def worlds(self, count: int, courses: Sequence[Path] | None = None) -> HeldOut:
+        """About so many worlds, on the courses that it trains on unless others are given."""
+        courses = self.courses if courses is None else courses
+        courses = courses[:: max(1, len(courses) // count)]
+        repeats = math.ceil(count / max(1, len(courses)))
+        return HeldOut(courses=tuple(courses), repeats=repeats, steps=self.episode_steps)
+
+    def control_keys(self, kind: str) -> dict[str, Any]:
+        """The overrides that put a control in the place of each robot that learns."""
+        names = list(self.scenario.members)
+        keys = (".".join(map(str, self.scenario.key_of(names[n], "controller"))) for n in self.learners)
+        return {key: {"kind": kind, "rules": None} for key in keys}
