@@ -109,11 +109,7 @@ class Episode:
     @property
     def failed_after(self) -> int:
         """The steps until its outcome was settled."""
-        return (
-            self.first_collision or self.held_out.steps
-            if self.outcome == "collision"
-            else self.held_out.steps
-        )
+        return self.first_collision or self.steps if self.outcome == "collision" else self.held_out.steps
 
     @property
     def contacts(self) -> int:
