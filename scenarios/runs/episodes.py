@@ -21,7 +21,7 @@ from animat.interfaces.trail import BUMPED, HEADING, X, Y
 from animat.jit.arrays import Floats, Floats2D
 from animat.scenarios.runs.jobs import players
 from animat.scenarios.runs.stage import Learned, Stage
-from animat.scenarios.spec.held_out import HeldOut, builds_world, varies
+from animat.scenarios.spec.held_out import HeldOut, builds_world, courses_of, varies
 from animat.scenarios.spec.loading import for_every_robot, revise
 from animat.scenarios.spec.schema import Scenario
 
@@ -61,7 +61,7 @@ def events_left_out(scenario: Scenario) -> list[str]:
 def is_one_world(scenario: Scenario) -> bool:
     """Whether every seed gives the same room and start."""
     robots = [member.robot for member in scenario.members.values()]
-    changes = getattr(scenario, "randomise", None) or getattr(scenario.world, "courses", ())
+    changes = getattr(scenario, "randomise", None) or courses_of(scenario.world)
     return not (changes or varies(scenario.world, robots, scenario.events))
 
 
@@ -82,7 +82,7 @@ def world_keys(scenario: Scenario, overrides: Mapping[str, Any], steps: int | No
     """The overrides, with those that give each episode of up to so many steps one world of its own."""
     keys, world = _steady_keys(scenario) | dict(overrides), scenario.world
     # With no end to its episodes, such a world would change in the middle of one.
-    changes = "world.courses" in keys or getattr(world, "courses", ()) or getattr(world, "renew", False)
+    changes = "world.courses" in keys or courses_of(world) or getattr(world, "renew", False)
     if changes and not getattr(world, "time_limit", None):
         keys["world.time_limit"] = steps or EPISODE_STEPS
     return keys
@@ -109,7 +109,7 @@ class Episode:
     @property
     def failed_after(self) -> int:
         """The steps until its outcome was settled."""
-        return self.first_collision or self.steps if self.outcome == "collision" else self.held_out.steps
+        return self.first_collision if self.first_collision and self.outcome == "collision" else self.steps
 
     @property
     def contacts(self) -> int:

@@ -82,7 +82,7 @@ class Keeper:
 
     def summary(self) -> Best | None:
         best = self.best()
-        return best and Best(step=best.step, success_rate=best.success_rate, reward=best.reward)
+        return Best(step=best.step, success_rate=best.success_rate, reward=best.reward) if best else None
 
     def best_rules(self) -> Sequence[Learned]:
         """If none could be judged, rules that the run was given are safer than any that it has made."""

@@ -54,7 +54,7 @@ def _subjects(scenario: Scenario, expectation: Expectation) -> set[str]:
         return {expectation.robot} if expectation.robot else set()
     if expectation.held_out:
         return {names[robot] for robot in players(scenario)}
-    of_goal = expectation.metric in (metric.name for metric in GOAL_METRICS)
+    of_goal = expectation.metric in [metric.name for metric in GOAL_METRICS]
     return {name for name, goal in zip(names, having_goals(scenario)) if goal or not of_goal}
 
 
