@@ -19,6 +19,7 @@ from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.loading import load, revise
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.spec.seeds import MAX_SEED
+from animat.scenarios.workers.plugins import plugins_of
 
 if TYPE_CHECKING:
     from animat.app.viewer.painter import Painter
@@ -53,7 +54,10 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
         self._simulation, self._painter = Simulation(self.scenario), cast("Painter | None", None)
         self.limit = self.scenario.steps  # the steps after which an episode is truncated
         self._generator: np.random.Generator | None = None  # the one that the present seed came from
-        self._shared = False
+        courses = getattr(self.scenario.world, "courses", ())
+        self._needs_python = bool(
+            self.scenario.events or courses or plugins_of(self.scenario)
+        )  # to begin an episode
         self._connect()
         layout = self.remote.bus.layout
         self.observation_space, self.action_space = _observations(layout), _actions(layout, continuous)
@@ -78,7 +82,7 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
     @property
     def simulation(self) -> Simulation:
         """Whoever asks for it may change it, so from then on only Python begins its episodes."""
-        self.seat.restarts, self._shared = (), True
+        self.seat.restarts, self._needs_python = (), True
         return self._caught_up()
 
     def _caught_up(self, ringing: bool = False) -> Simulation:
@@ -124,10 +128,9 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], Any]):
     def join_batch(self) -> None:
         """After a reset, let a batch begin its later episodes in compiled code, if nothing needs Python."""
         simulation, seat = self._simulation, self.seat
-        world, mark = simulation.world, simulation._mark
-        if mark and isinstance(world, ArenaWorld) and not (seat.restarts or self._shared):
-            plain = not (self.scenario.events or world.plan.courses)
-            seat.restarts = (Restart(simulation.loop, world, mark),) * plain
+        world, mark = simulation.world, simulation.beginning
+        if mark and isinstance(world, ArenaWorld) and not (seat.restarts or self._needs_python):
+            seat.restarts = (Restart(simulation.loop, world, mark),)
         seat.pause = seat.first_pause = 0 if simulation.stopped else simulation.next_pause
 
     def attend(self) -> None:

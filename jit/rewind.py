@@ -32,7 +32,7 @@ class Mark(State):
     spans: Ints2D  # the address of each block of memory, that of its copy, and its size
 
     def __init__(self, root: State, without: State | None = None, leaving: Iterable[object] = ()) -> None:
-        """`without` is left as it is, with all that it reaches, and so is each state or array in `leaving`."""
+        """`without` is left as it is, with all that it reaches, as is each state or array in `leaving`."""
         skipped = {id(part) for part in (*(reachable(without) if without else ()), *leaving)}
         states = [state for state in reachable(root) if id(state) not in skipped]
         live = [np.asarray(state._ints) for state in states]  # type: ignore[attr-defined]

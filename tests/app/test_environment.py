@@ -107,7 +107,7 @@ def test_a_reset_leaves_nothing_of_the_last_episode(scenario, overrides, in_plac
     first = used.simulation.loop
     play(used, 1, actions)
     used.simulation.agents[0].bonus = 5
-    new.simulation._mark = None  # so that it builds the seed's world from nothing
+    new.simulation.beginning = None  # so that it builds the seed's world from nothing
     assert play(used, 2, actions) == play(new, 2, actions)
     assert (used.simulation.loop is first) == in_place
     results = [env.simulation.result().model_dump(exclude={"seconds"}) for env in (used, new)]

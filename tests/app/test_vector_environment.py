@@ -84,7 +84,7 @@ def test_wheels_drive_through_courses(tmp_path):
         gymnasium.make_vec(ID, 3, mode, scenario=scenario, continuous=True) for mode in (None, "sync")
     )
     for env in plain.envs:
-        env.unwrapped.simulation._mark = None  # so that it builds its first world from nothing
+        env.unwrapped.simulation.beginning = None  # so that it builds its first world from nothing
     play(native, 150, seed=9)
     assert_same(play(native, 250), play(plain, 250))
     first, _ = native.reset(seed=0, options={"course": [2, 0, 1]})

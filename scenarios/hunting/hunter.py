@@ -1,0 +1,138 @@
+"""A hunt is made of rounds, each a search in a worker. They count in order, whichever ends first."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from animat.cfs.kinds import LEARNERS
+from animat.files.errors import InputError
+from animat.scenarios.hunting.findings import Finding, finding_from
+from animat.scenarios.hunting.player import Player
+from animat.scenarios.hunting.scenes import Bench
+from animat.scenarios.hunting.search import Failure, Search
+from animat.scenarios.runs.episodes import frozen
+from animat.scenarios.spec.schema import Scenario
+from animat.scenarios.workers.dispatch import Crash, run_all
+
+ROUND_STEPS = 150_000
+_ENOUGH = 12  # failures that the reflex copes with, after which a round ends
+_SHRINKS = 3  # the most failures of one cause that a round shrinks
+_QUIET_ROUNDS = 4  # with nothing new, after which a hunt that has found something ends
+
+Kind = tuple[str, bool]  # a cause, and whether the reflex shares it
+
+
+@dataclass
+class Haul:
+    """What one round tried and found."""
+
+    steps: int = 0
+    trials: int = 0
+    failures: int = 0
+    findings: list[Finding] = field(default_factory=list)
+
+
+class Rig:
+    """All that a process builds once for a hunt."""
+
+    _latest: ClassVar["Rig | None"] = None
+
+    def __init__(self, scenario: Scenario) -> None:
+        rules = scenario.controller.starting_rules()
+        self.typed, self.bench = scenario.typed, Bench(scenario, rules)
+        self.player, self.witness = Player(scenario, rules), Player.witness(scenario)
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Rig":
+        if not (cls._latest and cls._latest.typed is scenario.typed):
+            cls._latest = cls(scenario)
+        return cls._latest
+
+
+@dataclass
+class Round:
+    deadline: float
+    known: frozenset[Kind] = frozenset()  # Earlier rounds have made small tests of these.
+
+    def __call__(self, scenario: Scenario) -> Haul:
+        rig, found = Rig.of(scenario), dict[Kind, list[Failure]]()
+        search, haul, witnessed = Search(rig.player, rig.witness, scenario.seed), Haul(), 0
+        steps, trials = search.steps, rig.player.trials
+        for failure in search.failures(ROUND_STEPS, self.deadline):
+            found.setdefault((failure.trouble.cause, not failure.witnessed), []).append(failure)
+            haul.failures, witnessed = haul.failures + 1, witnessed + failure.witnessed
+            if witnessed == _ENOUGH or haul.failures == 10 * _ENOUGH:
+                break
+        haul.steps, haul.trials = search.steps - steps, rig.player.trials - trials
+        for kind in sorted(found.keys() - self.known):
+            haul.findings += _smallest(found[kind], rig.bench)
+        return haul
+
+
+def _smallest(failures: list[Failure], bench: Bench) -> list[Finding]:
+    findings: list[Finding] = []
+    for failure in sorted(failures, key=lambda failure: failure.trouble.onset)[:_SHRINKS]:
+        findings += filter(None, [finding_from(failure, bench)])
+        if findings and not findings[-1].rank[1]:
+            break
+    return sorted(findings, key=lambda finding: finding.size)[:1]
+
+
+class Hunt:
+    """`findings` and `tried` are up to date whenever `run` reports progress, or is interrupted."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        if scenario.world.kind != "arena" or scenario.robots:
+            scenario.refuse(
+                [(("robots" if scenario.robots else "world",), "a hunt follows one robot in an arena")]
+            )
+        if scenario.controller.kind in LEARNERS and not scenario.controller.rules:
+            cause = f"the {scenario.controller.kind} controller has no rules; make some with `animat train`"
+            raise InputError(cause, "--rules")
+        self.scenario, self.tried = frozen(scenario), Counter[str]()
+        self.findings: dict[Kind, Finding] = {}
+        rig = Rig.of(self.scenario)  # This compiles before the clock starts, and shows any mistake once.
+        list(Search(rig.player, rig.witness, 0).failures(500, time.time() + 1))
+
+    def run(
+        self, seconds: float, jobs: int | None = None, progress: Callable[[], None] = lambda: None
+    ) -> None:
+        task, early, quiet = Round(time.time() + seconds), dict[int, Haul](), 0
+
+        def rounds() -> Iterator[Scenario]:
+            for number in itertools.takewhile(lambda _: time.time() < task.deadline, itertools.count()):
+                yield self.scenario.with_seed((self.scenario.seed * 1_000_003 + number) % 2**62)
+
+        with closing(run_all(task, rounds(), jobs)) as hauls:
+            for position, haul in hauls:
+                if isinstance(haul, Crash):
+                    raise InputError(haul.cause)
+                early[position] = haul
+                while self.tried["rounds"] in early:
+                    quiet = 0 if self._take(early.pop(self.tried["rounds"])) else quiet + 1
+                    task.known = frozenset(kind for kind, found in self.findings.items() if not found.rank[1])
+                    progress()
+                    if quiet >= _QUIET_ROUNDS and any(not any(f.rank) for f in self.findings.values()):
+                        return
+
+    def _take(self, haul: Haul) -> bool:
+        """Says whether it changes what would be reported."""
+        self.tried.update(rounds=1, steps=haul.steps, trials=haul.trials, failures=haul.failures)
+        before = self.reported()
+        for finding in haul.findings:
+            kind = finding.cause, finding.shared
+            if kind not in self.findings or finding.size < self.findings[kind].size:
+                self.findings[kind] = finding
+        return self.reported() != before
+
+    def reported(self, everything: bool = False) -> list[Finding]:
+        """One for each cause. Large ones, and those that the reflex shares, wait until no others are left."""
+        best: dict[str, Finding] = {}
+        for finding in sorted(self.findings.values(), key=lambda finding: finding.rank):
+            if everything or finding.rank == next(iter(best.values()), finding).rank:
+                best.setdefault(finding.cause, finding)
+        return list(best.values())

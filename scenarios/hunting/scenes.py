@@ -1,0 +1,99 @@
+"""One world and start, spelled out in full, and a bench on which to try changes to it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from animat.cfs.rulefile import RuleFile
+from animat.files.errors import InputError
+from animat.interfaces.arena.world.editing import ArenaWorld
+from animat.interfaces.arena.world.plan import CoursePlan
+from animat.scenarios.hunting.player import Player, Pose
+from animat.scenarios.spec.events import Add, Move, PlaceRobot, Remove
+from animat.scenarios.spec.loading import load
+from animat.scenarios.spec.schema import Scenario
+
+Data = dict[str, Any]  # as a scenario file has it
+
+_NOISES = ("heading_noise", "noise", "dropout")
+
+
+@dataclass(frozen=True)
+class Scene:
+    seed: int  # of the noise
+    ground: Data  # the keys of its course, but for the obstacles
+    obstacles: tuple[Data, ...]
+    start: Pose
+    keys: Mapping[str, Any]  # dotted, on top of the scenario's
+
+
+def obstacles_in(world: ArenaWorld) -> tuple[Data, ...]:
+    """As they are now, with movers under way."""
+    return tuple(
+        {"kind": shape.kind}
+        | shape.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"name"})
+        for shape in world.obstacles()
+    )
+
+
+def ground_of(world: ArenaWorld) -> Data:
+    keys = CoursePlan.model_fields.keys() - {"obstacles", "seed"}
+    return world.course.plan.model_dump(mode="json", by_alias=True, exclude_defaults=True, include=keys)
+
+
+def noises(scenario: Scenario) -> Iterator[str]:
+    """The dotted key of each noise that the robot has."""
+    robot = scenario.robot
+    parts = {
+        f"robot.{group}.{n}": part
+        for group in ("detectors", "effectors")
+        for n, part in enumerate(getattr(robot, group))
+    }
+    for prefix, part in ({"robot": robot} | parts).items():
+        yield from (f"{prefix}.{key}" for key in _NOISES if getattr(part, key, 0))
+
+
+class Bench:
+    """Building a scenario takes far longer than a trial, so obstacles go into a bare world that is kept."""
+
+    def __init__(self, scenario: Scenario, rules: RuleFile | None) -> None:
+        self.scenario, self.rules = scenario, rules
+        self._bare: dict[str, Player | None] = {}
+        data = scenario.typed.only("dt", "world", "robot", "controller", "events").document().data
+        laying = Add | Move | Remove | PlaceRobot  # A scene already holds what these did.
+        events = [
+            raw
+            for raw, event in zip(data.pop("events", ()), scenario.events)
+            if not isinstance(event, laying)
+        ]
+        dropped = (*CoursePlan.model_fields, "courses", "renew")
+        self._world = {key: value for key, value in data.pop("world", {}).items() if key not in dropped}
+        self._rest = data | ({"events": events} if events else {})
+
+    def scenario_of(self, scene: Scene, bare: bool = False) -> Scenario:
+        world = scene.ground | self._world | {"obstacles": [] if bare else scene.obstacles}
+        data = {"seed": scene.seed, "world": world} | self._rest
+        return load(data, {**scene.keys, "robot.start": scene.start})
+
+    def set_up(
+        self, scene: Scene, room: float = 0, witness: bool = False, built: bool = False
+    ) -> Player | None:
+        """The controller, or the witness, ready at the start. None if that is impossible or too cramped."""
+        # The seed places food and things among the obstacles, so such a world has to be built whole.
+        built = built or "food" in scene.ground or "things" in self._world
+        key = repr((scene.ground, scene.keys, witness))
+        try:
+            if built or key not in self._bare:
+                scenario = self.scenario_of(scene, not built)
+                player = Player.witness(scenario) if witness else Player(scenario, self.rules)
+                self._bare |= {} if built else {key: player}
+            else:
+                player = self._bare[key]
+            if player is None:
+                return None
+            world = player.reset(scene.seed)
+            for obstacle in () if built else scene.obstacles:
+                world.add(obstacle)
+        except InputError:
+            return None
+        return player if player.place(scene.start, room) else None
