@@ -16,6 +16,7 @@ from animat.app.commands import (
     condense,
     evaluate,
     export,
+    hunt,
     library,
     presets,
     rules,
@@ -58,6 +59,7 @@ app.command()(train.train)
 app.command()(test.test)
 app.command()(sweep.sweep)
 app.command()(evaluate.evaluate)
+app.command()(hunt.hunt)
 app.command()(rules.rules)
 app.command()(condense.condense)
 app.command()(export.export)

@@ -89,14 +89,6 @@ class Stage:
                 plugin.random = controller.holder.stream
         self._recall()
 
-    @property
-    def _mark(self) -> Mark | None:
-        return self.beginning
-
-    @_mark.setter
-    def _mark(self, mark: Mark | None) -> None:
-        self.beginning = mark
-
     def _assign_jobs(self) -> None:
         for referee, job in zip(self.loop.referees, jobs_in(self.scenario, self.world)):
             referee.assign(job)

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import sys
+import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
@@ -75,7 +76,9 @@ class LocalPool:
         return future, future.result()
 
     def close(self) -> None:
-        for worker in self.busy.values():
+        for future, worker in self.busy.items():
+            while not (future.running() or future.done()):  # Killed any sooner, loky prints a traceback.
+                time.sleep(0.001)
             worker.executor.shutdown(kill_workers=True)
         for worker in self.idle:
             worker.executor.shutdown()
