@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from animat.app.export.table import Board, Row, Table
 from animat.cfs.holland import storage
-from animat.cfs.holland.notation import Condition
+from animat.cfs.holland.notation import Condition, specificity_of
 from animat.cfs.holland.settings import USUAL_PLACES
 from animat.cfs.language.vocabulary import overlap
 from animat.cfs.layout import Layout
@@ -18,7 +18,9 @@ from animat.cfs.xcs.population.actions import Actions, commanded
 from animat.cfs.xcs.population.figures import Figures
 from animat.cfs.xcs.settings import XcsSettings
 from animat.cfs.xcs.text.notation import parse
-from animat.files.errors import InputError, notice
+from animat.files.errors import InputError
+
+BID_RATIO = 0.1  # Any other would scale all bids alike.
 
 
 def lower(file: RuleFile, layout: Layout, places: int | None = None) -> Table:
@@ -36,19 +38,15 @@ def _one_message(layout: Layout) -> list[tuple[str, int, int]]:
 
 def _holland(file: RuleFile, layout: Layout, places: int | None) -> Table:
     options = storage.options_of(file)
-    if options.get("support") == "best":
-        raise InputError("these rules do not add up their bids; run `animat condense` first", file.source)
-    if options.get("support") == "drawn":
-        notice("the export adds up every bid, where the simulator draws a few", file.source)
     if options.get("economy") == "textbook":
-        cause = "the textbook's rules choose by chance even when frozen, so they cannot be exported"
-        raise InputError(cause, file.source)
+        cause = "the textbook's rules, and those of release 0.1, choose by chance even when frozen"
+        raise InputError(f"{cause}; run `animat condense` first", file.source)
     rows = [
         Row(
             _words(rule, file),
             entry.classifier.conditions,
             entry.classifier.action,
-            storage.bid_of(entry, layout),
+            BID_RATIO * max(entry.strength, 0.0) * specificity_of(entry.classifier, layout),
         )
         for rule, entry in zip(file.rules, storage.read_entries(file, layout.length))
     ]

@@ -8,15 +8,18 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError
 
 from animat.cfs.layout import Layout, Port
 from animat.jit.portable import cos_sin
+from animat.sim.geometry.shapes import Outline
 
 WIDEST_BEAM = 15.0  # degrees to each side of a ring's beam in which it takes a lidar's readings
 
 Angle = Annotated[float, Field(ge=-720, le=720)]
-Point = tuple[float, float]
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+Size = Annotated[float, Field(ge=0, le=1e12)]
+Point = tuple[Coordinate, Coordinate]
 
 
 class Record(BaseModel):
@@ -35,7 +38,9 @@ class Record(BaseModel):
 
 class Encoding(Record):
     kind: ClassVar[str]
-    arguments: ClassVar[tuple[str, ...]]  # the measurements that it takes, each after the detector's name
+    arguments: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the measurements that it takes, each after the detector's name
     scanned: ClassVar[bool] = False  # a lidar's scan gives them
 
     def fits(self, port: Port) -> bool:
@@ -85,20 +90,27 @@ class Ranges(Encoding):
         return beams
 
 
-class Clearance(Encoding):
-    """The caller gives the points that a lidar has hit, which are taken to stand still."""
+class Points(Encoding):
+    """The caller gives the points that a lidar has hit, which are taken to stand still. Others read them."""
 
-    kind, arguments, scanned = "clearance", ("points",), True
+    kind, arguments, scanned = "points", ("points",), True
+    radius: float  # how far off a reading lies that is too close to measure
+
+
+class Clearance(Encoding):
+    kind = "clearance"
     directions: list[Angle] = Field(min_length=1)
-    thresholds: list[float] = Field(min_length=1)
+    thresholds: list[Size] = Field(min_length=1)
     measure: Literal["distance", "time"]
     sees: Literal["all"] = "all"  # points do not say what moves, so for `moving` the caller gives the bits
-    speed: float
-    radius: float
-    margin: float
+    speed: Size
+    outline: list[Point] = Field([(0.0, 0.0)], min_length=1)
+    radius: Size = 0.0
+    margin: Size
 
     def fits(self, port: Port) -> bool:
-        return (port.width, len(port.reals)) == (len(self.directions) * len(self.thresholds), 0)
+        distinct = len(set(self.outline)) == len(self.outline) != 2
+        return distinct and (port.width, len(port.reals)) == (len(self.directions) * len(self.thresholds), 0)
 
     @property
     def metres(self) -> list[float]:
@@ -107,6 +119,62 @@ class Clearance(Encoding):
     @property
     def vectors(self) -> list[Point]:
         return [cos_sin(math.radians(direction)) for direction in self.directions]
+
+    @property
+    def swept(self) -> float:
+        return self.radius + self.margin
+
+    @property
+    def touching(self) -> float:
+        return max(abs(left) for _, left in self.outline) + self.radius
+
+    @property
+    def reach(self) -> float:
+        return max(math.hypot(*corner) for corner in self.outline) + self.swept + max(self.metres)
+
+    @property
+    def edges(self) -> list[tuple[float, ...]]:
+        """Each one's outward normal and distance, and the span that it sweeps if it faces ahead."""
+        if len(self.outline) == 1:
+            return []
+        outline = Outline(tuple(self.outline))
+        return [
+            (nx, ny, distance, *((y + ny * self.swept, end_y + ny * self.swept) if nx > 1e-9 else (0.0, 0.0)))
+            for (nx, ny, distance), (_, y, _, end_y, _, _) in zip(outline.faces(), outline.segments())
+        ]
+
+
+class Foresight(Encoding):
+    """The fields are those of a `Reckoning`."""
+
+    kind = "foresight"
+    motions: list[Point] = Field(min_length=1)
+    changes: tuple[PositiveFloat, PositiveFloat]
+    pending: list[Size]
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+    spare: Size
+    margin: Size
+    squeeze: float = Field(ge=0.5, le=1)
+    horizons: list[Annotated[int, Field(ge=1, le=1000)]] = Field(min_length=1)
+
+    def fits(self, port: Port) -> bool:
+        return (port.width, len(port.reals)) == (len(self.motions) * len(self.horizons), 0)
+
+    @property
+    def touching(self) -> float:
+        return (self.box[3] - self.box[1]) / 2 + self.spare
+
+    @property
+    def extent(self) -> float:
+        """Beyond this, a point can neither be touched nor shrink the margin."""
+        left, bottom, right, top = self.box
+        return math.hypot(max(-left, right), max(-bottom, top)) + self.spare + self.margin / self.squeeze
+
+    @property
+    def reach(self) -> float:
+        return self.extent + max(abs(length) for length, _ in self.motions) * (
+            self.horizons[0] + len(self.pending)
+        )
 
 
 class Beacon(Encoding):
@@ -138,12 +206,8 @@ class Body(Encoding):
     effector: int
 
 
-ENCODINGS: dict[str, tuple[type[Encoding], ...]] = {
-    "ring": (Ranges,),
-    "sonar": (Ranges,),
-    "clearance": (Clearance,),
-    "beacon": (Beacon,),
-    "level": (Level,),
+ENCODINGS: dict[str, type[Encoding]] = {"ring": Ranges, "sonar": Ranges} | {
+    model.kind: model for model in (Clearance, Foresight, Beacon, Level)
 }
 
 
@@ -158,15 +222,26 @@ class Sense:
     first_real: int
 
 
-def senses_of(layout: Layout, commanded: list[Port]) -> list[Sense]:
-    """An observation is every detector's bits, and then every detector's reals."""
+def senses_of(layout: Layout, commanded: list[Port], moves: int) -> list[Sense]:
+    """An observation is every detector's bits, and then every detector's reals.
+
+    `moves` is the number of commands whose speeds are known, of which a foresight must know each.
+    """
     senses: list[Sense] = []
+    taken: set[str] = set()
     bit, real = 0, sum(port.width for port in layout.inputs)
     for port in layout.inputs:
         stem = re.sub(r"^[^a-z]+", "", re.sub(r"[^a-z0-9]+", "_", port.name.lower()))[:24] or "detector"
         names = (stem + f"_{number}" * (number > 1) for number in range(1, len(senses) + 2))
-        name = next(name for name in names if all(name != sense.name for sense in senses))
-        senses.append(Sense(name, port, _encoding(port, commanded), bit, real))
+        name, encoding = next(name for name in names if name not in taken), _encoding(port, commanded)
+        if isinstance(encoding, Foresight) and (name != "foresight" or len(encoding.motions) != moves):
+            encoding = Plain()
+        if isinstance(encoding, Clearance | Foresight):
+            cloud = name if isinstance(encoding, Clearance) else "clearance"
+            if not any(isinstance(sense.encoding, Points) and sense.name == cloud for sense in senses):
+                senses.append(Sense(cloud, port, Points(radius=encoding.touching), bit, real))
+        senses.append(Sense(name, port, encoding, bit, real))
+        taken.add(name)
         bit, real = bit + port.width, real + len(port.reals)
     return senses
 
@@ -178,9 +253,8 @@ def lidar_of(senses: list[Sense]) -> Point:
 
 
 def _encoding(port: Port, commanded: list[Port]) -> Encoding:
-    for model in ENCODINGS.get(port.name, ()):
-        if (encoding := model.of(port)) and encoding.fits(port):
-            return encoding
+    if port.name in ENCODINGS and (encoding := ENCODINGS[port.name].of(port)) and encoding.fits(port):
+        return encoding
     if port.name == "body" and len(port.fields) == 2:
         actions = tuple(word for bits, word in port.fields[0].values if "1" in bits)
         for number, effector in enumerate(commanded):

@@ -52,7 +52,10 @@ class Sources:
         size = sum(port.width + len(port.reals) for port in layout.inputs)
         if not (size and layout.outputs and all(port.commands for port in table.commanded)):
             raise InputError("its header lacks a detector's bits or an effector's commands", file.source)
-        self.senses = senses_of(layout, table.commanded)
+        motion = _motion(table.commanded, layout.outputs)
+        self.senses = senses_of(
+            layout, table.commanded, len(motion["speeds"]) if motion and "effector" in motion else 0
+        )
         self._environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._template),
             undefined=jinja2.StrictUndefined,
@@ -72,7 +75,7 @@ class Sources:
             senses=self.senses,
             scanned=[sense for sense in self.senses if sense.encoding.scanned],
             lidar=lidar_of(self.senses),
-            motion=_motion(table.commanded, layout.outputs),
+            motion=motion,
             each_sense=self._each_sense,
         )
 

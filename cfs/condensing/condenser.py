@@ -67,11 +67,12 @@ class Condenser:
     def channels(self, steps: Steps) -> list[Channel]:
         raise NotImplementedError
 
-    def write(self, channel: int, entries: Sequence[Entry]) -> list[Rule]:
-        """One rule for each entry, with figures under which the first that matches wins."""
+    def write(self, channel: int, entry: Entry) -> Rule:
+        """An entry as a rule with no figures."""
         raise NotImplementedError
 
     def file(self, rules: Sequence[Rule]) -> RuleFile:
+        """The rules, with figures under which the first that matches decides."""
         raise NotImplementedError
 
 

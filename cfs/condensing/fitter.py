@@ -41,9 +41,11 @@ class Fitter:
             agreement = 1 - (1 - self.agreement) / len(channels)
             self.lists[number] = entries = fit(problem, agreement, self.limit, self.lists.get(number))
             self.disagreement += problem.errors(entries) / problem.total
-            rules += condenser.write(number, entries)
+            rules += [condenser.write(number, entry) for entry in entries]
         file = condenser.file(rules)
-        return dataclasses.replace(file, rules=tuple(_captioned(file, *rule) for rule in enumerate(rules, 1)))
+        return dataclasses.replace(
+            file, rules=tuple(_captioned(file, *rule) for rule in enumerate(file.rules, 1))
+        )
 
     def _passes(self, steps: Steps) -> NDArray[np.bool_]:
         """[step, test], with each test's column in one piece, as the search reads them."""

@@ -1,13 +1,20 @@
 """`from_scan` and `from_goal` take what real lidars and odometry give, the same in both languages."""
 
 import math
+import re
 import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
 from exported import call, in_c, in_python, learned
 from hypothesis import given
 from hypothesis import strategies as st
+
+from animat.cfs.rulefile import parse_rules
 
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
 
@@ -128,3 +135,27 @@ def test_a_goal_is_a_point_seen_from_the_robots_odometry(seeker):
     assert words(0, -3, 0, 0, 0)[0] == "target is right past 35"
     for unseen in (-1, math.nan):
         assert words(1, 0, 0, 0, 0, distance=unseen) == ["target is out of range", "target distance is far"]
+
+
+def test_the_manuals_ros_node_answers_a_scan_with_a_twist(turtlebot, monkeypatch):
+    """ROS itself is not installed, so this checks the node only against stand-ins."""
+    rules = parse_rules("1 IF front is not clear THEN turn left\n2 Always forward")
+    ros, module = MagicMock(), in_python(rules.for_robot("holland", turtlebot.rules.layout))
+    for name in (
+        "rclpy",
+        "rclpy.qos",
+        "geometry_msgs",
+        "geometry_msgs.msg",
+        "sensor_msgs",
+        "sensor_msgs.msg",
+    ):
+        monkeypatch.setitem(sys.modules, name, ros)
+    monkeypatch.setitem(sys.modules, "controller", SimpleNamespace(**module))
+    manual = (Path(__file__).parents[2] / "docs/export.md").read_text()
+    exec(re.search(r"# node.py\n(.*?)```", manual, re.DOTALL)[1], {})
+    node = ros.create_node.return_value
+    for ahead, speeds in ((3.0, (0.22, 0)), (-math.inf, (0, math.radians(150)))):
+        scan = SimpleNamespace(angle_min=0, angle_increment=math.tau / 360, ranges=[ahead] + [3.0] * 359)
+        node.create_subscription.call_args.args[2](scan)
+        (twist,) = node.create_publisher.return_value.publish.call_args.args
+        assert (twist.linear.x, twist.angular.z) == speeds

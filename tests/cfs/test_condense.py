@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -84,7 +85,7 @@ def test_the_written_figures_make_the_first_matching_rule_win(kind, entries):
     nothing = Steps(*(np.zeros((0, 0), int) for _ in range(6)))
     condenser = notation.condenser(parse_rules(f"@controller {kind}"), layout, defaults, nothing)
     controller = LEARNERS[kind].build(defaults, MessageList(layout), Stream(0, "test"))
-    controller.load(parse_rules(str(condenser.file(condenser.write(0, entries)))))
+    controller.load(parse_rules(str(condenser.file([condenser.write(0, entry) for entry in entries]))))
     bids = [controller.appraise(["00" + "".join("01"[bit] for bit in row.tolist())]) for row in BITS]
     assert [np.argmax([bid or 0 for bid in row]) for row in bids] == choices_of(entries)
 
@@ -104,6 +105,21 @@ def test_avoid_condenses_to_a_short_file_that_drives_as_well(tmp_path):
     assert forward(short) == pytest.approx(forward(long), rel=0.04)
     with pytest.raises(InputError, match="will not be written"):
         CliRunner().invoke(app, [*words[:5], str(long)], catch_exceptions=False)
+
+
+@pytest.mark.parametrize("name", ["avoid", "xcs-avoid"])
+def test_all_that_is_printed_is_the_same_list_again(animat, name):
+    run(load(name, {"steps": 5000}), save_rules="long.rules")
+    printed = animat(
+        "condense", "long.rules", "--scenario", name, "--out", "short.rules", "--max-rules", 12
+    ).out
+    Path("pasted.rules").write_text(printed)
+    frozen = (
+        load(name, {"steps": 2000, "controller": {"rules": f"{file}.rules", "freeze": True}})
+        for file in ("short", "pasted")
+    )
+    saved, pasted = (run(scenario).agents[0].totals for scenario in frozen)
+    assert saved["reward"] == pasted["reward"] and 0 < saved["forward"] < 2000
 
 
 @pytest.mark.parametrize(("name", "steps"), [("corridor", 40_000), ("real-multiplexer", 40_000)])

@@ -1,6 +1,5 @@
 """Holland's rules as decision lists: one for each effector, and one for memory."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,15 +9,15 @@ from animat.cfs.bits.strings import pack, words_for
 from animat.cfs.condensing.comparison import Steps
 from animat.cfs.condensing.condenser import Bit, Channel, Condenser, one_of
 from animat.cfs.condensing.decision_list import Entry, Table
-from animat.cfs.holland.notation import Classifier, Condition, parse, specificity_of
+from animat.cfs.holland.notation import Classifier, Condition, parse
 from animat.cfs.holland.storage import KIND
+from animat.cfs.holland.words.ranking import ranked
 from animat.cfs.language.vocabulary import overlap
 from animat.cfs.layout import Layout
 from animat.cfs.rulefile import Rule, RuleFile
 from animat.files.errors import InputError
 
 SOME_MEMORY, NO_MEMORY = "some memory", "no memory"
-MARGIN = 1.05  # by which a rule outbids its rivals; wide enough for 32-bit arithmetic too
 
 
 class HollandCondenser(Condenser):
@@ -71,31 +70,7 @@ class HollandCondenser(Condenser):
             possible.append(self.outcome(SOME_MEMORY, steps) | (source != self.internal))
         return Channel(np.transpose(right), np.transpose(possible))
 
-    def write(self, channel: int, entries: Sequence[Entry]) -> list[Rule]:
-        """Bids for one message add up, so a rule outbids all the later rivals that could match with it."""
-        classifiers = [self._classifier(channel, entry) for entry in entries]
-        strengths, bids = [0] * len(entries), [0.0] * len(entries)
-        for place in reversed(range(len(entries))):
-            rivals = np.zeros(max(entry.choice for entry in entries) + 1)
-            for later in range(place + 1, len(entries)):
-                if entries[later].choice != entries[place].choice and self._can_meet(
-                    entries[place], entries[later]
-                ):
-                    rivals[entries[later].choice] += bids[later]
-            # Different ways to remember may post the same message, and then they are partners.
-            beaten = rivals.max() if channel < len(self.effectors) else rivals.sum()
-            specificity = specificity_of(classifiers[place], self.layout)
-            strengths[place] = math.floor(MARGIN * beaten / specificity) + 1
-            bids[place] = strengths[place] * specificity
-        return [Rule(str(rule), {"strength": strength}) for rule, strength in zip(classifiers, strengths)]
-
-    def _can_meet(self, entry: Entry, other: Entry) -> bool:
-        ports = range(self.internal + 1)
-        return all(
-            overlap(self.payload(n, entry.tests), self.payload(n, other.tests)) is not None for n in ports
-        )
-
-    def _classifier(self, channel: int, entry: Entry) -> Classifier:
+    def write(self, channel: int, entry: Entry) -> Rule:
         layout, source = self.layout, 0
         conditions = [
             Condition((layout.tag(port) + self.payload(port, entry.tests)).ljust(layout.length, "#"))
@@ -114,7 +89,8 @@ class HollandCondenser(Condenser):
         elif self.ways and not needs_memory and not self.payload(self.internal, entry.tests).strip("#"):
             conditions[-1] = Condition("#" * layout.length)
         conditions.insert(0, conditions.pop(source))
-        return Classifier(tuple(conditions), action)
+        return Rule(str(Classifier(tuple(conditions), action)))
 
     def file(self, rules: Sequence[Rule]) -> RuleFile:
-        return RuleFile(KIND, tuple(rules), self.layout, options={"memory": "yes"} if self.ways else {})
+        options = {"memory": "yes"} if self.ways else {}
+        return RuleFile(KIND, tuple(ranked(rules, self.layout)), self.layout, options=options)

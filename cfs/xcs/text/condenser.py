@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from animat.cfs.condensing.comparison import Steps
 from animat.cfs.condensing.condenser import Channel, Condenser, one_of
 from animat.cfs.condensing.decision_list import Entry, Table
-from animat.cfs.language.vocabulary import Interval, overlap
+from animat.cfs.language.vocabulary import Interval
 from animat.cfs.layout import Layout
 from animat.cfs.rulefile import Rule, RuleFile
 from animat.cfs.xcs.population.actions import Actions
 from animat.cfs.xcs.text.notation import Parts
+from animat.cfs.xcs.text.ranking import ranked
 
 BOUNDS = 16  # tried for each reading
 
@@ -65,24 +66,7 @@ class XcsCondenser(Condenser):
     def channels(self, steps: Steps) -> list[Channel]:
         return [one_of(self.actions(steps)[:, 0], self.choices.count)]
 
-    def write(self, channel: int, entries: Sequence[Entry]) -> list[Rule]:
-        """A rule's prediction is its rank, one more than that of any later rival that could match with it.
-
-        An action's prediction is a mean weighted by fitness, so fitness falls steeply with each rank.
-        """
-        parts = [self._parts(entry) for entry in entries]
-        ranks = [1] * len(entries)
-        for place in reversed(range(len(entries))):
-            for later in range(place + 1, len(entries)):
-                if entries[later].choice != entries[place].choice and _can_meet(parts[place], parts[later]):
-                    ranks[place] = max(ranks[place], ranks[later] + 1)
-        step = len(str(2 * max(map(ranks.count, ranks))))  # a power of ten, over twice the rules of a rank
-        return [
-            Rule(str(rule), {"prediction": rank, "fitness": float(f"1e{step * (rank - max(ranks))}")})
-            for rule, rank in zip(parts, ranks)
-        ]
-
-    def _parts(self, entry: Entry) -> Parts:
+    def write(self, channel: int, entry: Entry) -> Rule:
         condition = "".join(self.payload(port, entry.tests) for port in range(len(self.layout.inputs)))
         intervals: list[Interval] = [(-math.inf, math.inf)] * self.readings
         for test in (self.tests[test] for test in entry.tests):
@@ -91,13 +75,8 @@ class XcsCondenser(Condenser):
                 intervals[test.reading] = max(low, test.low), min(high, test.high)
         command, probe = divmod(entry.choice, self.choices.probes)
         amounts = (float(f"{amount:.4g}") for amount in self.amounts[probe])
-        return Parts(condition, tuple(intervals), self.choices.bits(command), tuple((a, a) for a in amounts))
+        parts = Parts(condition, tuple(intervals), self.choices.bits(command), tuple((a, a) for a in amounts))
+        return Rule(str(parts))
 
     def file(self, rules: Sequence[Rule]) -> RuleFile:
-        return RuleFile("xcs", tuple(rules), self.layout, options=self.options)
-
-
-def _can_meet(rule: Parts, other: Parts) -> bool:
-    pairs = zip(rule.intervals, other.intervals)
-    shared = all(max(mine[0], theirs[0]) <= min(mine[1], theirs[1]) for mine, theirs in pairs)
-    return shared and overlap(rule.condition, other.condition) is not None
+        return RuleFile("xcs", tuple(ranked(rules, self.layout)), self.layout, options=self.options)
