@@ -123,7 +123,7 @@ def xcs_cycles(
     """Each cycle is a single-step problem. A reward updates the action set; no rule is born or dies."""
     learner = Learner.from_rules(rules, seed=seed, update_on_exploit=True, action_set_subsumption=False)
     xcs = learner.xcs
-    problems = [read_problem(text, readings, learner) for text in inputs]
+    problems = [read_problem(text, readings, learner, ("--messages", "--readings")) for text in inputs]
     for cycle in range(1, cycles + 1):
         problem = problems[(cycle - 1) % len(problems)]
         record, before = learner.explain(problem), _xcs_rows(learner.rules())
@@ -149,12 +149,15 @@ def xcs_cycles(
         yield Cycle({"posted": posted} | dataclasses.asdict(record), sections)
 
 
-def read_problem(text: str, readings: Sequence[str | float], learner: Learner) -> list[float]:
+def read_problem(
+    text: str, readings: Sequence[str | float], learner: Learner, options: tuple[str, str] = ("", "")
+) -> list[float]:
+    """An input of XCS. Errors name the `options` that gave the bits and the readings."""
     bus, bits = learner.xcs.bus, re.sub(r"[_\s]", "", text)
     if bits.strip("01") or len(bits) != bus.input_widths.sum():
-        raise InputError(f"these rules read {bus.input_widths.sum()} bits, not {text!r:.60}")
+        raise InputError(f"these rules read {bus.input_widths.sum()} bits, not {text!r:.60}", options[0])
     if len(readings) != len(bus.readings):
-        raise InputError(f"these rules read {len(bus.readings)} reals, not {len(readings)}")
+        raise InputError(f"these rules read {len(bus.readings)} reals, not {len(readings)}", options[1])
     return [*map(float, bits), *(read_number(str(reading)) for reading in readings)]
 
 

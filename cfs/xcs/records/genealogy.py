@@ -3,8 +3,7 @@
 from animat.cfs.births import Birth, Death
 from animat.cfs.xcs.population.actions import Actions
 from animat.cfs.xcs.population.journal import BORN, CROSSED, DELETED, PARENT, Journal
-from animat.cfs.xcs.records.storage import parts_in
-from animat.cfs.xcs.text.notation import Parts
+from animat.cfs.xcs.text.notation import Parts, parts_in
 
 
 def births_and_deaths(journal: Journal, actions: Actions) -> tuple[tuple[Birth, ...], tuple[Death, ...]]:
