@@ -1,13 +1,11 @@
 """Run a rule file by itself, with no world: post messages, and watch each cycle."""
 
 import dataclasses
-import re
 from collections.abc import Iterable
 from typing import cast
 
 from animat.cfs.bits.strings import pack, words_for
 from animat.cfs.holland.bucket_brigade import TextbookBrigade
-from animat.cfs.holland.classifiers import MAX_STRENGTH
 from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.notation import parse
 from animat.cfs.holland.records.record import HollandRecord
@@ -17,26 +15,12 @@ from animat.cfs.holland.tags import Tags
 from animat.cfs.layout import Layout, Port
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import RuleFile
+from animat.cfs.standalone import check_reward, read_message
 from animat.files.errors import InputError
 from animat.jit.random import Stream
 
 CAPACITY = 32
 MAX_POSTED = 1024  # messages from outside in one cycle
-
-
-def read_message(message: str, length: int) -> str:
-    bits = re.sub(r"[_\s]", "", message) if isinstance(message, str) else "?"
-    if bits.strip("01"):
-        raise InputError(f"a message is a string of 0s and 1s, not {message!r:.60}")
-    if len(bits) != length:
-        raise InputError(f"the message {message!r:.60} has {len(bits)} bits; these rules read {length}")
-    return bits
-
-
-def check_reward(reward: float) -> float:
-    if not abs(reward) <= MAX_STRENGTH:
-        raise InputError(f"a reward should be a number within {MAX_STRENGTH:g} of 0, not {reward}")
-    return reward
 
 
 class Machine:
