@@ -3,7 +3,7 @@
 from animat.cfs.holland.bidding import Pools
 from animat.cfs.holland.memory import Memory
 from animat.cfs.holland.tags import NONE
-from animat.cfs.message_list import MessageList
+from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.output_interface import HIGHEST, OutputInterface
 from animat.jit.arrays import Flags, Ints, flags, ints
 from animat.jit.random import Stream
@@ -82,6 +82,13 @@ class Auction(State):
         for effector in range(tags.internal):
             if self.guessed[effector]:  # the list has a spare place for each of these
                 self.bus.send(effector, self.output.any_command(effector))
+
+    def release(self, rule: int) -> None:
+        """Forget a rule that is leaving the rule list. Its messages stay."""
+        self.pools.release(rule)
+        for row in range(self.bus.detectors, self.bus.count):
+            if self.bus.posters[row] == rule:
+                self.bus.posters[row] = NO_RULE
 
     def keeps(self, pool: int) -> bool:
         """Whether an internal message that won a place stays for the next cycle."""

@@ -10,7 +10,7 @@ from animat.cfs.holland.tags import NONE
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.files.errors import InputError
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
-from animat.jit.bits import WORD, lowest_one, mix, without_lowest
+from animat.jit.bits import WORD, bit, lowest_one, mix, without_lowest
 from animat.jit.lanes import LANES, load, spread, where
 from animat.jit.state import State, kernel, virtual
 
@@ -26,6 +26,7 @@ class Pools(State):
 
     rules: Classifiers
     situation: Situation  # what the rules are matched against
+    satisfied: Ints  # a bitmap of the rules that it satisfied
 
     count: int
     message: Ints2D
@@ -37,7 +38,7 @@ class Pools(State):
     holding: bool  # memory has a message on the list
 
     pool_of: Ints  # for each group of rules, the pool that it bid for as one, or NONE
-    # The other offers are listed one by one.
+    # The offers of rules that are in no such group are listed one by one.
     offers: int
     offer_rule: Ints
     offer_source: Ints  # the message that matched the rule's first condition
@@ -49,6 +50,7 @@ class Pools(State):
 
     def __init__(self, rules: Classifiers, bus: MessageList) -> None:
         self.rules, self.situation, self.lanes = rules, Situation(bus), floats(LANES)
+        self.satisfied = rules.matcher.satisfied = ints(len(rules.matcher.present))
         offers = min(rules.capacity * len(bus.bits), MAX_OFFERS)
         self.offer_rule, self.offer_source, self.offer_pool = ints(offers), ints(offers), ints(offers)
         pools = rules.others + offers + 1
@@ -65,8 +67,8 @@ class Pools(State):
     @kernel
     def collect(self) -> None:
         """Match every rule against the situation, and gather the offers of those that are satisfied."""
-        rules, matcher = self.rules, self.rules.matcher
-        matcher.match(self.situation)
+        rules = self.rules
+        rules.matcher.match(self.situation, self.satisfied)
         self.count, self.offers = rules.tags.commands, 0
         self.holding = rules.memory and self.situation.count > rules.tags.detectors
         for command in range(rules.tags.commands):
@@ -80,7 +82,7 @@ class Pools(State):
         """Whether any rule of a group is satisfied, and the sum of those rules' bids."""
         rules, sums, anyone = self.rules, spread(0.0), False
         for word in range(rules.matcher.words):
-            partners = rules.matcher.satisfied[word] & rules.groups[group, word]
+            partners = self.satisfied[word] & rules.groups[group, word]
             if partners:
                 anyone, more = True, spread(0.0)
                 for slot in range(WORD * word, WORD * word + WORD, LANES):
@@ -110,7 +112,7 @@ class Pools(State):
     def hear_group(self, group: int) -> None:
         rules = self.rules
         for word in range(rules.matcher.words):
-            satisfied = rules.matcher.satisfied[word] & rules.groups[group, word]
+            satisfied = self.satisfied[word] & rules.groups[group, word]
             while satisfied:
                 self.hear(WORD * word + lowest_one(satisfied))
                 satisfied = without_lowest(satisfied)
@@ -177,6 +179,16 @@ class Pools(State):
         for word in range(self.message.shape[1]):
             differing |= self.message[pool, word] ^ messages[row, word]
         return differing == 0
+
+    def release(self, rule: int) -> None:
+        """Strike a rule out of the offers. Another robot may remove it before this one has been obeyed."""
+        self.satisfied[rule >> 6] &= ~bit(rule)
+        kept = 0
+        for offer in range(self.offers):
+            self.offer_source[kept], self.offer_pool[kept] = self.offer_source[offer], self.offer_pool[offer]
+            self.offer_rule[kept] = self.offer_rule[offer]
+            kept += int(self.offer_rule[offer] != rule)
+        self.offers = kept
 
     def highest_bid(self, channel: int) -> float:
         highest = 0.0

@@ -5,12 +5,13 @@ import numpy as np
 from animat.cfs.bits.matching import aligned
 from animat.cfs.bits.patterns import Patterns
 from animat.cfs.bits.strings import low_bits, words_for
+from animat.cfs.holland.constants import GENERAL_PACE, YOUNG_USES
 from animat.cfs.holland.matching import Matcher
 from animat.cfs.holland.settings import HollandSettings
 from animat.cfs.holland.tags import NONE, Tags
 from animat.jit.arrays import Flags, Floats, Ints, Ints2D, flags, floats, ints
 from animat.jit.bits import WORD, bit, lowest_one, mix, wrapping_add
-from animat.jit.lanes import Lanes, load, maximum, store
+from animat.jit.lanes import Lanes, load, maximum, minimum, store, where
 from animat.jit.state import State, bounded, kernel
 
 ORIGINS = ("file", "random", "covering", "breeding")
@@ -43,8 +44,8 @@ class Classifiers(State):
     negated: Flags  # by row of `patterns`
     id: Ints
     strength: Floats = bounded(-MAX_STRENGTH, MAX_STRENGTH)
-    uses: Ints  # cycles in which it was active while learning
-    frozen_uses: Ints  # and while frozen
+    uses: Ints = bounded(0, 2 * MAX_COUNT)  # cycles in which it was active while learning
+    frozen_uses: Ints  # cycles in which it was active while frozen
     decided: Ints  # cycles in which it was the highest bidder among the active rules of its channel
     born: Ints
     origin: Ints = bounded(0, len(ORIGINS) - 1)
@@ -91,8 +92,15 @@ class Classifiers(State):
         self.strength[rule] = strength = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH)
         self.bid[rule] = max(strength, 0.0) * self.bid_share[rule]
 
-    def set_strengths(self, first: int, strengths: Lanes) -> None:
-        """The same for eight rules from a slot on, whose strengths are within bounds."""
+    def earn(self, first: int, earning: Lanes, gains: Lanes, slowest: float) -> None:
+        """Of eight rules from a slot on, those that are earning take up their gains, each at its own rate.
+
+        That rate falls as a rule is used, but not below `slowest`. Strength stops at 0.
+        """
+        youth = maximum(YOUNG_USES / (load(self.uses, first) + float(YOUNG_USES)), slowest)
+        before = load(self.strength, first)
+        moved = minimum(maximum(before + youth * load(self.pace, first) * gains, 0.0), MAX_STRENGTH)
+        strengths = where(earning, moved, before)
         store(self.strength, first, strengths)
         store(self.bid, first, maximum(strengths, 0.0) * load(self.bid_share, first))
 
@@ -110,8 +118,8 @@ class Classifiers(State):
             negates |= self.negated[row]
         self.specificity[rule] = (specified + int(pooled)) / (symbols + int(pooled))
         self.bid_share[rule] = self.settings.bid_ratio * self.specificity[rule]
-        # Its bid then moves by min(1, 2 x specificity) of what it gains, so general rules learn slowly.
-        self.pace[rule] = min(2.0, (symbols + 1) / (specified + 1))
+        # A bid so moves by min(1, GENERAL_PACE x specificity) of what its rule gains.
+        self.pace[rule] = min(GENERAL_PACE, (symbols + 1) / (specified + 1))
         self.default[rule] = pooled and specified == 0 and not negates
 
     def key_of(self, rule: int) -> int:

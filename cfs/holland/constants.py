@@ -4,7 +4,6 @@
 
 EXPLORING_SHARE = 1 / 6  # It halves after this share of the planned run, so a long run searches for longer.
 LONGEST_EXPLORING = 200_000  # It halves by this step at the latest, so that an endless run settles too.
-LONGEST_HOLD = 10  # An exploratory command lasts up to this many steps, so that a robot gets somewhere new.
 SHARPEST_AGE = 17  # Draws sharpen no further, so that near-equal bids keep a robot from one fixed round.
 
 # The bucket brigade
@@ -13,6 +12,9 @@ AVERAGING = 0.001  # The rate of the running means that make the economy the sam
 HEAD_START = 0.5  # This share of the usual income is added to the stakes, so that a newborn rule can earn.
 SLOWING_STEPS = 1000  # Where income is all noise, the rate has halved by this step, so noise averages out.
 YOUNG_USES = 400  # A rule's own rate halves after this many uses, so a late child still learns fast.
+GENERAL_PACE = 2.0  # A bid moves by this times specificity, up to 1, so one fine cannot ruin a general rule.
+LEAST_STAKE = 1e-4  # A stake that has faded below this is dropped, so that most rules can be skipped.
+LONGEST_HORIZON = 1000.0  # An ending gets at most this many steps' allowance, so that `discount: 1` works.
 SETTLED_RATE = 0.02  # With `settle`, this share of the rate is left at the end, for steady frozen rules.
 
 # Memory
@@ -25,4 +27,6 @@ OVERWRITING_TAX = 0.02  # Replacing the message in memory costs this much more, 
 
 TOURNAMENT = 3  # A parent is the highest bidder of this many partners, so useful rules breed most.
 WINDFALL = 3  # After a profit this many times the usual, a child specifies every bit, to catch rare rewards.
+CANDIDATES = 16  # On a full list a child replaces the least of this many rules, which is quick to find.
+YOUTH = 500  # A child cannot be replaced for this many steps, so that it has time to earn.
 GRACE = 50  # A rule with no strength is removed after this many uses, which keeps the list short.

@@ -12,7 +12,6 @@
 import math
 
 from animat.cfs.holland.classifiers import MAX_STRENGTH
-from animat.cfs.holland.constants import LONGEST_HOLD
 from animat.cfs.holland.system import System
 from animat.cfs.output_interface import HIGHEST
 from animat.files.errors import InputError
@@ -51,9 +50,10 @@ class Holland(System):
         if not self.covered:
             self.cover()
         self.exploration.set_terms(self.planned_steps)
-        self.output.longest_hold = LONGEST_HOLD if self.exploration.rules.settings.pooled else 1
         self.brigade.planned_steps = self.planned_steps
-        self.population.clock += 1
+        if len(self.sharers.brigades) == 1 or self.population.clock == self.latest_clock:
+            self.population.clock += 1  # Of the robots that share rules, only the first to decide does this.
+        self.latest_clock = self.population.clock
 
     def match_and_bid(self) -> None:
         self.pools.situation.read(self.bus)

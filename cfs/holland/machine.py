@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import cast
 
 from animat.cfs.bits.strings import pack, words_for
-from animat.cfs.holland.bucket_brigade import TextbookBrigade
 from animat.cfs.holland.cycle import Holland
 from animat.cfs.holland.notation import parse
 from animat.cfs.holland.records.record import HollandRecord
 from animat.cfs.holland.settings import MAX_PLACES, HollandSettings
 from animat.cfs.holland.storage import KIND
 from animat.cfs.holland.tags import Tags
+from animat.cfs.holland.textbook_brigade import TextbookBrigade
 from animat.cfs.layout import Layout, Port
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rulefile import RuleFile

@@ -6,7 +6,7 @@ from animat.cfs.message_list import NO_RULE, MessageList
 from animat.jit.arrays import Ints, Ints2D, ints
 from animat.jit.bits import bit
 from animat.jit.lanes import LANES, Lanes, load, spread, store, true_lanes
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 
 class Situation(State):
@@ -14,7 +14,7 @@ class Situation(State):
 
     saved = ("count", "bits", "posters")
 
-    count: int
+    count: int = bounded(0, lambda self: len(self.bits))
     bits: Ints2D
     posters: Ints
 
@@ -38,9 +38,6 @@ class Situation(State):
         self.posters[self.count] = poster
         self.count += 1
 
-    def restored(self) -> None:
-        self.check("count", 0, len(self.bits))
-
 
 class Matcher(State):
     """A rule is satisfied if each plain condition matches some message, and each negated one matches none.
@@ -51,22 +48,22 @@ class Matcher(State):
     indexes: tuple[MatchIndex, ...]  # one for each condition
     present: Ints  # the rules on the rule list
     negating: Ints2D  # for each condition, the rules that negate it
-    satisfied: Ints
     tag_width: int
-    words: int  # of a bitmap, beyond which there has never been a rule
+    words: int  # how many words of a bitmap have ever held a rule
 
     def __init__(self, capacity: int, conditions: int, length: int, tag_width: int) -> None:
         self.tag_width, words = tag_width, bitmap_words(capacity)
         self.indexes = tuple(MatchIndex(capacity, length) for _ in range(conditions))
-        self.present, self.negating, self.satisfied = ints(words), ints(conditions, words), ints(words)
+        self.present, self.negating = ints(words), ints(conditions, words)
 
-    def match(self, situation: Situation) -> None:
+    def match(self, situation: Situation, found: Ints) -> None:
+        """Fill a bitmap with the rules that are satisfied."""
         for first in range(0, self.words, LANES):
             satisfied = load(self.present, first)
             for condition in range(len(self.indexes)):
                 negating = load(self.negating, condition * len(self.present) + first)
                 satisfied = satisfied & (self.matched(condition, first, situation) ^ negating)
-            store(self.satisfied, first, satisfied)
+            store(found, first, satisfied)
 
     def matched(self, condition: int, first: int, situation: Situation) -> Lanes:
         """Of the 512 rules from word `first` on, those for which some message matches a condition."""
@@ -74,9 +71,8 @@ class Matcher(State):
         present = load(self.present, first)
         for message in range(situation.count):
             fits = present & ~index.rejecting(block, situation.bits, message, 0, self.tag_width)
-            if true_lanes(
-                fits != 0
-            ):  # most conditions ask for another tag, and then the payload can be skipped
+            # Most conditions ask for another tag, and then the payload can be skipped.
+            if true_lanes(fits != 0):
                 rejected = index.rejecting(block, situation.bits, message, self.tag_width, index.reach)
                 matched = matched | fits & ~rejected
         return matched
@@ -95,10 +91,5 @@ class Matcher(State):
 
     def clear(self) -> None:
         self.words = 0
-        for bitmap in (
-            self.present,
-            self.negating,
-            self.satisfied,
-            *(index.rejects for index in self.indexes),
-        ):
+        for bitmap in (self.present, self.negating, *(index.rejects for index in self.indexes)):
             bitmap.fill(0)

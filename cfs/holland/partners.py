@@ -3,13 +3,13 @@
 from animat.cfs.bits.matching import aligned
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bitmaps import largest, members, next_member, slots_in, total
-from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
+from animat.cfs.holland.classifiers import MAX_STRENGTH, VACANT, Classifiers
 from animat.cfs.holland.matching import Situation
 from animat.cfs.holland.tags import NONE
 from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
 from animat.jit.bits import WORD, bit, count_ones, lowest_one, shift_left
 from animat.jit.lanes import LANES, load, maximum, spread, store, true_lanes, where
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 
 class Partners(State):
@@ -20,9 +20,9 @@ class Partners(State):
     rules: Classifiers
     bitmap: Ints
     count: int
-    pledges: Floats  # by slot: each partner's bid at the time
-    pledged: float  # their sum
-    surprise: float  # their profit, once it is known, as a multiple of the usual profit or loss
+    pledges: Floats = bounded(0, MAX_STRENGTH)  # by slot: each partner's bid at the time
+    pledged: float = bounded(0, lambda self: MAX_STRENGTH * len(self.pledges))  # their sum
+    surprise: float  # their profit (the temporal-difference error) over the usual size of one
     lanes: Floats
 
     def __init__(self, rules: Classifiers) -> None:
@@ -74,11 +74,10 @@ class Partners(State):
         self.count, self.pledged = 0, 0.0
 
     def restored(self) -> None:
-        self.check("pledges", 0, MAX_STRENGTH)
-        self.check("pledged", 0, MAX_STRENGTH * len(self.pledges))
-        if (self.bitmap & ~self.rules.matcher.present).any():
+        slots = slots_in(self.bitmap)
+        if (slots >= self.rules.capacity).any() or (self.rules.id[slots] == VACANT).any():
             raise ValueError("bitmap should name only rules of the rule list")
-        self.count = len(slots_in(self.bitmap))
+        self.count = len(slots)
 
 
 class Round(State):
@@ -91,9 +90,9 @@ class Round(State):
     reward: float
     allowance: float
     overwrote: bool  # memory let go of one message for another
-    unsettled: bool
-    just_settled: bool  # in this cycle, so that the genetic algorithm breeds from it
-    active: Flags  # by pool
+    unsettled: bool  # its partners wait for the next step's pledges
+    just_settled: bool  # they were paid in this cycle, so the genetic algorithm may breed from them
+    active: Flags  # for each pool, whether its message was obeyed or kept
 
     def __init__(self, auction: Auction) -> None:
         rules = auction.pools.rules
@@ -124,7 +123,7 @@ class Round(State):
             if pool != NONE and pools.channel[pool] == channel and pools.offered[pool] and self.active[pool]:
                 found = True
                 for word in range(rules.matcher.words):
-                    bitmap[word] |= rules.matcher.satisfied[word] & rules.groups[group, word]
+                    bitmap[word] |= pools.satisfied[word] & rules.groups[group, word]
         for offer in range(pools.offers):
             pool, rule = pools.offer_pool[offer], pools.offer_rule[offer]
             if self.active[pool] and (pools.channel[pool] == channel or len(self.channels) == 1):

@@ -20,7 +20,9 @@ TEXTBOOK = {
     "places": 8,
     "sharpness": 1,
     "exploration": 0.0,
+    "hold": 1,
     "discount": 1.0,
+    "trace": 0.0,
     "parents": "all",
     "crossover": 0.5,
     "mutation": 0.01,
@@ -85,9 +87,15 @@ class HollandSettings(WithPresets):
         ge=0,
         le=1000,
     )
-    exploration: float = _share(0.8, "Chance of an even draw among the options, at the first step.")
+    exploration: float = _share(0.8, "Share of the steps that follow an even draw, at the start of a run.")
+    hold: int = setting(
+        10, "A command that is drawn evenly lasts up to this long, or until a fine.", "steps", ge=1, le=10_000
+    )
     discount: float = _share(
         0.95, "Share of a bid that reaches the rules that set the stage. The rest is tax."
+    )
+    trace: float = _share(
+        0.75, "Share of its stake in later profits that a rule keeps for each step after it was active."
     )
     learning_rate: float = _share(1.0, "Share of its profit or loss by which a specific rule's bid moves.")
     fee: float = _share(0.000002, "What each partner pays for taking part, as a share of the usual income.")

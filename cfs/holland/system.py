@@ -1,7 +1,7 @@
 """The parts of Holland's system, put together, and all that Python does with them between cycles."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,12 @@ from animat.cfs.bits.strings import pack, unpack
 from animat.cfs.holland.auction import Auction
 from animat.cfs.holland.bidding import Pools
 from animat.cfs.holland.bitmaps import slots_in
-from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade, TextbookBrigade
+from animat.cfs.holland.bucket_brigade import Brigade, PooledBrigade
 from animat.cfs.holland.classifiers import COVERING, ORIGINS, VACANT, Classifiers
 from animat.cfs.holland.discovery.covering import default_rules
 from animat.cfs.holland.discovery.genetic import NicheGenetics
 from animat.cfs.holland.discovery.textbook import BlindGenetics
-from animat.cfs.holland.discovery.turnover import Discovery, Turnover
+from animat.cfs.holland.discovery.turnover import Discovery, Sharers, Turnover
 from animat.cfs.holland.exploration import Exploration
 from animat.cfs.holland.notation import MAX_CONDITIONS
 from animat.cfs.holland.observer import Observer
@@ -35,6 +35,7 @@ from animat.cfs.holland.storage import (
     write,
 )
 from animat.cfs.holland.tags import Tags
+from animat.cfs.holland.textbook_brigade import TextbookBrigade
 from animat.cfs.message_list import NO_RULE, MessageList
 from animat.cfs.rule_learner import RuleLearner
 from animat.cfs.rulefile import MAX_RULES, Figure, Rule, RuleFile
@@ -46,10 +47,12 @@ from animat.jit.state import exclusive, virtual
 class System(RuleLearner):
     kind, fixed = KIND, FIXED
     # The last part is the first to be restored.
-    saved = ("stream", "exploration", "brigade", "population", "covered")
+    saved = ("stream", "brigade", "population", "covered", "latest_clock")
 
     stream: Stream
     population: Classifiers
+    sharers: Sharers
+    latest_clock: int  # the clock of the rule list when this robot last decided
     pools: Pools
     auction: Auction
     brigade: Brigade
@@ -74,6 +77,7 @@ class System(RuleLearner):
         self.settings, self.tags, self.stream = settings, tags or Tags(bus.layout), stream
         self.output.conflict.stream = stream
         self.layout = self.tags.layout
+        self._team: list[System] = [self]  # all that share its rule list
         self.places = settings.places or max(USUAL_PLACES, self.tags.commands + bus.detectors + 1)
         bus.resize(self.places + self.tags.internal + spare, self.tags.length)
         memory = bool(settings.memory)
@@ -83,21 +87,38 @@ class System(RuleLearner):
             self.size = self.population.count
 
     def _assemble(self, capacity: int, conditions: int, memory: bool, textbook: bool = False) -> None:
-        """Make the parts, all empty. With `textbook` they follow its economy, whatever the settings say."""
+        """Make an empty rule list. With `textbook` it follows that economy, whatever the settings say."""
         self.textbook = textbook
+        population = Classifiers(self._in_force(self.given), self.tags, capacity, conditions, memory)
+        sharers = Sharers()
+        for system in self._team:
+            system._use(population, sharers, textbook)
+
+    def _use(self, population: Classifiers, sharers: Sharers, textbook: bool) -> None:
+        """Make the parts that belong to one robot, round a rule list that may be shared."""
+        self.population, self.sharers, self.textbook = population, sharers, textbook
         self.settings = settings = self._in_force(self.given)
-        self.population = Classifiers(settings, self.tags, capacity, conditions, memory)
-        self.exploration = Exploration(self.population, self.output.conflict)
-        self.pools = Pools(self.population, self.bus)
-        self.auction = Auction(
-            self.pools, self.output, min(self.places, settings.places or self.places), self.stream
-        )
+        self.exploration = Exploration(population, self.output)
+        self.pools = Pools(population, self.bus)
+        places = min(self.places, settings.places or self.places)
+        self.auction = Auction(self.pools, self.output, places, self.stream)
         self.journal = self._journal = Journal(self.auction)
         self.brigade = (PooledBrigade if settings.pooled else TextbookBrigade)(self.auction, self.journal)
         self._journal.follow(self.brigade)
-        self.turnover = Turnover(self.brigade, self.stream)
+        sharers.brigades = (*sharers.brigades, self.brigade)
+        self.turnover = Turnover(self.brigade, sharers, self.stream)
         self.discovery = (NicheGenetics if settings.parents == "matched" else BlindGenetics)(self.turnover)
         self.covered, self.awaiting_effectors = not settings.pooled, False
+
+    def share_rules(self, first: Self) -> None:
+        """From now on, act on another robot's rule list and learn in it. Only that robot saves it."""
+        if self.bus.layout != first.bus.layout or self.given != first.given:
+            raise InputError("robots that share rules need the same detectors, effectors and settings")
+        self._team, self.comments, self.size = first._team, first.comments, first.size
+        self._team.append(self)
+        self._use(first.population, first.sharers, first.textbook)
+        self.latest_clock = first.latest_clock
+        vars(self)["_saved"] = {name: field for name, field in self._saved.items() if name != "population"}
 
     def _in_force(self, given: HollandSettings) -> HollandSettings:
         return given.model_copy(update=TEXTBOOK) if self.textbook else given
@@ -138,12 +159,11 @@ class System(RuleLearner):
     def fill(self, entries: Sequence[Entry]) -> None:
         """Replace the rules with checked ones, which fit the rule list as it is."""
         fill(self.population, entries)
-        self.exploration.forget()
-        for past in self.brigade.rounds:
-            past.forget()
-        self.bus.posters.fill(NO_RULE)
-        self.output.reset_dice()
-        self.size = len(entries)
+        for system in self._team:
+            system.brigade.forget()
+            system.bus.posters.fill(NO_RULE)
+            system.output.reset_dice()
+            system.size, system.latest_clock = len(entries), self.population.clock
 
     def configure(self, settings: HollandSettings) -> None:
         super().configure(settings)
@@ -184,7 +204,7 @@ class System(RuleLearner):
     def delete(self, slot: int) -> None:
         """A default rule is made again if learning goes on."""
         rules = self.population
-        self.brigade.release(slot)
+        self.sharers.release(slot)
         self.covered &= not rules.default[slot]
         rules.id[slot] = VACANT
         rules.reindex()
@@ -195,7 +215,7 @@ class System(RuleLearner):
         return [unpack(row, self.tags.length) for row in read.bits[: read.count]], self.bus.readings.tolist()
 
     def matching(self) -> list[int]:
-        return list(slots_in(self.population.matcher.satisfied).tolist())
+        return list(slots_in(self.pools.satisfied).tolist())
 
     @exclusive
     def appraise(self, messages: Sequence[str], readings: Sequence[float] = ()) -> list[float | None]:

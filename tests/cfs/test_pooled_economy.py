@@ -76,7 +76,7 @@ def test_the_bids_for_one_message_add_up(run, seed, warm_up):
 @settings(max_examples=20)
 def test_each_steps_ledger_balances(run, seed, warm_up):
     settlements = 0
-    for system, before, record in cycles(run, seed, warm_up):
+    for system, before, record in cycles((run[0], run[1] | {"controller.holland.trace": 0}), seed, warm_up):
         settlements += len(record.settlements)
         owed = Counter()
         for settled in record.settlements:
@@ -140,6 +140,19 @@ def test_a_settling_rate_falls_over_the_planned_run(planned_steps, rate):
     learner = partners(settle=True)
     learner.system.planned_steps = planned_steps
     assert bids_after(learner, 26) == pytest.approx([10 + 4.125 * rate, 3 + 4.75 * rate], abs=0.003)
+
+
+@pytest.mark.parametrize(("ended", "expected"), [(False, [1.6, 4, 10]), (True, [0, 4, 10])])
+def test_earlier_rules_of_an_episode_keep_a_fading_stake(ended, expected):
+    # Each of three rules acts once, and only the last earns. A stake fades by 0.8 x 0.5 in each step.
+    learner = Learner(bits=2, commands=["on"], breeding=0, fee=0, discount=0.8, trace=0.5)
+    views = ("00", "01", "10")
+    learner.system.load(parse_rules("\n".join(f"00 {view} / 10 00 strength=0" for view in views)))
+    learner.system.covered = True
+    for view in views:
+        learner.decide(view)
+        learner.learn(10 * (view == "10"), terminated=view == "10" or (ended and view == "00"))
+    assert learner.system.figures()["bid"][:3].tolist() == pytest.approx(expected, abs=0.03)
 
 
 def test_a_pooled_bid_settles_at_the_discounted_payoff():

@@ -2,7 +2,7 @@
 
 from animat.cfs.holland.bucket_brigade import Brigade
 from animat.cfs.holland.classifiers import Classifiers
-from animat.cfs.holland.constants import GRACE
+from animat.cfs.holland.constants import CANDIDATES, GRACE, YOUTH
 from animat.cfs.holland.observer import BANKRUPT, REPLACED, Observer
 from animat.cfs.holland.partners import Partners
 from animat.cfs.holland.tags import NONE
@@ -11,8 +11,18 @@ from animat.jit.lanes import LANES, load, true_lanes
 from animat.jit.random import Stream
 from animat.jit.state import State, kernel, virtual
 
-CANDIDATES, TEXTBOOK_CANDIDATES = 16, 4  # for replacement
-YOUTH = 500  # steps for which a bred rule is safe from replacement
+
+class Sharers(State):
+    """The brigades of all the robots that use one rule list. Most lists have only one."""
+
+    brigades: tuple[Brigade, ...]
+
+    def __init__(self) -> None:
+        self.brigades = ()
+
+    def release(self, rule: int) -> None:
+        for brigade in self.brigades:
+            brigade.release(rule)
 
 
 class Turnover(State):
@@ -20,12 +30,13 @@ class Turnover(State):
 
     rules: Classifiers
     brigade: Brigade
+    sharers: Sharers
     observer: Observer
     stream: Stream
 
-    def __init__(self, brigade: Brigade, stream: Stream) -> None:
+    def __init__(self, brigade: Brigade, sharers: Sharers, stream: Stream) -> None:
         self.rules, self.observer = brigade.rules, brigade.observer
-        self.brigade, self.stream = brigade, stream
+        self.brigade, self.sharers, self.stream = brigade, sharers, stream
 
     @virtual
     @kernel
@@ -48,7 +59,7 @@ class Turnover(State):
         """The lowest bidder of a few rules that have had time to earn. In the textbook, the weakest."""
         rules, pooled = self.rules, self.rules.settings.pooled
         victim, least = NONE, 0.0
-        for _ in range(CANDIDATES if pooled else TEXTBOOK_CANDIDATES):
+        for _ in range(CANDIDATES):
             rule = self.stream.below(rules.capacity)
             worth = rules.bid[rule] if pooled else rules.strength[rule]
             young = pooled & (rules.clock - rules.born[rule] <= YOUTH)
@@ -77,7 +88,7 @@ class Turnover(State):
     def remove(self, rule: int, cause: int) -> None:
         if self.observer.listening:
             self.observer.dying(rule, cause)
-        self.brigade.release(rule)
+        self.sharers.release(rule)
         self.rules.remove(rule)
 
 
