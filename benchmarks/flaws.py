@@ -17,6 +17,7 @@ DODGE = (
     "left-front is very near THEN turn right",
     "anything THEN turn left",
 )
+ONE_WAY = (DODGE[0], "right-front is very near THEN turn left", DODGE[-1])
 SEEK = (
     f"target is to the left AND last action is not turn right AND {OPEN} AND left-front is clear "
     "AND left-side is clear THEN turn left",
@@ -24,8 +25,7 @@ SEEK = (
     "AND right-side is clear THEN turn right",
     *DODGE,
 )
-POSTS = {"world.obstacles": [{"kind": "scatter", "shape": "circle", "count": 8, "size": [0.1, 0.3]}]}
-RAW = POSTS | {"robot.detectors.0.raw": True}
+RAW = {"robot.detectors.0.raw": True}
 SLOW = {"randomise": {"robot.latency": [0, 0.3]}}
 
 
@@ -54,7 +54,7 @@ class Flaw:
                 "controller.options": options or None,
             }
         file = Path(folder, "sound.rules" if sound else "flawed.rules")
-        file.write_text("".join(f"IF {rule}  strength={10.0**-n * 1e8}\n" for n, rule in enumerate(given)))
+        file.write_text("".join(f"{number} IF {rule}\n" for number, rule in enumerate(given, 1)))
         return {"controller.rules": str(file)}
 
     def load(self, folder, sound=False):
@@ -66,27 +66,39 @@ def changed(rules, old, new):
     return tuple(rule.replace(old, new) for rule in rules)
 
 
+def posts(least, most, count=6):
+    return {
+        "world.obstacles": [{"kind": "scatter", "shape": "circle", "count": count, "size": [least, most]}]
+    }
+
+
+HEMMED = "left-side is not clear AND right-side is not clear AND front is not clear"
 FLAWS = (
-    Flaw("blind to its front-left sector", changed(DODGE, "front-left is clear AND ", "")),
-    Flaw("blind straight ahead, among posts", changed(DODGE, " front is clear AND", ""), keys=POSTS),
-    Flaw("blind on its right flank", changed(DODGE, " AND right-front is not very near", "")),
+    Flaw(
+        "blind on its left",
+        changed(changed(DODGE, "front-left is clear AND ", ""), " AND left-front is not very near", ""),
+    ),
+    Flaw(
+        "blind in one sector, among posts",
+        changed(DODGE, "front-left is clear AND ", ""),
+        keys=posts(0.1, 0.3),
+    ),
+    Flaw(
+        "blind straight ahead, among posts", changed(DODGE, " front is clear AND", ""), keys=posts(0.11, 0.4)
+    ),
     Flaw("no turn latch", (DODGE[0], *DODGE[3:])),
     Flaw(
-        "loses its turn latch between two near sides",
-        (
-            DODGE[0],
-            "left-side is very near AND right-side is very near AND last action is turn left THEN turn right",
-            "left-side is very near AND right-side is very near AND last action is turn right THEN turn left",
-            *DODGE[1:],
-        ),
+        "swaps the sides in one rule",
+        changed(ONE_WAY, "near THEN turn left", "near THEN turn right"),
+        ONE_WAY,
     ),
     Flaw(
-        "drives on in a narrow dead end",
-        ("left-side is very near AND right-side is very near AND front is not clear THEN forward", *DODGE),
+        "drives on in a dead end",
+        (f"{HEMMED} AND front-left is clear AND last action is forward THEN forward", *DODGE),
     ),
     Flaw(
-        "swaps the sides in one rule for the goal",
-        (SEEK[0].replace("THEN turn left", "THEN turn right"), *SEEK[1:]),
+        "never turns right to its goal",
+        (SEEK[0], *DODGE),
         SEEK,
         "goal",
         {"world.line_of_sight": False},
@@ -96,8 +108,36 @@ FLAWS = (
         "plug-in, blind to its front-right sector",
         {"kind": "dodger", "blind": "front-right"},
         {"kind": "dodger"},
+        keys=posts(0.1, 0.3),
     ),
     Flaw("plug-in, gives up turning in a dead end", {"kind": "dodger", "patience": 16}, {"kind": "dodger"}),
     Flaw("plug-in, loses its latch in a long turn", {"kind": "dodger", "latch": 13}, {"kind": "dodger"}),
-    Flaw("plug-in, averages its ranges", {"kind": "ranger", "averages": True}, {"kind": "ranger"}, keys=RAW),
+    Flaw(
+        "plug-in, averages its ranges",
+        {"kind": "ranger", "averages": True},
+        {"kind": "ranger"},
+        keys=posts(0.1, 0.3) | RAW,
+    ),
+)
+RARE = (
+    Flaw("blind straight ahead, among thick posts", FLAWS[2].flawed, keys=posts(0.16, 0.5)),
+    Flaw("blind in one sector, among thick posts", FLAWS[1].flawed, keys=posts(0.14, 0.5)),
+    Flaw(
+        "drives on in a narrow dead end",
+        (
+            f"{HEMMED} AND front-left is clear AND front-right is clear AND last action is forward THEN forward",
+            *DODGE,
+        ),
+    ),
+    Flaw(
+        "loses its latch between two walls",
+        (
+            DODGE[0],
+            *(
+                f"left-side is not clear AND right-side is very near AND last action is turn {a} THEN turn {b}"
+                for a, b in (("left", "right"), ("right", "left"))
+            ),
+            *DODGE[1:],
+        ),
+    ),
 )

@@ -5,16 +5,27 @@ python benchmarks/hunting.py rare           the rare ones: steps to the first fa
 python benchmarks/hunting.py legs           hunting and training again, against training for as long
 """
 
+import itertools
+import math
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from flaws import FLAWS, PLUGINS
+import numpy as np
+from flaws import FLAWS, PLUGINS, RARE
 
 from animat.interfaces.plugins.registry import load_file
-from animat.scenarios.hunting.hunter import Hunt
+from animat.scenarios.hunting.hunter import ROUND_STEPS, Hunt, Rig
+from animat.scenarios.hunting.lookout import LONGEST
+from animat.scenarios.hunting.player import Player
+from animat.scenarios.hunting.scenes import Bench
+from animat.scenarios.hunting.search import Search
+from animat.scenarios.runs.episodes import TEST_SEEDS, frozen
 from animat.scenarios.testing.suite import Trial
+
+SEEDS = range(10)
+MOST_WORLDS, ENOUGH_FAILURES, MOST_STEPS = 12_000, 8, 5_000_000
 
 
 def flaws(seed=0):
@@ -40,6 +51,47 @@ def flaws(seed=0):
         print(f"| {flaw.name} | {first} | {len(tests)} | {obstacles} | {steps} | {len(fair)} |", flush=True)
 
 
+def steps_in_fresh_worlds(flaw, folder):
+    """The worlds and steps of `evaluate`, and the failures there that the sound controller does not share."""
+    flawed, sound = (Player(frozen(flaw.load(folder, sound))) for sound in (False, True))
+    failures = 0
+    for worlds in range(1, MOST_WORLDS + 1):
+        flawed.reset(TEST_SEEDS + worlds)
+        if (trouble := flawed.trouble(LONGEST)) and trouble.manner != "circling":
+            sound.reset(TEST_SEEDS + worlds)
+            failures += sound.copes(trouble.horizon)
+        if failures == ENOUGH_FAILURES:
+            break
+    return worlds, flawed.steps, failures
+
+
+def steps_in_a_hunt(rig, sound, seed):
+    """Until the first such failure, with the steps of the reflex."""
+    before = Search(rig.player, rig.witness, 0).steps
+    for number in itertools.count(seed * 1_000_003):
+        search = Search(rig.player, rig.witness, number)
+        for failure in search.failures(ROUND_STEPS, math.inf):
+            if failure.trouble.manner != "circling" and sound.set_up(failure.scene).copes(
+                failure.trouble.horizon
+            ):
+                return search.steps - before
+        if search.steps - before > MOST_STEPS:
+            return MOST_STEPS
+
+
+def rare(*numbers):
+    print("| Flaw | Fresh worlds that fail | Steps for each | Hunt: mean steps | Worst seed | Fewer by |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for flaw in [RARE[int(number)] for number in numbers] or RARE:
+        with tempfile.TemporaryDirectory() as folder:
+            worlds, steps, failures = steps_in_fresh_worlds(flaw, folder)
+            rig, sound = Rig(frozen(flaw.load(folder))), Bench(frozen(flaw.load(folder, True)), None)
+            hunts = [steps_in_a_hunt(rig, sound, seed) for seed in SEEDS]
+        blind, over = steps / max(failures, 1), "over " * (not failures)
+        figures = f"{over}{blind:,.0f} | {np.mean(hunts):,.0f} | {max(hunts):,} | {over}{blind / np.mean(hunts):.0f}"
+        print(f"| {flaw.name} | {failures} in {worlds:,} | {figures} |", flush=True)
+
+
 if __name__ == "__main__":
     load_file(PLUGINS)
-    {"flaws": flaws}[sys.argv[1]](*sys.argv[2:])
+    {"flaws": flaws, "rare": rare}[sys.argv[1]](*sys.argv[2:])

@@ -13,13 +13,14 @@ from animat.files.writing import write_text
 from animat.interfaces.metrics import WINDOW
 from animat.scenarios.hunting.lookout import LONGEST
 from animat.scenarios.hunting.player import Player, Trouble
-from animat.scenarios.hunting.scenes import Bench, Data, Scene
+from animat.scenarios.hunting.scenes import Bench, Data, Scene, noises
 from animat.scenarios.hunting.search import Failure
 from animat.scenarios.hunting.shrinking import SPARE, Shrinker
 from animat.scenarios.hunting.wording import describe
 from animat.scenarios.spec.paths import names_a_file
 
 _STEPS = 100  # that a robot has to get away, or to reach a goal that is near
+_SAME_BEARING = 25  # degrees
 _LAST = 50  # steps in which a robot that is not stuck moves
 
 
@@ -28,6 +29,8 @@ class Finding:
     cause: str
     words: str
     data: Data  # the scenario
+    bearing: float  # of a collision
+    noisy: bool  # It needs the robot's noise.
     shared: bool  # the reflex fails there too, so the robot's senses may be more at fault than its controller
 
     @property
@@ -39,6 +42,11 @@ class Finding:
     def rank(self) -> tuple[bool, bool]:
         """The plainest failures have the least."""
         return self.shared, self.size > (_STEPS, 3)
+
+    def repeats(self, other: "Finding") -> bool:
+        """Whether it has the same cause, or is much the same collision on the other side."""
+        mirrored = self.cause.replace("left", "right") == other.cause.replace("left", "right")
+        return self.cause == other.cause or (mirrored and abs(self.bearing + other.bearing) <= _SAME_BEARING)
 
     def write(self, folder: Path) -> Path:
         """Under a new name, unless an earlier hunt has written this very test."""
@@ -68,7 +76,15 @@ def finding_from(failure: Failure, bench: Bench) -> Finding | None:
             data = {key: value for key, value in data.items() if (key, value) != ("seed", 0)}
             moment = 0 if trouble.outcome == "missed-goal" else max(trouble.onset - 1, 0)
             rest = {"expect": [expectation], "tour": [{"at": moment, "note": words}]}
-            return Finding(trouble.cause, words, {"steps": steps} | data | rest, not failure.witnessed)
+            noisy = any(noises(player.stage.scenario))
+            return Finding(
+                trouble.cause,
+                words,
+                {"steps": steps} | data | rest,
+                trouble.bearing,
+                noisy,
+                not failure.witnessed,
+            )
     return None
 
 
@@ -82,7 +98,7 @@ def _demand(bench: Bench, scene: Scene, trouble: Trouble, stride: float) -> tupl
     steps = max(_STEPS, _rounded_up(trouble.onset + _LAST + SPARE))
     player = bench.set_up(scene)
     assert player
-    if trouble.manner == "still":
+    if trouble.manner != "circling":
         before = _count(player, steps - _LAST, "distance")
         least = _count(player, steps, "distance") - before + 5 * stride
         return steps, {"metric": "distance", "last": _LAST, "at_least": float(f"{least:.2g}")}

@@ -20,7 +20,7 @@ from animat.scenarios.workers.dispatch import Crash, run_all
 
 ROUND_STEPS = 150_000
 _ENOUGH = 12  # failures that the reflex copes with, after which a round ends
-_SHRINKS = 3  # the most failures of one cause that a round shrinks
+_SHRINKS = 4  # the most failures of one cause that a round shrinks
 _QUIET_ROUNDS = 4  # with nothing new, after which a hunt that has found something ends
 
 Kind = tuple[str, bool]  # a cause, and whether the reflex shares it
@@ -77,9 +77,9 @@ def _smallest(failures: list[Failure], bench: Bench) -> list[Finding]:
     findings: list[Finding] = []
     for failure in sorted(failures, key=lambda failure: failure.trouble.onset)[:_SHRINKS]:
         findings += filter(None, [finding_from(failure, bench)])
-        if findings and not findings[-1].rank[1]:
+        if findings and not (findings[-1].rank[1] or findings[-1].noisy):
             break
-    return sorted(findings, key=lambda finding: finding.size)[:1]
+    return sorted(findings, key=lambda finding: (finding.size, finding.noisy))[:1]
 
 
 class Hunt:
@@ -131,8 +131,8 @@ class Hunt:
 
     def reported(self, everything: bool = False) -> list[Finding]:
         """One for each cause. Large ones, and those that the reflex shares, wait until no others are left."""
-        best: dict[str, Finding] = {}
+        chosen: list[Finding] = []
         for finding in sorted(self.findings.values(), key=lambda finding: finding.rank):
-            if everything or finding.rank == next(iter(best.values()), finding).rank:
-                best.setdefault(finding.cause, finding)
-        return list(best.values())
+            plainest = everything or not chosen or finding.rank == chosen[0].rank
+            chosen += [finding] * (plainest and not any(map(finding.repeats, chosen)))
+        return chosen

@@ -110,7 +110,13 @@ class Player:
             return self._collision()
         places, stalls = self.path[:, [X, Y]], self.path[:, STALL]
         if outcome == STUCK and stalls.max() >= min(self.lookout.patience, len(stalls)) / 3:
-            return Trouble("stuck", "still", int(stalls.argmax() - stalls.max()))
+            onset = int(stalls.argmax() - stalls.max())
+            turns = np.diff(np.unwrap(self.path[onset : stalls.argmax() + 1, HEADING]))[-60:]
+            turned = np.abs(turns).sum()
+            manner = (
+                "standing" if turned < 1 else "spinning" if 2 * abs(turns.sum()) > turned else "dithering"
+            )
+            return Trouble("stuck", manner, onset)
         if outcome == STUCK and not self.lookout.referee.has_goal:
             last = places[-WINDOW // 2 :]
             outside = (places < last.min(axis=0) - self.stride) | (places > last.max(axis=0) + self.stride)

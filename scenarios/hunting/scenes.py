@@ -12,6 +12,7 @@ from animat.scenarios.hunting.player import Player, Pose
 from animat.scenarios.spec.events import Add, Move, PlaceRobot, Remove
 from animat.scenarios.spec.loading import load
 from animat.scenarios.spec.schema import Scenario
+from animat.sim.geometry.shapes import ShapeSettings
 
 Data = dict[str, Any]  # as a scenario file has it
 
@@ -27,13 +28,14 @@ class Scene:
     keys: Mapping[str, Any]  # dotted, on top of the scenario's
 
 
+def data_of(shape: ShapeSettings) -> Data:
+    keys = shape.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"name"})
+    return {"kind": shape.kind} | keys
+
+
 def obstacles_in(world: ArenaWorld) -> tuple[Data, ...]:
     """As they are now, with movers under way."""
-    return tuple(
-        {"kind": shape.kind}
-        | shape.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"name"})
-        for shape in world.obstacles()
-    )
+    return tuple(map(data_of, world.obstacles()))
 
 
 def ground_of(world: ArenaWorld) -> Data:

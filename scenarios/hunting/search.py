@@ -16,7 +16,7 @@ from animat.scenarios.hunting.scenes import Scene, ground_of, obstacles_in
 _FRESH = 0.05  # the share of trials that are in new worlds
 _WHOLE_EVERY = 50_000  # steps between whole episodes, for the flaws that take long to show
 _FRESH_STEPS, _RUN_OUT = 200, 15  # of a trial in a new world, and past the danger in one that was bred
-_TRAP_STEPS = 300  # the last of a robot that circles
+_TRAP_STEPS = 300  # the first of a robot that is stuck
 _AIMS = (NEAREST, NEAREST, STALLED, RAREST, RAREST)
 _RIVALS = (2, 6, 16)  # in a tournament
 
@@ -70,7 +70,7 @@ class Search:
         # A start that the scenario did not give must leave time to keep out of trouble.
         if trouble.onset < (2 * RUN_UP if "moving" in trouble.manner else RUN_UP * draw.underway):
             return None
-        trap = self.player.path[-_TRAP_STEPS:].copy()
+        trap = self.player.path[trouble.onset :][:_TRAP_STEPS].copy()
         draw.lay(self.player)
         world, limit = self.player.world, self.player.world.course.time_limit or LONGEST
         if not has_way(world) or (trouble.outcome == "missed-goal" and 2 * trouble.onset > limit):
@@ -78,7 +78,7 @@ class Search:
         scene = Scene(draw.seed, ground_of(world), obstacles_in(world), draw.start, {})
         witness = self.witness if trouble.outcome != "missed-goal" else None
         witnessed = not witness or (draw.lay(witness) and witness.copes(trouble.horizon))
-        if witness and witnessed and trouble.manner == "circling":
+        if witness and witnessed and trouble.outcome == "stuck":
             witnessed = self._gets_out(witness, draw, trap)
         return Failure(scene, trouble, draw.room, witnessed)
 

@@ -1,22 +1,25 @@
 """Make a failure as small and as plain as it can be while it keeps its cause."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from animat.interfaces.arena.world.plan import ROOM
 from animat.jit.portable import cos_sin
 from animat.scenarios.hunting.lookout import GAP, X, Y
-from animat.scenarios.hunting.player import Trouble, pose_at
-from animat.scenarios.hunting.scenes import Bench, Data, Scene, noises, obstacles_in
+from animat.scenarios.hunting.player import Pose, Trouble, pose_at
+from animat.scenarios.hunting.scenes import Bench, Data, Scene, data_of, noises, obstacles_in
 from animat.scenarios.hunting.search import Failure
-from animat.sim.geometry.shapes import ObstacleSettings
+from animat.sim.geometry.shapes import ObstacleSettings, ShapeSettings
 
 LEAD_IN = 15  # steps that a controller has, at least, to keep out of trouble
 SPARE = 10  # steps that a test goes on for after a collision
 _LEADS = (15, 17, 20, 24, 30, 36, 45, 60, 80, 120, 200, 400, 800)
+_TURNS = (0, 2, -2, 6, -6)  # degrees, which may make up for the drift that a quiet scene lacks
 _SIZES = ("size", "radius", "thickness", "speed", "velocity")
 
 
@@ -32,6 +35,7 @@ class Shrinker:
         """None if the failure does not come again once its world is spelled out."""
         if not self._try(self.scene):
             return None
+        self._drive_straight_at_it()
         for _ in range(2):
             self._drop_noise()
             self._start_later()
@@ -48,7 +52,7 @@ class Shrinker:
         longest = self.trouble.onset + SPARE if longest is None else longest
         if not (player := self.bench.set_up(scene, self.room)):
             return False
-        trouble = player.trouble(self.trouble.horizon + LEAD_IN)
+        trouble = player.trouble(self.trouble.horizon + 2 * LEAD_IN)
         if not (trouble and trouble.cause == self.trouble.cause and self.lead_in <= trouble.onset <= longest):
             return False
         if self.witnessed and not self._witness_copes(scene, trouble):
@@ -60,6 +64,27 @@ class Shrinker:
         witness = self.bench.set_up(scene, witness=True) if trouble.outcome != "missed-goal" else None
         return witness is not None and witness.copes(trouble.horizon)
 
+    def _drive_straight_at_it(self) -> None:
+        """Try the plainest test of all: a straight run, with no noise, at the few obstacles that matter."""
+        if self.trouble.outcome == "missed-goal" or "moving" in self.trouble.manner or not self.trouble.onset:
+            return
+        x, y, heading = pose_at(self.path, self.trouble.onset - 1)
+        nearest, keys = self._nearest_first(), dict.fromkeys(noises(self.bench.scenario), 0)
+        width, height = self.scene.ground.get("size", ROOM)
+        # In a bare room, it is first tried in the middle, where the walls play no part.
+        bare = self.scene.ground.keys() <= {"size", "time_limit", "end_on_collision"}
+        shifts = [(width / 2 - x, height / 2 - y)] * bare + [(0, 0)]
+        for count, (dx, dy), turn in itertools.product(range(min(len(nearest), 3) + 1), shifts, _TURNS):
+            start = _backed((x + dx, y + dy, heading + turn), LEAD_IN * self.stride)
+            obstacles = tuple(_shifted(obstacle, dx, dy) for obstacle in nearest[:count])
+            scene = replace(self.scene, obstacles=obstacles, start=start, keys={**self.scene.keys, **keys})
+            if self._try(scene, 3 * LEAD_IN):
+                return
+
+    def _nearest_first(self) -> list[Data]:
+        end = self.path[-1, [X, Y]].tolist()
+        return sorted(self.scene.obstacles, key=lambda o: math.dist(end, _shape(o).centre))
+
     def _drop_noise(self) -> None:
         any(map(self._try, self._quieter(self.scene)))
 
@@ -69,7 +94,7 @@ class Shrinker:
             {key: 0 for key in noises(self.bench.scenario) if key not in scene.keys},
             scene.start,
         )
-        turns = (0, 1, -1, 2, -2, 4, -4) if quiet else ()
+        turns = _TURNS if quiet else ()
         return [replace(scene, keys={**scene.keys, **quiet}, start=(x, y, heading + turn)) for turn in turns]
 
     def _start_later(self) -> None:
@@ -90,11 +115,12 @@ class Shrinker:
 
     def _start_earlier(self) -> None:
         """Back away from trouble that comes too soon, now that less is in the way."""
-        (x, y, heading), short = self.scene.start, LEAD_IN - self.trouble.onset
-        cos, sin = cos_sin(math.radians(heading))
+        short = LEAD_IN - self.trouble.onset
         for strides in (short, short + 2, short + 5, short // 2) if short > 0 and self.trouble.onset else ():
-            back, self.lead_in = strides * self.stride, self.trouble.onset + 1
-            if self._try(replace(self.scene, start=(x - back * cos, y - back * sin, heading)), 2 * LEAD_IN):
+            self.lead_in = self.trouble.onset + 1
+            if self._try(
+                replace(self.scene, start=_backed(self.scene.start, strides * self.stride)), 2 * LEAD_IN
+            ):
                 break
         self.lead_in = min(LEAD_IN, self.trouble.onset)
 
@@ -109,8 +135,7 @@ class Shrinker:
 
     def _drop_obstacles(self) -> None:
         """Keep a few that are nearest to the trouble if that will do, and then drop ever smaller runs."""
-        end = self.path[-1, [X, Y]].tolist()
-        kept = sorted(self.scene.obstacles, key=lambda o: math.dist(end, ObstacleSettings.choose(o).centre))
+        kept = self._nearest_first()
         for count in (0, *(1 << power for power in range((len(kept) - 1).bit_length()))):
             if count < len(kept) and self._try(replace(self.scene, obstacles=tuple(kept[:count]))):
                 kept = kept[:count]
@@ -136,6 +161,20 @@ class Shrinker:
                     obstacles[number] = obstacles[number] | {key: value}
                     if self._try(replace(self.scene, obstacles=tuple(obstacles))):
                         break
+
+
+def _shifted(obstacle: Data, dx: float, dy: float) -> Data:
+    shape = _shape(obstacle)
+    return data_of(shape.placed((shape.centre[0] + dx, shape.centre[1] + dy)))
+
+
+def _shape(obstacle: Data) -> ShapeSettings:
+    return cast(ShapeSettings, ObstacleSettings.choose(obstacle))
+
+
+def _backed(pose: Pose, metres: float) -> Pose:
+    cos, sin = cos_sin(math.radians(pose[2]))
+    return pose[0] - metres * cos, pose[1] - metres * sin, pose[2]
 
 
 def _rounder(key: str, value: Any) -> Iterator[Any]:

@@ -3,11 +3,16 @@
 import numpy as np
 
 from animat.interfaces.arena.detectors.ring import Ring
-from animat.scenarios.hunting.lookout import HEADING, X, Y
+from animat.scenarios.hunting.lookout import X, Y
 from animat.scenarios.hunting.player import Player, Trouble
 from animat.sim.geometry.shapes import BoxSettings, CircleSettings
 
 _POST = 0.3  # metres across, at most
+_MANNERS = {
+    "standing": "stands still",
+    "spinning": "spins on the spot",
+    "dithering": "turns one way and then the other",
+}
 
 
 def describe(player: Player, trouble: Trouble) -> str:
@@ -27,18 +32,8 @@ def describe(player: Player, trouble: Trouble) -> str:
             f"The robot has not reached its goal after {len(path) * dt:.0f} s, "
             f"though the shortest way there is {trouble.onset * player.stride:.1f} m."
         )
-    last = path[-200:] if trouble.manner == "circling" else path[trouble.onset :][20:100]
-    turns = np.diff(np.unwrap(last[:, HEADING]))
-    if trouble.manner == "circling":
-        doing = f"goes round and round within {_length(np.ptp(last[:, [X, Y]], axis=0).max())}"
-    elif not turns.any():
-        doing = "stands still"
-    else:
-        doing = (
-            "spins on the spot"
-            if abs(turns.sum()) > np.abs(turns).sum() / 2
-            else "turns left and right in turn"
-        )
+    width = np.ptp(path[-200:, [X, Y]], axis=0).max()
+    doing = _MANNERS.get(trouble.manner) or f"goes round and round within {_length(width)}"
     x, y = path[trouble.onset, [X, Y]]
     return f"After {trouble.onset * dt:.1f} s the robot is stuck near ({x:.1f}, {y:.1f}), where it {doing}."
 

@@ -62,7 +62,7 @@ def test_a_seed_repeats_on_any_number_of_workers_and_no_test_is_overwritten(tmp_
         hunt = Hunt(scenario.with_seed(seed))
         hunt.run(60, jobs)
         found.append(hunt.reported()[0].write(tmp_path).name)
-    assert found == ["stuck-still.scenario.yaml"] * 2 + ["stuck-still-2.scenario.yaml"]
+    assert found == ["stuck-dithering.scenario.yaml"] * 2 + ["stuck-dithering-2.scenario.yaml"]
 
 
 def test_with_nothing_found_it_says_what_it_tried(animat):
