@@ -30,6 +30,7 @@ HEADER, TOUR, TIMELINE, STATUS = 46, 56, 42, 24  # heights
 GUTTER = 8
 BORDER = 5  # between a card's edge and its panel
 CURVES, CARD = 190, 290  # the least heights of the curves, and of a rule's card under an enlarged panel
+WHY = 290  # the height of the reasons, while the run goes on
 EDITORS: dict[str, type[WorldPanel]] = {"arena": ArenaEditor, "maze": MazeEditor}
 
 
@@ -116,7 +117,8 @@ class Dashboard:
         """The robot, why it acts, and how well it is learning."""
         left = area._replace(width=min(area.height + 2 * HEADER, area.width * 0.54))
         right, self.why.titles = area.after(left.width + GUTTER), ()
-        why = min(area.height * 0.64, area.height - CURVES - GUTTER)
+        still = not self.playback.running  # then it lists rules too
+        why = min(area.height * 0.64, area.height - CURVES - GUTTER) if still else WHY
         lower = self.curves if self.lab.session.selected is None else self.card
         return {self.world: left, self.why: right._replace(height=why), lower: right.below(why + GUTTER)}
 

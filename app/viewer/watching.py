@@ -37,6 +37,7 @@ class Viewing:
     leave: bool = False  # close at the scenario's end
     first_step: int | None = None  # run to it, and pause
     versus: Mapping[str, Any] = field(default_factory=dict)  # the settings of a second run
+    refusal: str = ""  # why the scenario that was chosen in the gallery is not the one on show
 
 
 def watch_in_window(
@@ -45,13 +46,23 @@ def watch_in_window(
     """Gives the scenario's last run, which is the one that the files hold, and False after Ctrl-C."""
     with deferred_interrupt() as interrupt:
         simulation, ending = _watch(simulation, outputs, recorded, viewing, interrupt)
+        shown = simulation.scenario
         while isinstance(ending, Path):  # chosen in the gallery
-            chosen = while_waiting(lambda path=ending: Simulation(load(path)), interrupt)
-            if chosen is None:
-                break
-            set_title(chosen.scenario.name)
-            ending = _watch(chosen, Outputs(), lambda _: nullcontext(NoRecorder()), Viewing(), interrupt)[1]
+            try:
+                shown, ending = _browse(partial(load, ending), "", interrupt)
+            except InputError as error:  # such as an extra that is not installed
+                shown, ending = _browse(shown.model_copy, f"Not opened: {error}", interrupt)
         return simulation, not interrupt.is_set()
+
+
+def _browse(read: Callable[[], Scenario], refusal: str, interrupt: Event) -> tuple[Scenario, Ending | None]:
+    """Watch a scenario of which no files are written."""
+    scenario = read()
+    if not (simulation := while_waiting(partial(Simulation, scenario), interrupt)):
+        return scenario, None
+    set_title(scenario.name)
+    viewing = Viewing(refusal=refusal)
+    return scenario, _watch(simulation, Outputs(), lambda _: nullcontext(NoRecorder()), viewing, interrupt)[1]
 
 
 def _watch(
@@ -67,6 +78,9 @@ def _watch(
         playback.visit(0)
     slow = scenario.steps / playback.pace > PATIENT_SECONDS
     lab.say(f"{scenario.description} Press {'F for full speed, or ' * slow}? for the keys.")
+    if viewing.refusal:
+        lab.browsing = True
+        lab.say(viewing.refusal, refused=True)
     while (ending := _show(playback, outputs, recorded, viewing.leave, interrupt)) in (
         "restart",
         "next seed",

@@ -18,6 +18,7 @@ from animat.app.commands.run import run as run_command
 from animat.app.commands.watch import watch
 from animat.app.recording.film import FRAMES, frame_steps
 from animat.app.viewer import theme
+from animat.app.viewer.blackboard.window import BlackboardWindow
 from animat.app.viewer.display import INVISIBLE
 from animat.app.viewer.window import Window
 from animat.scenarios import load, run
@@ -112,6 +113,54 @@ def test_a_second_run_changes_nothing_in_the_first(animat):
     assert animat("watch", *options, "--versus", "controller.kind=random").json["digest"] == digest(600)
     outcome = animat("watch", *options, "--versus", "controler.kind=random")
     assert outcome.code == 2 and "controller" in outcome.err
+
+
+def test_ctrl_c_saves_the_edits_that_it_could_not_ask_about(animat, in_frames):
+    in_frames(key(pygame.K_DOWN), key(pygame.K_x), lambda: signal.raise_signal(signal.SIGINT))
+    outcome = animat("watch")
+    assert outcome.code == 130 and "avoid-edited.scenario.yaml" in outcome.err
+    assert [event.kind for event in load("avoid-edited.scenario.yaml").events] == ["reward"]
+
+
+def test_a_tour_opens_at_its_first_stop_and_goes_on_to_the_next(animat, in_frames):
+    Path("found.yaml").write_text(
+        "extends: avoid\ntour: [{at: 36, note: Look}, {at: 90, show: bus, phase: bid}]"
+    )
+    in_frames(*[lambda: None] * 10, close)
+    assert digest(36) in animat("watch", "found.yaml").out
+    in_frames(key(pygame.K_PAGEDOWN), *[lambda: None] * 10, close)
+    assert digest(90) in animat("watch", "found.yaml").out
+
+
+def test_the_gallery_opens_a_lesson_or_says_why_not_and_the_files_hold_the_first_run(animat, monkeypatch):
+    Path("bad.yaml").write_text("steps: none")
+    seen, frame = [], Window.frame
+
+    def scripted(window):
+        seen.append((window.lab.session.simulation.scenario.name, window.lab.notice))
+        window.playback.pause()
+        window.lab.browsing = True
+        frame(window)
+        if len(seen) == 1:
+            next(button for _, button in window.dashboard.gallery.buttons if button.label == "lesson-1").act()
+        else:
+            window.lab.end(Path("bad.yaml") if len(seen) == 2 else "quit")
+
+    monkeypatch.setattr(Window, "frame", scripted)
+    outcome = animat("watch", "--json", "--checkpoint", "a.npz")
+    assert [name for name, _ in seen] == ["avoid", "1. Matching", "1. Matching"] and "bad.yaml:1" in seen[2][
+        1
+    ]
+    assert outcome.json["scenario"] == "avoid" and Path("a.npz").exists()
+
+
+def test_a_rule_file_opens_on_the_blackboard_which_takes_no_options_of_a_run(animat, monkeypatch):
+    boards = []
+    monkeypatch.setattr(BlackboardWindow, "run", lambda window, _: boards.append(window.board))
+    Path("mine.rules").write_text("00 / 01")
+    assert animat("watch", "mine.rules").code == 0 and len(boards[0].sheet.rules) == 1
+    outcome = animat("watch", "mine.rules", "--steps", 5)
+    assert outcome.code == 2 and "blackboard" in outcome.err
 
 
 def test_the_dummy_driver_is_no_display(animat, monkeypatch):

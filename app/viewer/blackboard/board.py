@@ -14,7 +14,7 @@ from animat.cfs.language.rule import parse_rule
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError, Place
 
-MOST_CYCLES = 2000
+MOST_CYCLES, MOST_FIGURES = 2000, 200_000  # each cycle keeps every rule, so a long list has fewer
 LEAST_POPULATION = 20
 
 
@@ -27,14 +27,15 @@ class Board(Dialogue):
         self.unsaved = self.closed = False
         self.is_xcs, copies = rules.kind == "xcs", sum(rule.number("numerosity", 1) for rule in rules.rules)
         self._run(rules, [Turn()], max(int(copies), LEAST_POPULATION) if self.is_xcs else CAPACITY)
+        self.say("Press M to type messages, and Right to go on. Point at a button to see what it does.")
 
     def _run(self, rules: RuleFile, turns: Sequence[Turn], room: int) -> None:
         """If anything is refused, the board stays as it was."""
-        if len(turns) > MOST_CYCLES:
-            raise InputError(f"the blackboard holds at most {MOST_CYCLES:,} cycles")
+        _check_length(len(turns), max(len(rules.rules), room * self.is_xcs))
         runner = XcsSheets(rules, room, self.seed) if self.is_xcs else HollandSheets(rules, room, self.seed)
         self.sheets = [runner.take(turn) for turn in turns]
         self.rules, self.turns, self.room, self.runner = rules, [*turns], room, runner
+        self._episode: list[Turn] = []  # what `repeat` repeats
 
     @property
     def sheet(self) -> Sheet:
@@ -44,19 +45,23 @@ class Board(Dialogue):
 
     def turn_pages(self, pages: int) -> None:
         """Past the last cycle comes a new one. XCS meets the same problem again."""
-        self.cycle, self.page = divmod(
-            max(0, self.cycle * len(self.sheet.pages) + self.page + pages), len(self.sheet.pages)
-        )
-        if self.cycle == len(self.turns) == MOST_CYCLES:
-            self.cycle -= 1
-        elif self.cycle == len(self.turns):
-            self.turns.append(self.turns[-1] if self.is_xcs else Turn())
-            self.sheets.append(self.runner.take(self.turns[-1]))
+        length = len(self.sheet.pages)
+        cycle, page = divmod(max(0, self.cycle * length + self.page + pages), length)
+        if cycle == len(self.turns):
+            self._add([self.turns[-1] if self.is_xcs else Turn()])
+        self.cycle, self.page = cycle, page
 
     def repeat(self) -> None:
-        """Go through all the cycles so far once more, to see credit work its way back."""
-        self._run(self.rules, self.turns[: self.cycle + 1] * 2, self.room)
+        """Go through the cycles that were typed once more, to see credit work its way back."""
+        self._episode = self._episode or self.turns[:]
+        self._add(self._episode)
         self.cycle = len(self.turns) - 1
+
+    def _add(self, turns: Sequence[Turn]) -> None:
+        _check_length(len(self.turns) + len(turns), len(self.sheet.rules))
+        for turn in turns:
+            self.sheets.append(self.runner.take(turn))
+            self.turns.append(turn)
 
     def wipe(self) -> None:
         self._run(self.rules, [Turn()], self.room)
@@ -127,3 +132,8 @@ class Board(Dialogue):
             self.ask("Your rules are not saved. Save them in a new file first?", None, answer)
         else:
             self.closed = True
+
+
+def _check_length(cycles: int, rules: int) -> None:
+    if cycles > (most := max(1, min(MOST_CYCLES, MOST_FIGURES // max(rules, 1)))):
+        raise InputError(f"the blackboard holds at most {most:,} cycles of so many rules; Wipe starts again")

@@ -90,7 +90,7 @@ class Blackboard(Widget):
             Button(
                 f"{board.runner.room_name.capitalize()} {board.room}", keys["p"], "Type another number (P)."
             ),
-            Button("Again", keys["r"], "Go through all the cycles so far once more (R)."),
+            Button("Again", keys["r"], "Go through the cycles that you typed once more (R)."),
             Button("Wipe", board.wipe, "Forget the messages and rewards, and keep the rules."),
             Button("Save", keys["s"], "Save the rules, as typed, in a new file (S)."),
         ]

@@ -25,7 +25,7 @@ class CurvesPanel(Panel):
             x -= 11
         if len(self.lab.sessions) == 1:
             lines.sort(key=lambda line: line.robot != session.focus)
-        most = 3 if box.height < 300 else 6 if box.height < 480 else 9
+        most = 3 if box.height < 300 else 4 if box.height < 400 else 6 if box.height < 560 else 9
         last = max(each.replay.furthest for each in self.lab.sessions)
         draw_charts(canvas.part(box.below(26)), lines, most, session.marks(), last)
 
