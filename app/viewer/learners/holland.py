@@ -23,7 +23,7 @@ class HollandView(View):
     worth = "strength"
     sliders = (
         *("exploration", "exploration_steps", "sharpness", "discount", "learning_rate"),
-        *("breeding", "crossover", "mutation", "bid_ratio", "allowance"),
+        *("breeding", "crossover", "mutation", "bid_ratio", "allowance", "trace", "hold"),
     )
 
     def rules(self) -> RuleList:
@@ -118,6 +118,7 @@ class HollandView(View):
         action = f" chose “{partners[0].words.action}”" if partners else " were active"
         action = " set the memory" if settlement.port == "internal" else action
         title = f"The {counted(len(shares), 'rule')} that{action} at step {step:,}"
+        title += f"; {len(settlement.earlier)} earlier ones move too" * bool(settlement.earlier)
         name = "profit" if settlement.profit >= 0 else "loss"
         return Account(
             title, [terms[0], *(term for term in terms[1:] if term[1])], name, partners, len(shares)

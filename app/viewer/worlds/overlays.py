@@ -47,7 +47,7 @@ def draw_sectors(
         detector = detectors[sense.port] if sense.port < len(detectors) else None
         directions = getattr(detector, "directions", ())
         sector = [each for each in senses.all if each.port == sense.port].index(sense)
-        if detector and sector < len(directions):
+        if detector and np.ndim(directions) and sector < len(directions):
             half = math.radians(min(WIDEST, 0.47 * np.diff(np.unique(directions)).min(initial=90)))
             limits = detector.port.meaning.get("thresholds")
             reach = sense.part.high if isinstance(sense.part, Real) else max(limits or [radius])

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast
 
+import numpy as np
+
 from animat.cfs.births import Birth, Death
 from animat.cfs.bits.strings import unpack
 from animat.cfs.holland.auction import Auction
@@ -67,7 +69,7 @@ class Journal(Observer):
 
     def obeyed(self) -> None:
         pools, auction, bus, situation = self.pools, self.auction, self.auction.bus, self.pools.situation
-        matches = {slot: self._match(slot) for slot in slots_in(self.rules.matcher.satisfied).tolist()}
+        matches = {slot: self._match(slot) for slot in slots_in(pools.satisfied).tolist()}
         won = set(auction.winners[: auction.count].tolist())
         active = {pool for pool in won if auction.succeeded(pool)}
         texts = {
@@ -117,7 +119,7 @@ class Journal(Observer):
         columns = (pools.offer_rule, pools.offer_source, pools.offer_pool)
         yield from zip(*(column[: pools.offers].tolist() for column in columns))
         for group, pool in enumerate(pools.pool_of.tolist()):
-            slots = slots_in(rules.matcher.satisfied & rules.groups[group] * (pool != NONE))
+            slots = slots_in(pools.satisfied & rules.groups[group] * (pool != NONE))
             first = slots[:, None] * (rules.conditions + 1)
             differing = (
                 situation.bits[: situation.count] & rules.patterns.care[first] ^ rules.patterns.value[first]
@@ -154,10 +156,11 @@ class Journal(Observer):
 
     def settled(self, steps_ago: int, channel: int, passed_back: float) -> None:
         rules, brigade = self.rules, cast(PooledBrigade, self.brigade)
-        past, fee = brigade.rounds[brigade.turn ^ steps_ago], rules.settings.fee * brigade.usual_income
+        past, fee = brigade.rounds[brigade.turn ^ steps_ago], brigade.fee()
         partners, slots = past.channels[channel], slots_in(past.channels[channel].bitmap)
         changes, self._strengths = rules.strength - self._strengths, rules.strength.copy()
-        received = partners.pledges + brigade.profit_per_stake * (partners.pledges + brigade.head_start)
+        profit = past.reward + past.allowance + passed_back - partners.pledged
+        received = partners.pledges + brigade.stakes[channel].stake * (profit + fee * partners.count)
         columns = (column[slots].tolist() for column in (rules.id, partners.pledges, received, changes))
         shares = tuple(
             Share(rule, self._text(slot), pledge, fee, received, change)
@@ -166,8 +169,12 @@ class Journal(Observer):
         bids = self._pledges(channel) if steps_ago else ()
         if shares:
             tax = sum(bid for _, bid in bids) - passed_back
+            others = np.setdiff1d(np.flatnonzero(changes), slots)
+            earlier = tuple(zip(rules.id[others].tolist(), changes[others].tolist()))
             self._settlements.append(
-                Settlement(self._ports[channel], steps_ago, past.reward, past.allowance, bids, tax, shares)
+                Settlement(
+                    self._ports[channel], steps_ago, past.reward, past.allowance, bids, tax, shares, earlier
+                )
             )
         else:  # no rule set the stage for these bids
             self._transfers += [Payment(rule, TAX, bid) for rule, bid in bids if bid]

@@ -97,6 +97,8 @@ class Settlement:
     bids: tuple[tuple[int, float], ...]  # what each of the rules that became active next has pledged
     tax: float  # the part of those bids that is not passed back. Negative where an episode was cut off
     shares: tuple[Share, ...]
+    # The change of strength of each rule that still has a stake from an earlier step.
+    earlier: tuple[tuple[int, float], ...] = ()
 
     @property
     def income(self) -> float:
