@@ -37,8 +37,8 @@ class Sense:
     def words(self, value: Value) -> str:
         if isinstance(self.part, Real):
             return f"{value:.2g} {self.part.unit}".strip()
-        if isinstance(layout := self.part, Layout):
-            return " and ".join(_remembered(layout, message) for message in str(value).split()) or "empty"
+        if isinstance(self.part, Layout):
+            return " and ".join(_remembered(self.part, message) for message in str(value).split()) or "empty"
         return dict(self.part.values or (("0", "no"), ("1", "yes"))).get(str(value), str(value))
 
     def clause(self, value: Value) -> Clause:
@@ -76,7 +76,8 @@ class Senses:
 
     def bids(self, controller: Controller, values: Values) -> Bids:
         """What the controller's rules, as they now are, would bid if it sensed these values."""
-        return controller.appraise(self.messages(values), [*map(float, values[len(self.fields) : -1])])
+        messages, readings = self.messages(values), [*map(float, values[len(self.fields) : -1])]
+        return controller.appraise(messages, readings) if readings else controller.appraise(messages)
 
 
 def _with_rows_split(fields: Sequence[Field]) -> list[Field]:

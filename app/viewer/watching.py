@@ -81,10 +81,8 @@ def _watch(
     if viewing.refusal:
         lab.browsing = True
         lab.say(viewing.refusal, refused=True)
-    while (ending := _show(playback, outputs, recorded, viewing.leave, interrupt)) in (
-        "restart",
-        "next seed",
-    ):
+    show = partial(_show, outputs=outputs, recorded=recorded, leave=viewing.leave, interrupt=interrupt)
+    while (ending := show(playback)) in ("restart", "next seed"):
         if ending == "next seed":
             scenario = scenario.with_seed((scenario.seed + 1) % (MAX_SEED + 1))
         playback = Playback(_restarted(playback.lab, scenario), playback.pace)

@@ -22,7 +22,7 @@ def explain(agent: Agent, steps: int, has_habit: bool) -> Why:
         return Why("", explored, text)
     name, (messages, readings) = port.commands[command], controller.situation()
     if not messages:
-        return Why(name, explored, f"{doing(name)}. It has no rules that could say why.")
+        return Why(name, explored, f"{doing(name)}. Its controller cannot say why.")
     reasoner = Reasoner(controller, has_habit)
     outbid = winner(_bids_on_the_list(agent)) not in (None, command)
     return reasoner.explain(reasoner.senses.read(messages, readings), command, explored, outbid)

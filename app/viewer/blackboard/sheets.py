@@ -179,9 +179,7 @@ class XcsSheets:
         covered = [
             f"Covering made rule {b.rule}, for an action that had none." for b in record.born if not b.parents
         ]
-        table = rule_list_of(
-            [*old, *(r for r in before if r.id > old[-1].id)] if old else before, lambda _: GONE
-        )
+        table = rule_list_of([*(rules | {rule.id: rule for rule in old}).values()], lambda _: GONE)
         turnover = [
             f"rule {b.rule}, {b.text}, is a child of {' and '.join(str(parent) for parent, _ in b.parents)}"
             for b in record.born
@@ -189,14 +187,7 @@ class XcsSheets:
         ] + [f"rule {d.rule} went: {cause_of(d, table, self.xcs.settings)}" for d in record.died]
         pages = [
             Page("match", figures, [f"[M] holds rules {', '.join(str(r.id) for r in matched)}.", *covered]),
-            Page(
-                "predict",
-                figures,
-                [
-                    "P(action) = sum of prediction \N{MULTIPLICATION SIGN} fitness / sum of fitness",
-                    *_predictions(matched),
-                ],
-            ),
+            Page("predict", figures, [*_predictions(matched)]),
             self._update([rules[n] for n in record.action_set if n in rules], after, turn.reward),
             Page("breed", figures, turnover or ["No rule was bred or deleted in this cycle."]),
         ]
@@ -238,6 +229,7 @@ def _xcs_curves(rules: Sequence[Rule]) -> dict[str, dict[int, float]]:
 
 
 def _predictions(matched: Sequence[Rule]) -> Iterator[str]:
+    yield f"P(action) = sum of prediction {TIMES} fitness / sum of fitness"
     prediction, fitness = _figure(matched, "prediction"), _figure(matched, "fitness")
     actions = {rule.id: parse_xcs(rule.text).action for rule in matched}
     for action in sorted({*actions.values()} - {""}):

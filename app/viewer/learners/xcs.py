@@ -61,7 +61,7 @@ class XcsView(View):
         before, after = cycle.rules_before or self.rules(), cycle.rules_after or self.rules()
         messages, births = self.inputs(cycle), self.births(cycle)
         settings = cast(Xcs, self.controller).settings
-        pools, accounts = self._pools(cycle, before, after), _updates(cycle, before, after, settings.discount)
+        pools, accounts = self._pools(cycle, before, after), _updates(cycle, before, after, settings)
         how = "at random" if record.at_random else "as the best prediction"
         captions = [
             detected(messages),
@@ -123,7 +123,7 @@ def cause_of(death: Death, before: RuleList, settings: XcsSettings) -> str:
     return "the population is full, and the draw, weighted by the size of each rule's niche, fell on it"
 
 
-def _updates(cycle: Cycle, before: RuleList, after: RuleList, discount: float) -> list[Account]:
+def _updates(cycle: Cycle, before: RuleList, after: RuleList, settings: XcsSettings) -> list[Account]:
     """The last action set moves towards its payoff and, if an episode ends, so does this one."""
     record: XcsRecord = cycle.record
     same = (before.ids == after.ids) & (after.ids >= 0)
@@ -131,7 +131,10 @@ def _updates(cycle: Cycle, before: RuleList, after: RuleList, discount: float) -
     changes = after.columns["prediction"] - before.columns["prediction"]
     ending = np.isin(after.ids, record.action_set) & cycle.outcome.ended
     best = max((prediction for prediction in record.prediction_array if prediction is not None), default=0)
-    future = (f"{discount:g} \N{MULTIPLICATION SIGN} the best prediction now", discount * best)
+    future = (
+        f"{settings.discount:g} \N{MULTIPLICATION SIGN} the best prediction now",
+        settings.discount * best,
+    )
     payoffs = [
         (cycle.step, [(f"reward of step {cycle.step:,}", cycle.outcome.reward)], ending & (updates > 0))
     ]
@@ -146,6 +149,7 @@ def _updates(cycle: Cycle, before: RuleList, after: RuleList, discount: float) -
             for s in slots[np.argsort(-np.abs(changes[slots]), kind="stable")][:MOST_PARTNERS].tolist()
         ]
         title = f"{counted(len(slots), 'rule')} updated for step {step:,}"
+        title += ", or for a mistake that it rehearsed" * bool(settings.mistakes)
         accounts += [
             Account(title, terms, "payoff", shares, len(slots), "change of prediction", False)
         ] * bool(shares)

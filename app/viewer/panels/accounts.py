@@ -54,6 +54,8 @@ def draw_account(canvas: Canvas, box: Box, account: Account, selects: Callable[[
             line = Box(right.x - 3, right.y + row * ROW, right.width + 6, ROW)
             canvas.text(share.remark, (right.x + 74, line.centre[1]), TINY, MUTED, width=right.width - 130)
             selects(line, share.rule)
+    if not account.shares_add_up and len(names) > len(shares):
+        canvas.text(names[-1], (right.x, right.y + (len(shares) + 0.5) * ROW))
     total = account.total if account.shares_add_up else None
     _draw_total(canvas, right.below(rows * ROW), account.shares_name, total, decimals)
     y = left.y + (rows + 0.5) * ROW + 3

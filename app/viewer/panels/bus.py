@@ -31,7 +31,7 @@ from animat.app.viewer.theme import (
 )
 
 CHANNEL = 26  # between the list and the rules, where the links run
-CAPTION, WHY = 42, 40
+CAPTION, WHY = 42, 37
 POOL_TITLE, POOL_GAP = 22, 4
 TITLES_SHARE = 0.55  # of the pools' room, at most; the rest is kept for their partners
 NUMBERS, AMOUNTS = 50, 52  # the widths of the columns on either side of a partner's condition
@@ -61,7 +61,7 @@ class BusPanel(Panel):
         reason = why.text if (why := session.why()) else ""
         used = canvas.paragraph(reason, Box(box.x, box.y + 26, box.width, WHY), HEADING)
         steady = WHY if self.playback.running else used  # or the rest would jump about
-        self._draw_cycle(canvas, box.below(46 + steady).above(CAPTION + 5), flow)
+        self._draw_cycle(canvas, box.below(49 + steady).above(CAPTION + 5), flow)
         self._draw_caption(canvas, box.below(box.height - CAPTION), flow, cycle)
 
     def _show(self, phase: int) -> None:

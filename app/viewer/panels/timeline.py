@@ -113,8 +113,8 @@ class Timeline(Panel):
             canvas.rect(track._replace(width=self.x_of(step) - track.x), colour, 4)
         explored = session.collisions.explored[session.focus]
         chosen = [step for step in session.collisions.steps[session.focus] if step not in explored]
-        for steps, colour, top in (([*explored], CHANCE, track.y + 4), (chosen, HARM, track.y - 2)):
-            for across in np.unique(np.array(steps) * (track.width / self.span) // 2 * 2).tolist():
+        for marked, colour, top in (([*explored], CHANCE, track.y + 4), (chosen, HARM, track.y - 2)):
+            for across in np.unique(np.array(marked) * (track.width / self.span) // 2 * 2).tolist():
                 canvas.rect(Box(track.x + across - 0.5, top, 1.5, track.bottom + 1 - top), colour)
         self._draw_events(canvas)
         canvas.rect(Box(self.x_of(lab.steps) - 2, track.y - 4, 4, track.height + 8), INK, 1)

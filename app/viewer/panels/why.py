@@ -68,7 +68,7 @@ class WhyTab(Tab):
             columns["what if"] = senses.bids(session.agent.controller, supposed)
         elif why and why.instead:
             columns[f"with {', '.join(map(' '.join, why.instead.items()))}"] = [*why.bids_instead.values()]
-        box = self._draw_bids(canvas, box, columns)
+        box = self._draw_bids(canvas, box, columns) if all(columns.values()) else box
         box = self._draw_senses(canvas, box.below(6), senses, sensed or supposed, supposed)
         if why and sensed and sensed != supposed and session.latest and not self.playback.running:
             self._draw_misses(canvas, box.below(4), senses, why, supposed)

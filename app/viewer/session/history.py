@@ -65,10 +65,10 @@ class History:
         self.steps[self.count], self.counts[self.count] = last, self._present()
         self.count, self._due = self.count + 1, last + self.spacing
 
-    def _present(self) -> Floats:
-        trails = [agent.trail for agent in self.simulation.agents]
+    def _present(self, robots: slice = slice(None)) -> Floats:
+        trails = [agent.trail for agent in self.simulation.agents[robots]]
         exploring = [(trail.explored_steps, trail.explored_collisions) for trail in trails]
-        return np.hstack([self.simulation.world.counts, exploring])
+        return np.hstack([self.simulation.world.counts[robots], exploring])
 
     def drop_after(self, step: int) -> None:
         self.count = int(np.searchsorted(self.steps[: self.count], step, "right"))
@@ -98,7 +98,7 @@ class History:
     def _samples(self, robot: int) -> tuple[Floats, Floats]:
         now, steps, counts = self.simulation.steps, self.steps[: self.count], self.counts[: self.count, robot]
         before, after = steps < now, steps > now
-        present = self._present()[robot : robot + 1]
+        present = self._present(slice(robot, robot + 1))
         return (
             np.concatenate([steps[before], [now], steps[after]]),
             np.concatenate([counts[before], present, counts[after]]),

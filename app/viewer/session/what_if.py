@@ -3,7 +3,7 @@
 import copy
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -44,7 +44,7 @@ class Ghost:
 
     def catch_up(self) -> None:
         self._twin = self._twin or copy.deepcopy(self.simulation)
-        self._twin.restore(self.simulation.snapshot())
+        self._twin.restore(replace(self.simulation.snapshot(), memos={}))  # it needs no evolution
 
     def sense(self, robot: int, senses: Senses, place: tuple[float, float], body: Values) -> Values | None:
         """None where the robot would not fit. What does not depend on the place is taken from `body`."""

@@ -103,3 +103,12 @@ def test_a_remembered_message_is_put_in_its_detectors_words():
     session.seek(2)
     meanings = [pool.message.meaning for pool in session.flow().pools if pool.message.role == "internal"]
     assert meanings and all("corridor: view is" in meaning for meaning in meanings)
+
+
+@pytest.mark.parametrize("controller", [{"kind": "reflex"}, {"kind": "xcs"}])
+def test_the_ghost_and_the_map_suit_other_controllers_even_before_the_first_step(controller):
+    desk = Desk(ROOM, {"controller": controller}, bus=False)
+    desk.push("What if")
+    desk.click(desk.at(3.25, 4))
+    desk.press("p")
+    assert "10" in desk.session.what_if.values and not desk.lab.refused
