@@ -53,9 +53,8 @@ class Agent(State):
         world: World,
         robot: int,
         seed: int,
-        controller: Controller | Callable[[MessageList], Controller],
+        controller: Callable[[MessageList], Controller],
     ) -> None:
-        """A controller that is already built brings its message list, which must be for the same modules."""
         self.name, self.status, self.trail = name, world.statuses[robot], Trail()
         self.detectors = tuple(
             detector.build(world, robot, Stream(seed, f"{name}/detector {number}"))
@@ -66,10 +65,9 @@ class Agent(State):
             for number, effector in enumerate(settings.effectors)
         )
         self.reward = settings.reward.build(world, robot, Stream(seed, f"{name}/reward"))
-        if not isinstance(controller, Controller):
-            layout = Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors])
-            controller = controller(MessageList(layout))
-        self.controller, self.bus = controller, controller.bus
+        layout = Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors])
+        self.controller = controller(MessageList(layout))
+        self.bus = self.controller.bus
         self._attach()
         for module in (*self.detectors, *self.effectors, self.reward):
             module.join(self)

@@ -39,7 +39,7 @@ class Restart(State):
     def __init__(self, loop: Loop, arena: BuiltArena, mark: Mark) -> None:
         self.mark, self.arena, room = mark, arena, arena.plan.seed
         self.streams = tuple(state for state in reachable(loop) if isinstance(state, Stream))
-        self.fixed = () if room is None else (arena.stream, arena.targets.stream)
+        self.fixed = () if room is None else (arena.stream, arena.food_stream)
         self.counters = np.array([Stream(room or 0, stream.name).counter for stream in self.fixed], int)
 
     @virtual
@@ -52,11 +52,6 @@ class Restart(State):
             stream.reseed_quickly(seed)
         for number, stream in enumerate(self.fixed):
             stream.counter = self.counters[number]
-        for robot in range(len(arena.counts)):
-            for counter in range(arena.counts.shape[1]):
-                arena.counts[robot, counter] = 0.0
-            for region in range(arena.targets.inside.shape[1]):
-                arena.targets.inside[robot, region] = False
         return arena.begin_run(ANY_COURSE) == LAID_OUT
 
 

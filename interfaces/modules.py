@@ -27,6 +27,11 @@ class Detector(Module):
     row: int  # its place on the list
     first_real: int  # where its reals begin among the list's readings
 
+    def bits(self) -> list[bool]:
+        """The payload of its latest message."""
+        payload = self.bus.messages()[self.row][self.bus.tag_width :]
+        return [bit == "1" for bit in payload[: self.port.width]]
+
     @virtual
     def sense(self) -> None:
         """Post its message, and its readings if it has any."""
@@ -57,6 +62,7 @@ class Reward(Joining):
 
 class DetectorSettings(Kind):
     worlds: ClassVar[tuple[str, ...]] = ()  # the kinds of world that it works in; none means all
+    dials: ClassVar[tuple[str, ...]] = ()  # the keys that `randomise` can draw
 
     def build(self, world: Any, robot: int, stream: Stream) -> Detector:
         raise NotImplementedError
@@ -64,6 +70,14 @@ class DetectorSettings(Kind):
 
 class EffectorSettings(Kind):
     worlds: ClassVar[tuple[str, ...]] = ()
+    dials: ClassVar[tuple[str, ...]] = ()
+    drives: ClassVar[bool] = False  # it moves its robot through a drive, which has latency and grip
+    rolls: ClassVar[bool] = False  # its commands have speeds of their own, as those of wheels do
+    always_advances: ClassVar[bool] = False  # every command of its goes forward
+
+    def full_pace(self, robot: Any) -> float:
+        """The speed of its fastest command forward."""
+        return float(robot.speed)
 
     def build(self, world: Any, robot: int, stream: Stream) -> Effector:
         raise NotImplementedError

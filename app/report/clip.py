@@ -38,6 +38,7 @@ class Step:
     others: int  # how many more acted
     command: str
     outcome: str
+    why: str
 
 
 def take_steps(simulation: Simulation, robot: int, last: int) -> list[Step]:
@@ -52,7 +53,8 @@ def take_steps(simulation: Simulation, robot: int, last: int) -> list[Step]:
         senses = [(bits, ", ".join(layout.words(bits))) for bits in agent.bus.messages()]
         simulation.step()
         earlier, rules = rules, agent.controller.rules()  # a rule may have been born or have died in the step
-        acted = _sentences(agent, [file for file in (earlier, rules) if file])
+        why = simulation.why(agent.name)
+        acted = [] if why.explored else _sentences(agent, [file for file in (earlier, rules) if file])
         (row,) = simulation.recent(robot, simulation.steps - 1, simulation.steps)
         happened = ["collision"] * bool(row[BUMPED]) + ["the episode ends"] * bool(row[ENDED])
         outcome = ", ".join([*happened, f"reward {figure(row[REWARD])}"])
@@ -66,6 +68,7 @@ def take_steps(simulation: Simulation, robot: int, last: int) -> list[Step]:
                 others,
                 commands[int(row[COMMAND])],
                 outcome,
+                why.text,
             )
         )
     return steps
@@ -106,7 +109,7 @@ def _lines(step: Step, is_moment: bool) -> list[tuple[str, theme.Colour]]:
     lines = [
         (f"Step {step.number:,}: {step.command}; {step.outcome}", theme.HARM if is_moment else theme.INK)
     ]
-    lines += [("", theme.INK), ("It sensed", theme.MUTED)]
+    lines += [(step.why, theme.INK), ("", theme.INK), ("It sensed", theme.MUTED)]
     for bits, words in step.senses:
         lines += [(bits, theme.INPUT), (words, theme.INK)]
     if step.rules:

@@ -12,10 +12,12 @@ from PIL import Image
 
 from animat.app.report.markup import Content, Markup, css, tag
 from animat.app.viewer import theme
+from animat.app.viewer.looks import look_of
 from animat.interfaces.arena.settings import ArenaSettings
+from animat.interfaces.arena.world.figures import Figure
 from animat.interfaces.arena.world.plan import CoursePlan
 from animat.interfaces.tasks.maze import MazeSettings
-from animat.interfaces.trail import BUMPED, COMMAND, ENDED, X, Y
+from animat.interfaces.trail import BUMPED, COMMAND, ENDED, HEADING, X, Y
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.sweeps.portrait import Scene
 from animat.sim.geometry.shapes import Outline, Point
@@ -23,10 +25,9 @@ from animat.sim.maps.occupancy import FREE, OccupancyMap
 from animat.sim.maze import DIRECTIONS, FOOD, OBSTACLES, Maze
 
 MAX_PIXELS = 1000  # along a map's longer side
-MAX_SHAPES = 5000
 SOLID, HARM, GOLD = css(theme.SOLID), css(theme.HARM), css(theme.GOLD)
 KEYS = {
-    "arena": "Orange dots are collisions. Obstacles are drawn where they stood at the end of each span.",
+    "arena": "Orange dots are collisions. All else is drawn where it stood at the end of each span.",
     "maze": "Spokes are moves out of a cell, exploring or not, as heavy as their use. Orange is blocked.",
 }
 
@@ -74,8 +75,8 @@ class _Arena:
     """Draws from the lower-left corner, since a browser's precision is too low for a map's coordinates."""
 
     def __init__(self, settings: CoursePlan, scenario: Scenario) -> None:
-        self.settings, self.robots = settings, [member.robot for member in scenario.members.values()]
-        self.strides = [2 * robot.speed * scenario.dt + robot.radius for robot in self.robots]
+        self.robots = [member.robot for member in scenario.members.values()]
+        self.strides = [2 * robot.top_speed * scenario.dt + robot.outline.extent for robot in self.robots]
         occupancy = settings.map.read() if settings.map else None
         left, bottom, right, top = occupancy.bounds if occupancy else (0.0, 0.0, *settings.size)
         self.left, self.bottom, self.size = left, bottom, (right - left, top - bottom)
@@ -105,24 +106,37 @@ class _Arena:
 
     def _shape(self, outline: Outline, colour: str) -> Markup:
         if len(outline.points) == 1:
-            return _dots(self._local(outline.points), colour, outline.radius)
+            return _dots(self._local(outline.points), colour, max(outline.radius, 2 * self.pixel))
         width = f"{max(2 * outline.radius, self.pixel):.4g}"
         return tag("path", d=f"{self._path(outline.points)}z", fill=colour, stroke=colour, stroke_width=width)
 
+    def _figure(self, figure: Figure) -> Iterator[Content]:
+        look = look_of(figure)
+        outline, ((x, y),) = look.outline, self._local([figure.outline.centre])
+        if look.fill:
+            yield self._shape(outline, css(look.fill))
+        if look.edge:
+            width = f"{self.pixel:.4g}"
+            yield tag(
+                "circle", cx=x, cy=y, r=outline.radius, fill="none", stroke=css(look.edge), stroke_width=width
+            )
+        if figure.name:
+            y -= 3 * self.pixel if look.named_inside else figure.outline.radius + 12 * self.pixel
+            placing = f"translate({x} {y:.3f}) scale({self.pixel:.4g} {-self.pixel:.4g})"
+            yield tag(
+                "text", figure.name, transform=placing, fill=css(look.ink), font_size=11, text_anchor="middle"
+            )
+
     def draw(self, scene: Scene) -> Iterator[Content]:
         yield self.ground
-        for region in self.settings.regions:
-            yield self._shape(
-                region.outline(), css(theme.tint(theme.GOLD if region.goal else theme.INPUT, 0.25))
-            )
-        yield (self._shape(outline, SOLID) for outline in scene.outlines[:MAX_SHAPES])
-        if self.settings.food:
-            yield _dots(self._local(scene.food), GOLD, max(self.settings.food.radius, 2 * self.pixel))
+        yield map(self._figure, scene.figures)
         for number, trail in enumerate(scene.trails):
             colour = css(theme.robot_colour(number))
             path = "".join(map(self._path, _stretches(trail, self.strides[number])))
             yield _stroke(path, colour, 1.4 * self.pixel, opacity=0.85)
-            yield _dots(self._local(trail[-1:]), colour, max(self.robots[number].radius, 3 * self.pixel))
+            for step in trail[-1:]:
+                yield _dots(self._local([step]), colour, 3 * self.pixel)
+                yield self._shape(self.robots[number].outline.posed(step[X], step[Y], step[HEADING]), colour)
         bumps = {(step[X], step[Y]) for trail in scene.trails for step in trail if step[BUMPED]}
         yield _dots(self._local(sorted(bumps)), HARM, 3.5 * self.pixel)
 

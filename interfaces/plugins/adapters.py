@@ -7,6 +7,8 @@ import numbers
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from animat.cfs.bits.strings import unpack
 from animat.cfs.controller import Controller
 from animat.cfs.layout import Field, Port, Real
@@ -17,7 +19,6 @@ from animat.interfaces.plugins.contract import Controller as UsersController
 from animat.interfaces.plugins.contract import Detector as UsersDetector
 from animat.interfaces.plugins.contract import Effector as UsersEffector
 from animat.interfaces.plugins.contract import Plugin, Robot
-from animat.interfaces.plugins.contract import Reward as UsersReward
 from animat.interfaces.plugins.sharing import Blackboard, blackboard_of
 from animat.interfaces.world import World
 from animat.jit.bits import WORD, signed
@@ -156,16 +157,23 @@ class PluginEffector(Effector):
 
     def act(self, command: int) -> None:
         if command != NO_COMMAND:
-            self.plugin.act(self.robot, self.port.commands[command])
+            self.robot._acting = True
+            try:
+                self.plugin.act(self.robot, self.port.commands[command])
+            finally:
+                self.robot._acting = False
 
 
 class PluginReward(Reward):
-    saved = ("holder",)
+    saved = ("holder", "bases")
 
     holder: Holder
+    bases: tuple[Reward, ...]  # the world's own reward, if this one adds to it
 
-    def __init__(self, plugin: UsersReward, world: World, robot: int, stream: Stream) -> None:
-        self.plugin, self.holder = plugin, Holder(plugin, stream)
+    def __init__(self, settings: Any, world: World, robot: int, stream: Stream) -> None:
+        self.plugin = settings.plugin()
+        self.holder = Holder(self.plugin, stream)
+        self.bases = (settings.base.build(world, robot, stream),) if self.plugin.adds else ()
         self.robot = self.holder.view_of(world, robot)
 
     def join(self, agent: Any) -> None:
@@ -175,12 +183,24 @@ class PluginReward(Reward):
         reward = self.plugin.earned(self.robot)
         if not _is_finite(reward):
             raise fault(self.plugin, f"gave the reward {reward!r:.40}, not a finite number", "earned")
-        return float(reward)
+        return float(reward) + sum(base.earned() for base in self.bases)
 
     def configure(self, settings: Any) -> None:
         """A plug-in reward is built afresh with its new keys."""
         self.plugin = self.holder.plugin = settings.plugin()
         self.plugin.random = self.holder.stream
+        for base in self.bases:
+            base.configure(settings.base)
+
+
+class _Senses(dict[str, Any]):
+    """A field can also be asked for by the name that sentences use, such as "ring 1 front"."""
+
+    def __init__(self, aliases: dict[str, str]) -> None:
+        self._aliases = aliases
+
+    def __missing__(self, name: str) -> Any:
+        return self[self._aliases[name]]
 
 
 class PluginController(Controller):
@@ -190,29 +210,63 @@ class PluginController(Controller):
 
     def __init__(self, plugin: UsersController, bus: MessageList, stream: Stream) -> None:
         super().__init__(bus)
-        self.plugin, self.holder = plugin, Holder(plugin, stream)
+        self.holder, layout = Holder(plugin, stream), bus.layout
+        self.take(plugin)
+        # If two detectors use one name, the first keeps it. The others go by the names that sentences use.
+        self._names: dict[tuple[int, str], str] = {}
+        self._aliases: dict[str, str] = {}
+        taken: set[str] = set()
+        for row, (port, full) in enumerate(zip(layout.inputs, layout.unambiguous.inputs)):
+            for name, long in zip(port.names(), full.names()):
+                self._names[row, name] = self._aliases[long] = long if name in taken else name
+                taken.add(name)
+
+    def take(self, plugin: UsersController) -> None:
+        """Be steered by this object from now on."""
+        self.plugin = self.holder.plugin = plugin
+        steps = (port.details["dt"] for port in self.bus.layout.outputs if "dt" in port.details)
+        plugin.random, plugin.dt = self.holder.stream, getattr(plugin, "dt", None) or next(steps, None)
 
     def senses(self) -> dict[str, Any]:
         """A flag is a bool, a field with named values its words, any other its bits, a real a float."""
-        layout = self.bus.layout
-        reals = [real.name for port in layout.inputs for real in port.reals]
-        senses: dict[str, Any] = dict(zip(reals, self.bus.readings.tolist()))
-        for port, message in zip(layout.inputs, self.bus.inputs):
-            for field, bits in port.split(unpack(message, layout.length)[layout.tag_width :]):
+        layout, senses, readings = self.bus.layout, _Senses(self._aliases), iter(self.bus.readings.tolist())
+        for row, (port, message) in enumerate(zip(layout.inputs, self.bus.inputs)):
+            senses.update((self._names[row, real.name], next(readings)) for real in port.reals)
+            for field, bits in port.split(
+                unpack(message, layout.length)[layout.tag_width :] if port.fields else ""
+            ):
                 flag = field.width == 1 and not field.values
-                senses[field.name] = bits == "1" if flag else dict(field.values).get(bits, bits)
+                senses[self._names[row, field.name]] = (
+                    bits == "1" if flag else dict(field.values).get(bits, bits)
+                )
         return senses
 
     def decide(self) -> None:
-        answer, ports = self.plugin.decide(self.senses()), self.bus.layout.outputs
-        commands = answer if isinstance(answer, list | tuple) else [answer]
+        answer, ports, first = self.plugin.decide(self.senses()), self.bus.layout.outputs, 0
+        listed = isinstance(answer, list | tuple | np.ndarray)
+        alone = not listed or (len(ports) == 1 and all(isinstance(item, numbers.Real) for item in answer))
+        commands = [answer] if alone else answer
         if len(commands) != len(ports):
             raise fault(self.plugin, f"should give {len(ports)} commands, one for each effector", "decide")
         self.bus.clear()
         for row, (port, command) in enumerate(zip(ports, commands)):
-            if not isinstance(command, str) or command not in port.commands:
-                raise fault(self.plugin, f"gave {command!r:.40}; {nearest(command, port.commands)}", "decide")
-            self.send(row, port.commands.index(command))
+            if isinstance(command, str) and command in port.commands:
+                self.send(row, port.commands.index(command))
+            else:
+                self.bus.amounts[first : first + len(port.reals)] = self._amounts(port, command)
+                self.send(row, NO_COMMAND)
+            first += len(port.reals)
+
+    def _amounts(self, port: Port, answer: Any) -> list[float]:
+        amounts = list(answer) if isinstance(answer, list | tuple | np.ndarray) else [answer]
+        if not (port.reals and len(amounts) == len(port.reals) and all(map(_is_finite, amounts))):
+            hint = nearest(answer, port.commands)
+            if port.reals and not isinstance(answer, str):
+                hint = f"{port.name} takes a command, or finite {', '.join(r.name for r in port.reals)}"
+            elif amounts and all(isinstance(amount, numbers.Real) for amount in amounts):
+                hint = f"{port.name} takes only commands. For a speed and a turn rate, use `wheels`"
+            raise fault(self.plugin, f"gave {answer!r:.40}; {hint}", "decide")
+        return [min(max(amount, real.low), real.high) for amount, real in zip(amounts, port.reals)]
 
     @kernel
     def send(self, effector: int, command: int) -> None:

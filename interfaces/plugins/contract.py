@@ -4,12 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from animat.files.errors import InputError
 from animat.jit.random import Stream
 
 
 class Robot:
     """One robot, as a plug-in sees it. `advanced`, the speeds, `cast`, `turn` and `forward` need an arena."""
 
+    _acting = False  # an effector's `act` is under way
     _agent: Any  # once all of its modules have been built
 
     def __init__(self, world: Any, number: int, shared: dict[str, Any], common: dict[str, Any]) -> None:
@@ -80,15 +82,20 @@ class Robot:
         self._agent.end_episode(bool(success))
 
     def cast(self, degrees: float, reach: float) -> float:
-        """Metres from the rim to the first thing in a direction relative to the heading, at most `reach`."""
+        """Metres from its outline to the first solid at an angle to its heading, at most `reach`."""
         return float(self.world.cast(self.number, degrees, reach))
 
     def turn(self, degrees: float) -> None:
-        self.world.turn(self.number, degrees)
+        self._movable().turn(self.number, degrees)
 
     def forward(self, metres: float) -> None:
         """Move, stopping at contact."""
-        self.world.forward(self.number, metres)
+        self._movable().forward(self.number, metres)
+
+    def _movable(self) -> Any:
+        if not self._acting:
+            raise InputError("only an effector can move the robot, in its `act`")
+        return self.world
 
 
 class Plugin:
@@ -128,14 +135,21 @@ class Effector(Plugin):
 
 
 class Reward(Plugin):
+    adds: ClassVar[bool] = False  # it is paid on top of the arena's own reward, whose keys go under `base`
+
     def earned(self, robot: Robot) -> float:
         """The reward for the step just taken."""
         raise NotImplementedError
 
 
 class Controller(Plugin):
-    def decide(self, senses: Mapping[str, Any]) -> str | Sequence[str]:
-        """A command, or one for each effector. `senses` holds each field and real by name."""
+    dt: float | None  # the seconds in a step, if an effector says; there once `__init__` has run
+
+    def decide(self, senses: Mapping[str, Any]) -> Any:
+        """A command or the effector's reals, such as (speed, turn); with several effectors, a list of those.
+
+        `senses` holds each field and real by name.
+        """
         raise NotImplementedError
 
     def learn(self, reward: float, terminated: bool, truncated: bool) -> None:

@@ -18,6 +18,7 @@ from animat.files.errors import InputError, Place
 from animat.files.reading import MEGABYTE, is_file, read_bytes
 from animat.files.settings import Kind
 from animat.interfaces import controller_kinds  # noqa: F401  (registers the built-in controllers)
+from animat.interfaces.arena.tasks.reward import ArenaRewardSettings
 from animat.interfaces.metrics import COMMON, EPISODE_METRICS, SUCCESS_RATE, Metric
 from animat.interfaces.modules import DetectorSettings, EffectorSettings, RewardSettings
 from animat.interfaces.plugins import contract
@@ -43,9 +44,10 @@ class FromPlugin:
     """Settings whose keys are the arguments of a plug-in's class."""
 
     plugin_class: ClassVar[Any]
+    arguments: ClassVar[tuple[str, ...]]
 
     def plugin(self) -> Any:
-        return self.plugin_class(**{key: value for key, value in vars(self).items() if key != "kind"})
+        return self.plugin_class(**{key: getattr(self, key) for key in self.arguments})
 
     def __reduce__(self) -> Any:
         """The settings class was made at run time, so pickle must reach it through the plug-in."""
@@ -64,7 +66,7 @@ class _Effector(FromPlugin, EffectorSettings):
 
 class _Reward(FromPlugin, RewardSettings):
     def build(self, world: Any, robot: int, stream: Stream) -> PluginReward:
-        return PluginReward(self.plugin(), world, robot, stream)
+        return PluginReward(self, world, robot, stream)
 
 
 class ControllerOptions(FromPlugin, Kind):
@@ -126,9 +128,16 @@ def register(plugin: PluginClass) -> PluginClass:
         raise fault(plugin, f"cannot take the kind '{kind}', which is built in")
     _check_method(plugin, role, method)
     _check_metrics(plugin)
-    keys: dict[str, Any] = _keys(plugin) | {"kind": (Literal[kind], kind)}
+    arguments = _keys(plugin)
+    keys: dict[str, Any] = arguments | {"kind": (Literal[kind], kind)}
+    if base is _Reward and getattr(plugin, "adds", False):
+        if "base" in arguments:
+            raise fault(plugin, "cannot have an argument called 'base', as it adds to a reward", "__init__")
+        keys["base"] = (ArenaRewardSettings, ArenaRewardSettings())
     model: Any = create_model(plugin.__name__, __base__=base, **keys)
-    model.plugin_class, model.__doc__ = plugin, plugin.__doc__
+    model.plugin_class, model.__doc__, model.arguments = plugin, plugin.__doc__, tuple(arguments)
+    if "base" in keys and "base" not in arguments:
+        model.worlds = ArenaRewardSettings.worlds
     return plugin
 
 
@@ -157,7 +166,7 @@ def _keys(plugin: type) -> dict[str, Any]:
     keys = {}
     for name, parameter in inspect.signature(plugin, eval_str=True).parameters.items():
         if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            if name in ("kind", "key", "plugin", "build", "worlds") or name.startswith("_"):
+            if name in ("kind", "key", "plugin", "build", "worlds", "arguments") or name.startswith("_"):
                 raise fault(plugin, f"cannot have an argument called '{name}'", "__init__")
             annotation = Any if parameter.annotation is parameter.empty else parameter.annotation
             keys[name] = (annotation, ... if parameter.default is parameter.empty else parameter.default)

@@ -42,7 +42,7 @@ class Draw:
 
 class Breeder:
     def __init__(self, player: Player, rng: random.Random) -> None:
-        self.player, self.rng, self.radius = player, rng, player.world.trackers[0].robot.radius
+        self.player, self.rng, self.radius = player, rng, player.world.radii[0]
         self.roomy = max(min(ROOMY - self.radius, 4 * self.radius), self.radius / 2)  # as a random start is
 
     def fresh(self) -> Draw:
@@ -134,4 +134,4 @@ class Breeder:
             else self.player.world.bounds
         )
         inside = area[0] <= x <= area[2] and area[1] <= y <= area[3]
-        return inside and gap >= self.radius + self.roomy and scatter._is_clear(x, y, extent)
+        return inside and gap >= self.radius + self.roomy and scatter.is_clear(x, y, extent)

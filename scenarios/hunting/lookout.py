@@ -45,9 +45,9 @@ class Lookout(State):
     def wait(self, steps: int) -> None:
         """Let the movers go on for a while, with the robot out of their way. It must be placed again."""
         arena = self.arena
-        arena.crowd.put(arena.trackers[0].robot, FAR, 0.0)
+        arena.bodies.put(arena.trackers[0].robot, FAR, 0.0)
         for _ in range(steps):
-            advance_all(arena.crowd, arena.solids.movers)
+            advance_all(arena.bodies, arena.solids.coasts, arena.solids.movers)
 
     @kernel
     def gap(self) -> float:

@@ -128,6 +128,6 @@ class Player:
         world = self.world
         bearing = min(range(-178, 181, 2), key=lambda degrees: world.cast(0, degrees, 1.0))
         side = "behind" if abs(bearing) > _BEHIND else "left" if bearing > 0 else "right"
-        name = world.obstacle_at(*self.stage.agents[0].pose[:2], world.trackers[0].robot.radius + 0.01)
+        name = world.obstacle_at(*self.stage.agents[0].pose[:2], world.radii[0] + 0.01)
         moving = name in world.outlines(moving=True)
         return Trouble("collision", side + "-moving" * moving, self.lookout.steps, bearing)

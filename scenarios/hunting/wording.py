@@ -40,7 +40,7 @@ def describe(player: Player, trouble: Trouble) -> str:
 
 def _thing(player: Player) -> str:
     world = player.world
-    name = world.obstacle_at(*player.stage.agents[0].pose[:2], world.trackers[0].robot.radius + 0.01)
+    name = world.obstacle_at(*player.stage.agents[0].pose[:2], world.radii[0] + 0.01)
     shape = next((shape for shape in world.obstacles() if shape.name == name), None)
     if shape is None:
         return "a wall"

@@ -11,38 +11,57 @@ from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError, Speller
 from animat.files.settings import Violation
 from animat.interfaces.agent import Agent
-from animat.interfaces.arena.detectors.ring import fitted_to
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.loop import Loop
+from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Unbuildable, World
 from animat.jit.arrays import side_by_side
 from animat.jit.random import Stream
 from animat.scenarios.spec.events import Add, Move, Remove, Run
+from animat.scenarios.spec.fitting import robot_for
+from animat.scenarios.spec.members import Member
+from animat.scenarios.spec.randomise import ranges_for
 from animat.scenarios.spec.schema import Scenario
 
 _MANY = 32  # robots
 
 
-def assemble(
-    scenario: Scenario,
-    rules: Sequence[RuleFile | None] | None = None,
-    controllers: Mapping[int, Controller] | None = None,
-) -> Loop:
-    """`rules` stand in for the robots' own files. `controllers`, by robot, already hold those rules."""
-    with side_by_side() if len(scenario.members) > _MANY else nullcontext():
-        world = _world(scenario)
-        agents = []
-        for robot, (name, member) in enumerate(scenario.members.items()):
-            own = rules[robot] if rules else member.controller.starting_rules()
-            settings = fitted_to(member.robot, own.layout) if own and own.layout else member.robot
+def assemble(scenario: Scenario, rules: Sequence[RuleFile | None] | None = None) -> Loop:
+    """`rules` stand in for the robots' own files."""
+    members = scenario.members
+    leaders, own = _leaders(members), dict[str, RuleFile | None]()
+    for number, (name, member) in enumerate(members.items()):
+        if leaders[name] != name:
+            own[name] = own[leaders[name]]
+        else:
+            own[name] = rules[number] if rules else member.controller.starting_rules()
+    robots = {name: robot_for(scenario, name, member.robot, own[name]) for name, member in members.items()}
+    if scenario.randomise:
+        robots = {
+            name: robot.with_ranges(ranges_for(scenario.randomise, name)) for name, robot in robots.items()
+        }
+    with side_by_side() if len(members) > _MANY else nullcontext():
+        world, agents = _world(scenario, robots), dict[str, Agent]()
+        for number, (name, robot) in enumerate(robots.items()):
             with _placed(scenario, name, "robot"):
-                controller = (controllers or {}).get(robot) or partial(_controller, scenario, name, own)
-                agents.append(Agent(name, settings, world, robot, scenario.seed, controller))
-        return Loop(world, agents)
+                controller = partial(_controller, scenario, name, own[name], agents.get(leaders[name]))
+                agents[name] = Agent(name, robot, world, number, scenario.seed, controller)
+        return Loop(world, list(agents.values()))
 
 
-def _world(scenario: Scenario) -> World:
-    robots = {name: member.robot for name, member in scenario.members.items()}
+def _leaders(members: Mapping[str, Member]) -> dict[str, str]:
+    """For each robot, the one whose rules it uses: itself, or the first that shares them and is like it."""
+    leaders, firsts = {}, list[tuple[str, object]]()
+    for name, member in members.items():
+        leaders[name] = name
+        if member.controller.shared_rules and member.controller.learning:
+            likeness = (member.controller, member.robot.detectors, member.robot.effectors)
+            leaders[name] = next((first for first, other in firsts if other == likeness), name)
+            firsts += [(name, likeness)] * (leaders[name] == name)
+    return leaders
+
+
+def _world(scenario: Scenario, robots: Mapping[str, RobotSettings]) -> World:
     try:
         return scenario.world.build(robots, scenario.seed, scenario.dt)
     except Unbuildable as error:
@@ -53,10 +72,18 @@ def _world(scenario: Scenario) -> World:
         raise
 
 
-def _controller(scenario: Scenario, name: str, rules: RuleFile | None, bus: MessageList) -> Controller:
+def _controller(
+    scenario: Scenario, name: str, rules: RuleFile | None, leader: Agent | None, bus: MessageList
+) -> Controller:
     settings = scenario.members[name].controller
     with _placed(scenario, name, "controller"):
-        controller = settings.build(bus, Stream(scenario.seed, f"{name}/controller"), rules)
+        controller = settings.build(
+            bus, Stream(scenario.seed, f"{name}/controller"), None if leader else rules
+        )
+        if leader:
+            if not hasattr(controller, "share_rules"):
+                raise InputError(f"the {settings.kind} controller cannot share its rules")
+            controller.share_rules(leader.controller)
     controller.planned_steps = scenario.planned_steps
     return controller
 

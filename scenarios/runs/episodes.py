@@ -257,7 +257,7 @@ class _Notes:
 
     def _hit(self, x: float, y: float) -> str:
         assert self.arena
-        return self.arena.obstacle_at(x, y, self.stage.members[self.robot].robot.radius + 0.01) or "a wall"
+        return self.arena.obstacle_at(x, y, self.arena.radii[self.robot] + 0.01) or "a wall"
 
     def episode(self, course: Path | None) -> Episode:
         referee, counts = self.referee, self._counts()

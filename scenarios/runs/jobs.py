@@ -1,6 +1,6 @@
 """Read each robot's job off the scenario, for the referee of its episodes."""
 
-from animat.interfaces.arena.reward import ArenaRewardSettings
+from animat.interfaces.arena.tasks.reward import ArenaRewardSettings
 from animat.interfaces.arena.world.cells import cell_side
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.episodes import EPISODE_STEPS, Job

@@ -85,8 +85,7 @@ class Stage:
                 plugin = ControllerOptions.choose(
                     member.controller.options | {"kind": member.controller.kind}
                 ).plugin()
-                controller.plugin = controller.holder.plugin = plugin
-                plugin.random = controller.holder.stream
+                controller.take(plugin)
         self._recall()
 
     def _assign_jobs(self) -> None:

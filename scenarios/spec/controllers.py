@@ -26,6 +26,9 @@ class ControllerSettings(Settings):
         False, "Load rules even if their bits or commands meant something else, or one can never act."
     )
     freeze: bool = setting(False, "Act on the rules without changing them.")
+    shared_rules: bool = setting(
+        False, "Robots with the same controller and modules learn one rule list together."
+    )
     action: str | None = setting(None, "The command that `fixed` gives. Left out: the effector's first.")
     options: dict[str, Any] = setting({}, "The arguments of a plug-in controller.")
 

@@ -6,12 +6,14 @@ from pydantic import model_validator
 
 from animat.files.errors import InputError
 from animat.files.settings import setting
-from animat.interfaces.arena.errands.errands import errands_in
-from animat.interfaces.arena.errands.names import Label, LevelName
-from animat.interfaces.arena.errands.plan import Motion
-from animat.interfaces.arena.errands.things import MOTIONS, NOBODY, Things
+from animat.interfaces.arena.tasks.carrying import carrying_in
+from animat.interfaces.arena.tasks.levels import levels_of
+from animat.interfaces.arena.tasks.names import Label, LevelName
+from animat.interfaces.arena.tasks.things import MOTIONS, things_of
 from animat.interfaces.arena.world.editing import ArenaWorld
+from animat.interfaces.arena.world.plan import Motion
 from animat.scenarios.spec.events import ArenaEvent, RobotEvent, Run
+from animat.sim.bodies.table import NOBODY
 from animat.sim.geometry.shapes import Point
 
 
@@ -35,21 +37,22 @@ class ChangeThings(ArenaEvent):
         return self
 
     def change(self, arena: ArenaWorld) -> None:
-        (errands,), scenery = errands_in(arena), arena.solids.scenery
-        things = cast(Things, errands.landmarks[self.label])
-        if self.to and scenery.clearance(*self.to, 0, scenery.used) < 0:
-            raise InputError(f"({self.to[0]:g}, {self.to[1]:g}) is inside an obstacle or outside the arena")
+        things = next(each for each in things_of(arena) if each.group.name == self.label)
+        if self.to and (cause := arena.solids.refusal(*self.to)):
+            raise InputError(cause)
+        if things.group.pushable and self.moves not in (None, "stand"):
+            raise InputError("a puck moves only when it is pushed")
         for thing in (things.carriers == NOBODY).nonzero()[0].tolist():
-            if self.to:
-                things.put(thing, *self.to)
-            elif self.scatter:
+            if self.to and not things.place(thing, *self.to):
+                raise InputError(f"there is no room for a {self.label} at ({self.to[0]:g}, {self.to[1]:g})")
+            if self.scatter:
                 things.scatter(thing)
         if self.moves:
             things.motion = MOTIONS.index(self.moves)
         if self.speed is not None:
             things.stride = self.speed * arena.dt
         if self.present is not None:
-            things.present = self.present
+            things.show(self.present)
 
 
 class SetLevel(RobotEvent):
@@ -61,8 +64,7 @@ class SetLevel(RobotEvent):
     to: float = setting(1.0, "What is left, from 0 to 1.", ge=0, le=1)
 
     def change(self, simulation: Run, robot: int) -> None:
-        (errands,) = errands_in(cast(ArenaWorld, simulation.world))
-        next(level for level in errands.levels if level.name == self.name).values[robot] = self.to
+        levels_of(cast(ArenaWorld, simulation.world))[self.name].values[robot] = self.to
 
 
 class LoseLoad(RobotEvent):
@@ -72,10 +74,7 @@ class LoseLoad(RobotEvent):
     needs_arena = True
 
     def change(self, simulation: Run, robot: int) -> None:
-        for errands in errands_in(cast(ArenaWorld, simulation.world)):
-            for carrying in errands.carrying:
-                carrying.give_back(robot)
+        carrying_in(cast(ArenaWorld, simulation.world), "lose_load").restart(robot)
 
     def rehearse(self, simulation: Run) -> None:
-        if not any(errands.carrying for errands in errands_in(cast(ArenaWorld, simulation.world))):
-            raise InputError("there is no load to lose: none of `world.things` has `carry_to`")
+        carrying_in(cast(ArenaWorld, simulation.world), "lose_load")

@@ -16,12 +16,13 @@ from animat.scenarios.spec import sources
 from animat.scenarios.spec.courses import with_courses_read
 from animat.scenarios.spec.defaults import SHARED, with_defaults, with_own_rule_files, without_defaults
 from animat.scenarios.spec.events import MAX_STEPS
+from animat.scenarios.spec.implied import SOLE_ROBOT, with_implied
 from animat.scenarios.spec.names import Names, added_metrics
 from animat.scenarios.spec.nulls import refuse_stray_nulls
 from animat.scenarios.spec.overlay import Typed, assign, overlay
 from animat.scenarios.spec.paths import names_a_file
 from animat.scenarios.spec.retired import drop_retired, refuse_retired
-from animat.scenarios.spec.schema import SOLE_ROBOT, Scenario
+from animat.scenarios.spec.schema import Scenario
 
 Overrides = Mapping[str, Any]
 
@@ -94,7 +95,7 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: so
     for dotted in sorted(overrides, key=_precedence):
         typed = _override(typed, tuple(dotted.split(".")), overrides[dotted])
     load_installed(kinds := _kinds_in(typed.only("robot", "controller", "robots")))
-    whole = with_courses_read(typed)
+    whole = with_courses_read(with_implied(typed))
     world, sound = _world(whole)
     resolved = with_own_rule_files(with_defaults(_planned(whole), world))
     document = resolved.document()

@@ -11,20 +11,20 @@ from animat.files.settings import OneOf, Settings, Violation, refusal, report, s
 from animat.interfaces import catalogue  # noqa: F401  (registers the built-in kinds)
 from animat.interfaces.metrics import Metric
 from animat.interfaces.plugins.registry import plugin_metrics
+from animat.interfaces.robot import MAX_ROBOTS
 from animat.interfaces.world import WorldSettings
 from animat.scenarios.spec import edits, errand_events  # noqa: F401  (registers more events)
 from animat.scenarios.spec.controllers import ControllerSettings
 from animat.scenarios.spec.events import MAX_STEPS, Event
 from animat.scenarios.spec.expectations import Expectation
 from animat.scenarios.spec.held_out import KeepBest, courses_of, leaks
+from animat.scenarios.spec.implied import SOLE_ROBOT
 from animat.scenarios.spec.members import FittedRobot, Member
 from animat.scenarios.spec.names import added_metrics, metrics_of, world_metrics
 from animat.scenarios.spec.overlay import Typed
+from animat.scenarios.spec.randomise import Ranges, mistakes_in
 from animat.scenarios.spec.seeds import MAX_SEED, Seeds
 from animat.scenarios.spec.tour import MAX_STOPS, Stop
-
-MAX_ROBOTS = 1000
-SOLE_ROBOT = "robot"
 
 
 def _has_one_trigger(event: Event) -> Event:
@@ -53,6 +53,11 @@ class Scenario(Settings):
     robot: FittedRobot = setting(..., "The robot.")
     controller: ControllerSettings = setting(..., "What steers it.")
     robots: dict[str, Member] = setting({}, "Several robots, by name.", max_length=MAX_ROBOTS)
+    randomise: Ranges = setting(
+        {},
+        "Dotted keys such as `robot.latency`, each with the least and greatest value to draw for an episode.",
+        max_length=10_000,
+    )
     events: tuple[Annotated[OneOf[Event], AfterValidator(_has_one_trigger)], ...] = setting(
         (), "What happens during the run.", max_length=10_000
     )
@@ -83,6 +88,15 @@ class Scenario(Settings):
         ]
         if bad:
             raise refusal((("robots", name), cause) for name in bad)
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if self.randomise and self.world.kind != "arena":
+            raise refusal([(("randomise",), "applies only in an arena")])
+        robots = {name: member.robot for name, member in self.members.items()}
+        if violations := list(mistakes_in(self.randomise, robots)):
+            raise refusal(violations)
         return self
 
     def leaks(self) -> list[Violation]:

@@ -6,13 +6,14 @@ import numpy as np
 from pydantic import BaseModel
 
 from animat.interfaces.arena.world.editing import ArenaWorld
+from animat.interfaces.arena.world.figures import Figure
 from animat.interfaces.metrics import WINDOW
 from animat.interfaces.trail import ENDED
 from animat.scenarios.runs.simulation import Simulation
 from animat.scenarios.spec.schema import Scenario
-from animat.sim.geometry.shapes import Outline, Point
 
 MAX_TRAILS = 16
+MAX_FIGURES = 5000
 MAX_RULE_LISTS = 4
 MAX_FOLLOWED = 16  # a longer rule file's strengths are not followed
 SAMPLES = 200  # of those strengths
@@ -24,8 +25,7 @@ class Scene(BaseModel, defer_build=True):
     first: int
     last: int
     trails: list[list[list[float]]]  # [robot, step, one of `trail.COLUMNS`]
-    outlines: list[Outline] = []
-    food: list[Point] = []
+    figures: list[Figure] = []
     course: int | None = None  # its place in `world.courses`
 
 
@@ -46,17 +46,17 @@ def scene_of(simulation: Simulation, since: int) -> Scene:
     trails = [simulation.recent(robot, first, last).round(3).tolist() for robot in robots]
     if not isinstance(world, ArenaWorld):
         return Scene(first=first, last=last, trails=trails)
-    outlines, food = list(world.outlines().values()), world.food.tolist()
+    figures = [*world.fixed_figures()[:MAX_FIGURES], *world.loose_figures()[:MAX_FIGURES]]
     course = world.number if world.plan.courses else None
-    return Scene(first=first, last=last, trails=trails, outlines=outlines, food=food, course=course)
+    return Scene(first=first, last=last, trails=trails, figures=figures, course=course)
 
 
 def _laid_out_at(simulation: Simulation, world: ArenaWorld) -> int:
     """The step since which the arena has been as it is. An earlier trail would pass through its obstacles."""
-    renew, last = world.plan.renew, simulation.steps
-    if type(renew) is int:
-        return last - last % renew
-    if not (renew or world.plan.courses):
+    last = simulation.steps
+    if world.period:
+        return last - last % world.period
+    if not world.each_episode:
         return 0
     first = max(0, last - WINDOW)
     ended = np.flatnonzero(simulation.recent(0, first, last)[:, ENDED])

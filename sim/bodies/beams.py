@@ -12,7 +12,7 @@ from animat.jit.portable import cos_sin
 from animat.jit.state import State, kernel, virtual
 from animat.sim.bodies.robot import Robot
 from animat.sim.geometry.capsules import FAR, SKIN, Capsule, capsule_at, seen_from, travel
-from animat.sim.geometry.shapes import Point
+from animat.sim.geometry.shapes import Outline, Point
 
 
 @functools.lru_cache
@@ -45,18 +45,14 @@ class Rays(State):
         for first in range(0, self.count, LANES):
             store(self.ranges, first, length)
 
-    def relative(self, table: Floats2D, row: int, x: float, y: float) -> Capsule:
+    def relative(self, capsule: Capsule, x: float, y: float) -> Capsule:
         """A capsule as seen from a point, facing as the robot does."""
-        return seen_from(capsule_at(table, row), x, y, self.robot.cos, self.robot.sin)
+        return seen_from(capsule, x, y, self.robot.cos, self.robot.sin)
 
-    def meet(self, capsule: Capsule, first: int, margin: float) -> None:
-        """Cut eight of them short at a relative capsule, as discs of radius `margin`."""
-        length = travel(capsule, 0.0, 0.0, load(self.cos, first), load(self.sin, first), margin)
+    def meet(self, capsule: Capsule, first: int) -> None:
+        """Cut eight of them short at a relative capsule."""
+        length = travel(capsule, 0.0, 0.0, load(self.cos, first), load(self.sin, first), SKIN)
         store(self.ranges, first, minimum(length, load(self.ranges, first)))
-
-    def meet_all(self, capsule: Capsule, margin: float) -> None:
-        for first in range(0, self.count, LANES):
-            self.meet(capsule, first, margin)
 
     def in_world(self, ahead: Lanes, left: Lanes) -> tuple[Lanes, Lanes]:
         """A vector, from the robot's frame to the world's."""
@@ -64,51 +60,69 @@ class Rays(State):
         return ahead * robot.cos - left * robot.sin, left * robot.cos + ahead * robot.sin
 
 
+@functools.lru_cache
+def rims_of(outline: Outline, mount: Point, degrees: tuple[float, ...]) -> Floats:
+    """For each beam, the metres from its mount to the outline. A disc's ring is moved rim and all."""
+    directions = unit_vectors(degrees).T.tolist()
+    start = (0.0, 0.0) if outline.points == ((0, 0),) else mount
+    return np.array([outline.way_out(start, direction) for direction in directions])
+
+
 class Fan(Rays):
-    """Thin beams from one point on the robot. Ranges are measured from one radius beyond that point."""
+    """Beams from one point on the robot. Ranges are measured from its outline."""
 
-    offset_x: float  # ahead of the robot's centre
+    offset_x: float  # ahead of the robot's pose
     offset_y: float  # to its left
-    spread: float  # how far from its centre a beam can reach
-    depth: float  # an edge that its centre is this far behind is hidden from the beams
+    rims: Floats
+    longest: float  # no beam goes further than this from the mount
+    spread: float  # how far from the pose a beam can reach
+    depth: float  # an edge that the pose is this far behind is hidden from the beams
+    blind: float  # what is nearer to the mount than this is not seen
 
-    def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, offset: Point) -> None:
+    def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, mount: Point) -> None:
         super().__init__(robot, degrees, reach)
-        (self.offset_x, self.offset_y), shift = offset, math.hypot(*offset)
-        self.spread = robot.radius + reach + shift + 2 * SKIN
+        (self.offset_x, self.offset_y), shift = mount, math.hypot(*mount)
+        self.rims = rims_of(robot.hull.outline, mount, tuple(degrees))
+        self.longest = self.rims.max() + reach
+        self.spread = self.longest + shift + 2 * SKIN
         # A point outside the robot may be inside a solid, and see its edges from behind.
-        self.depth = shift + SKIN if shift < robot.radius else FAR
+        self.depth = shift + SKIN if shift < robot.half_width and robot.hull.distance(*mount) <= 0 else FAR
         robot.nearby.widen(self.spread)
 
-    def origin(self) -> tuple[float, float]:
-        dx, dy = self.in_world(self.offset_x, self.offset_y)
-        return self.robot.x + dx, self.robot.y + dy
-
     def measure_from_rim(self) -> None:
-        radius = self.robot.radius
         for first in range(0, self.count, LANES):
-            length = load(self.ranges, first)
-            ranges = where(length < radius + self.reach, maximum(length - radius, 0.0), self.reach)
-            store(self.ranges, first, ranges)
+            length, rim = load(self.ranges, first), load(self.rims, first)
+            seen = (length < rim + self.reach) & (length >= self.blind)
+            store(self.ranges, first, where(seen, maximum(length - rim, 0.0), self.reach))
 
 
 class Beams(Fan):
-    """A few beams. Each is tried against everything near, or else walks the scenery's grid."""
+    """A few thin beams. Each is tried against everything near, or else walks the scenery's grid."""
 
     @kernel
     def cast(self) -> None:
-        robot, scenery, crowd = self.robot, self.robot.scenery, self.robot.crowd
-        (x, y), limit = self.origin(), robot.radius + self.reach
-        self.reset(limit)
+        self._cast()
+
+    def _cast(self) -> None:
+        robot, scenery, bodies = self.robot, self.robot.scenery, self.robot.bodies
+        x, y = robot.to_world(self.offset_x, self.offset_y)
+        self.reset(self.longest)
         if robot.nearby.covers(robot.x, robot.y, self.spread):
             for index in range(robot.nearby.find_facing(robot.x, robot.y, self.spread, self.depth)):
-                self.meet_all(self.relative(scenery.capsules, scenery.found[index], x, y), SKIN)
+                self._meet_all(self.relative(capsule_at(scenery.capsules, scenery.found[index]), x, y))
         else:
-            for beam in range(self.count):
-                dx, dy = self.in_world(self.cos[beam], self.sin[beam])
-                self.ranges[beam] = scenery.cast(x, y, dx, dy, limit)
+            self._walk_grid(x, y)
         for index in range(robot.neighbours(self.spread)):
-            body = crowd.bodies[crowd.found[index]]
-            for row in range(len(body.capsules)):
-                self.meet_all(self.relative(body.capsules, row, x - body.x, y - body.y), SKIN)
+            row = bodies.found[index]
+            for item in range(bodies.firsts[row], bodies.firsts[row + 1]):
+                self._meet_all(self.relative(bodies.capsule(row, item), x, y))
         self.measure_from_rim()
+
+    def _meet_all(self, capsule: Capsule) -> None:
+        for first in range(0, self.count, LANES):
+            self.meet(capsule, first)
+
+    def _walk_grid(self, x: float, y: float) -> None:
+        for beam in range(self.count):
+            dx, dy = self.in_world(self.cos[beam], self.sin[beam])
+            self.ranges[beam] = self.robot.scenery.cast(x, y, dx, dy, self.longest)

@@ -6,7 +6,7 @@ from animat.jit.state import State
 
 
 class Coasting(State):
-    """One column for each body in the crowd. The arithmetic is that of `Mover.advance`, to the last bit."""
+    """An item for each row of the table. The arithmetic is that of `Mover.advance`, to the last bit."""
 
     dxs: Floats  # unit directions
     dys: Floats
@@ -15,7 +15,10 @@ class Coasting(State):
     horizons: Floats  # the length of each leg after it
     ranges: Floats  # how much further it may coast
 
-    def __init__(self, size: int) -> None:
+    def __init__(self) -> None:
+        self.resize(0)
+
+    def resize(self, size: int) -> None:
         self.dxs, self.dys, self.strides, self.legs, self.horizons, self.ranges = floats(6, size)
 
     def advance(self, xs: Floats, ys: Floats, first: int) -> int:

@@ -7,7 +7,7 @@ from animat.jit.arrays import Floats
 from animat.jit.bits import lowest_one, without_lowest
 from animat.jit.lanes import LANES, load, maximum, minimum, store, true_lanes
 from animat.jit.state import kernel
-from animat.sim.bodies.beams import Fan, unit_vectors
+from animat.sim.bodies.beams import Beams, unit_vectors
 from animat.sim.bodies.robot import Robot
 from animat.sim.geometry.capsules import SKIN, Capsule, capsule_at, offset, travel
 from animat.sim.geometry.scenery import END
@@ -21,15 +21,15 @@ def suits_lidar(degrees: Sequence[float]) -> bool:
     return len(degrees) >= _FEWEST and all(0 <= left - right <= _WIDEST for left, right in pairwise(degrees))
 
 
-class Lidar(Fan):
+class Lidar(Beams):
     wedges: int
     left_x: Floats  # the direction of each wedge's first beam
     left_y: Floats
     right_x: Floats  # and of its last
     right_y: Floats
 
-    def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, offset: Point) -> None:
-        super().__init__(robot, degrees, reach, offset)
+    def __init__(self, robot: Robot, degrees: Sequence[float], reach: float, mount: Point) -> None:
+        super().__init__(robot, degrees, reach, mount)
         starts = range(0, len(degrees), LANES)
         self.wedges = len(starts)
         self.left_x, self.left_y = unit_vectors(tuple(degrees[start] for start in starts))
@@ -39,22 +39,9 @@ class Lidar(Fan):
 
     @kernel
     def cast(self) -> None:
-        robot, scenery, crowd = self.robot, self.robot.scenery, self.robot.crowd
-        x, y = self.origin()
-        self.reset(robot.radius + self.reach)
-        if robot.nearby.covers(robot.x, robot.y, self.spread):
-            for index in range(robot.nearby.find_facing(robot.x, robot.y, self.spread, self.depth)):
-                self._meet_in_wedges(self.relative(scenery.capsules, scenery.found[index], x, y))
-        else:
-            for wedge in range(self.wedges):
-                self._walk_grid(wedge, x, y)
-        for index in range(robot.neighbours(self.spread)):
-            body = crowd.bodies[crowd.found[index]]
-            for row in range(len(body.capsules)):
-                self._meet_in_wedges(self.relative(body.capsules, row, x - body.x, y - body.y))
-        self.measure_from_rim()
+        self._cast()
 
-    def _meet_in_wedges(self, capsule: Capsule) -> None:
+    def _meet_all(self, capsule: Capsule) -> None:
         """Find the wedges that a capsule may touch, eight at a time, and cut their beams short at it."""
         ax, ay, ux, uy, length, radius = capsule
         bx, by, pad = ax + length * ux, ay + length * uy, radius + 2 * SKIN
@@ -67,10 +54,14 @@ class Lidar(Fan):
             facing = minimum(lx * away_x + ly * away_y, rx * away_x + ry * away_y) < 0.0
             touched = true_lanes(facing & ~past_left & ~past_right)
             while touched and group + lowest_one(touched) < self.wedges:
-                self.meet(capsule, (group + lowest_one(touched)) * LANES, SKIN)
+                self.meet(capsule, (group + lowest_one(touched)) * LANES)
                 touched = without_lowest(touched)
 
-    def _walk_grid(self, wedge: int, x: float, y: float) -> None:
+    def _walk_grid(self, x: float, y: float) -> None:
+        for wedge in range(self.wedges):
+            self._walk_wedge(wedge, x, y)
+
+    def _walk_wedge(self, wedge: int, x: float, y: float) -> None:
         """Cross the scenery's grid in strips, columns or rows, until every beam of a wedge has ended."""
         scenery, first = self.robot.scenery, wedge * LANES
         (dx, dy), ranges = (

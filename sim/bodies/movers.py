@@ -1,4 +1,4 @@
-"""Obstacles that move. They pass through one another, but never through a robot."""
+"""Obstacles that move. They pass through one another, but never through a robot or a puck."""
 
 import math
 from typing import Any, ClassVar
@@ -9,9 +9,10 @@ from animat.jit.arrays import Floats2D
 from animat.jit.bits import lowest_one, without_lowest
 from animat.jit.compiler import jitable
 from animat.jit.lanes import LANES
-from animat.jit.state import kernel, virtual
-from animat.sim.bodies.crowd import Body, Crowd
+from animat.jit.state import bounded, kernel, virtual
+from animat.sim.bodies.coasting import Coasting
 from animat.sim.bodies.robot import Robot
+from animat.sim.bodies.table import NOBODY, Bodies, Body
 from animat.sim.geometry.capsules import FAR, SKIN, Capsule, capsule_at, clearance, offset, travel, within
 from animat.sim.geometry.scenery import Scenery
 from animat.sim.geometry.shapes import Point, ShapeSettings
@@ -26,20 +27,21 @@ Contact = tuple[float, float, float]  # how far ahead it is, and its normal
 class Mover(Body):
     """It goes in straight legs. Turning back retraces them, so a robot can delay it but not divert it.
 
-    Far from robots and turns it *coasts*: the crowd's arrays move it, and its own place and leg fall behind.
+    Far from robots and turns it *coasts*: the table's arrays move it, and its own place and leg fall behind.
     """
 
     saved: ClassVar[tuple[str, ...]] = ("dx", "dy", "leg", "waited", "coasting")
 
     scenery: Scenery
-    crowd: Crowd
+    bodies: Bodies
+    coasts: Coasting
     robots: tuple[Robot, ...]
     stride: float  # metres a step
     patience: int  # steps
     dx: float  # its unit direction
     dy: float
-    leg: float  # how much further it goes that way
-    waited: int
+    leg: float = bounded(0, FAR)  # how much further it goes that way
+    waited: int = bounded(0, lambda self: self.patience)
     horizon: float  # the length of a leg that meets nothing
     straight: float  # within this distance, a new leg is sure to meet nothing
     coasting: bool
@@ -49,11 +51,17 @@ class Mover(Body):
     start_dy: float
 
     def __init__(
-        self, shape: ShapeSettings, scenery: Scenery, crowd: Crowd, robots: tuple[Robot, ...], dt: float
+        self,
+        shape: ShapeSettings,
+        scenery: Scenery,
+        bodies: Bodies,
+        coasts: Coasting,
+        robots: tuple[Robot, ...],
     ) -> None:
         self.x, self.y = self.start_x, self.start_y = shape.centre
-        super().__init__(np.array(shape.outline().shifted(-self.x, -self.y).segments()))
-        self.shape, self.scenery, self.crowd, self.robots = shape, scenery, crowd, robots
+        super().__init__(shape.outline().shifted(-self.x, -self.y))
+        self.shape, self.scenery, self.bodies, self.coasts = shape, scenery, bodies, coasts
+        self.robots, dt = robots, robots[0].dt
         vx, vy = shape.velocity or (shape.speed, 0.0)
         self.speed = max(math.sqrt(vx * vx + vy * vy), 1 / FAR)
         self.start_dx, self.start_dy = vx / self.speed, vy / self.speed
@@ -69,16 +77,13 @@ class Mover(Body):
         self.stop_coasting()
 
     def restored(self) -> None:
-        super().restored()
-        self.check("leg", 0, FAR)
-        self.check("waited", 0, self.patience)
         if not math.isclose(math.hypot(self.dx, self.dy), 1, rel_tol=1e-6) or self.coasting:
             raise ValueError("dx and dy should be a unit direction, and coasting should be false")
         self.straight = 0.0
-        if self.crowd.holds(self):
-            self.crowd.coasting.ranges[self.number] = 0.0
-            self.crowd.put(self, self.x, self.y)
-            self.crowd.set_velocity(self, self.vx, self.vy)
+        if self.bodies.holds(self):
+            self.coasts.ranges[self.number] = 0.0
+            self.bodies.put(self, self.x, self.y)
+            self.bodies.set_velocity(self, self.vx, self.vy)
 
     def clearance(self, x: float, y: float) -> float:
         self.stop_coasting()
@@ -100,7 +105,7 @@ class Mover(Body):
 
     def _go_to_start(self) -> None:
         self.stop_coasting()
-        self.crowd.put(self, self.start_x, self.start_y)
+        self.bodies.put(self, self.start_x, self.start_y)
         self._set_out()
 
     def _set_out(self) -> None:
@@ -113,7 +118,7 @@ class Mover(Body):
         self.stop_coasting()
         self._follow_legs()
         stride = 0.0 if self.waited else self.stride
-        self.crowd.set_velocity(self, stride * self.dx, stride * self.dy)
+        self.bodies.set_velocity(self, stride * self.dx, stride * self.dy)
         if not self.waited:
             self._coast()
 
@@ -123,8 +128,10 @@ class Mover(Body):
             if self.leg <= 0:
                 self.begin_leg()
             wanted = min(remaining, self.leg)
-            free = self._headway(wanted)
-            self.crowd.put(self, self.x + free * self.dx, self.y + free * self.dy)
+            free, row = self._headway(wanted)
+            self.bodies.put(self, self.x + free * self.dx, self.y + free * self.dy)
+            if 0 <= row < self.bodies.robots and not self.waited:
+                self._strike(self.robots[row])
             self.leg, self.straight, remaining = self.leg - free, self.straight - free, remaining - free
             if free < wanted:
                 self.waited += 1
@@ -135,31 +142,41 @@ class Mover(Body):
                 break
         self.waited = 0
 
-    def _headway(self, wanted: float) -> float:
-        """How far the robots let it go. Reaching one is that robot's collision; waiting beside it is not."""
-        crowd, first = self.crowd, (wanted, -1)
-        for index in range(crowd.find(self.x, self.y, self.extent + wanted, crowd.robots, -1)):
-            robot = self.robots[crowd.found[index]]
-            contact = (self.stops(robot.x, robot.y, -self.dx, -self.dy, robot.radius - SKIN), robot.number)
-            if contact < first:
-                first = contact
-        free, number = first
-        if number < 0:
-            return wanted
-        if not self.waited:
-            self._strike(self.robots[number], free)
-        return max(free - SKIN / 2, 0.0)
+    def _headway(self, wanted: float) -> tuple[float, int]:
+        """How far the robots and pucks let it go, and the row of the one that stops it."""
+        bodies, first = self.bodies, (wanted, NOBODY)
+        for index in range(bodies.find(self.x, self.y, self.extent + wanted, bodies.pushable, NOBODY)):
+            row = bodies.found[index]
+            # Two sliding hulls first meet at a corner of one or the other.
+            distance = self._corners_meet(row, self.number, -1.0)
+            if bodies.firsts[row + 1] - bodies.firsts[row] > 1:
+                distance = min(distance, self._corners_meet(self.number, row, 1.0))
+            if (distance, row) < first:
+                first = (distance, row)
+        return (wanted if first[1] == NOBODY else max(first[0] - SKIN / 2, 0.0)), first[1]
 
-    def _strike(self, robot: Robot, distance: float) -> None:
-        """Count a collision with a robot that it meets after a distance."""
-        step, x, y = robot.step, robot.x - distance * self.dx, robot.y - distance * self.dy
+    def _corners_meet(self, row: int, other: int, way: float) -> float:
+        """How far one row's corners go, the mover's way or the opposite, before they meet another row."""
+        bodies, dx, dy, nearest = self.bodies, way * self.dx, way * self.dy, FAR
+        for item in range(bodies.firsts[row], bodies.firsts[row + 1]):
+            x, y, ux, uy, length, radius = bodies.capsule(row, item)
+            for end in range(2 if length else 1):
+                corner_x, corner_y = x + end * length * ux, y + end * length * uy
+                nearest = min(nearest, bodies.stops(other, corner_x, corner_y, dx, dy, abs(radius - SKIN)))
+        return nearest
+
+    def _strike(self, robot: Robot) -> None:
+        """Reaching a robot is that robot's collision. Waiting beside it is not."""
+        step, bodies = robot.step, self.bodies
         if not step.bumped:
             # Would a little more of the robot's own motion have brought the two nearer?
-            step.struck = self.clearance(x + step.dx / 1000, y + step.dy / 1000) >= self.clearance(x, y)
+            later = bodies.gap(self.number, robot.x + step.dx / 1000, robot.y + step.dy / 1000)
+            step.struck = later >= bodies.gap(self.number, robot.x, robot.y)
         step.bumped = True
+        robot.feel()
 
     def _coast(self) -> None:
-        table, number, self.coasting = self.crowd.coasting, self.number, True
+        table, number, self.coasting = self.coasts, self.number, True
         table.dxs[number], table.dys[number], table.strides[number] = self.dx, self.dy, self.stride
         table.legs[number], table.horizons[number] = self.leg, self.horizon
         table.ranges[number] = max(self.leg, self.straight)
@@ -167,26 +184,24 @@ class Mover(Body):
 
     def stop_coasting(self) -> None:
         if self.coasting:
-            crowd, table, number = self.crowd, self.crowd.coasting, self.number
-            self.x, self.y, self.leg = crowd.xs[number], crowd.ys[number], table.legs[number]
+            bodies, table, number = self.bodies, self.coasts, self.number
+            self.x, self.y, self.leg = bodies.xs[number], bodies.ys[number], table.legs[number]
             self.straight += table.ranges[number]
             self.coasting, table.ranges[number] = False, 0.0
 
 
 @jitable
-def advance_all(crowd: Crowd, movers: tuple[Mover, ...]) -> None:
-    """One step of a crowd's movers."""
-    robots, stop = crowd.robots, len(crowd.bodies)
-    if robots == stop:
-        return
-    for robot in range(robots):
-        reach = crowd.extents[robot] + crowd.fastest + _GAP
-        for index in range(crowd.scan(crowd.xs[robot], crowd.ys[robot], reach, robots, stop, -1, 0)):
-            movers[crowd.found[index] - robots].stop_coasting()
-    for first in range(robots, stop, LANES):
-        others = crowd.coasting.advance(crowd.xs, crowd.ys, first)
+def advance_all(bodies: Bodies, coasts: Coasting, movers: tuple[Mover, ...]) -> None:
+    """One step of a table's movers."""
+    start, stop = bodies.pushable, bodies.solids
+    for row in range(start if start < stop else 0):
+        reach = bodies.extents[row] + bodies.fastest + _GAP
+        for index in range(bodies.scan(bodies.xs[row], bodies.ys[row], reach, start, stop, NOBODY, 0)):
+            movers[bodies.found[index] - start].stop_coasting()
+    for first in range(start, stop, LANES):
+        others = coasts.advance(bodies.xs, bodies.ys, first)
         while others and first + lowest_one(others) < stop:
-            movers[first + lowest_one(others) - robots].advance()
+            movers[first + lowest_one(others) - start].advance()
             others = without_lowest(others)
 
 
@@ -196,7 +211,7 @@ class Patrol(Mover):
     saved = ("target", "backwards")
 
     route: Floats2D
-    target: int
+    target: int = bounded(0, lambda self: len(self.route) - 1)
     backwards: bool
 
     def __init__(self, shape: ShapeSettings, *others: Any) -> None:
@@ -206,10 +221,6 @@ class Patrol(Mover):
         if length := math.sqrt(dx * dx + dy * dy):
             self.start_dx, self.start_dy = dx / length, dy / length
         self._set_out()
-
-    def restored(self) -> None:
-        super().restored()
-        self.check("target", 0, len(self.route) - 1)
 
     def now(self) -> ShapeSettings:
         self.stop_coasting()
@@ -226,7 +237,7 @@ class Patrol(Mover):
 
     @kernel
     def begin_leg(self) -> None:
-        self.crowd.put(self, self.route[self.target, 0], self.route[self.target, 1])
+        self.bodies.put(self, self.route[self.target, 0], self.route[self.target, 1])
         self._aim_at_next()
 
     @kernel

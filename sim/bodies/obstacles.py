@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 from animat.files.errors import InputError, nearest
+from animat.jit.lanes import LANES
 from animat.jit.random import Stream
 from animat.jit.state import State, virtual
-from animat.sim.bodies.crowd import Crowd
+from animat.sim.bodies.coasting import Coasting
 from animat.sim.bodies.movers import Bouncer, Mover, Patrol
 from animat.sim.bodies.robot import Robot
+from animat.sim.bodies.table import Bodies
+from animat.sim.geometry.capsules import SKIN
 from animat.sim.geometry.scenery import Scenery
 from animat.sim.geometry.shapes import ObstacleSettings, ShapeSettings
 from animat.sim.maps.scatter import NOT_FILED, Scatter
@@ -38,6 +41,8 @@ class Obstacles(State):
     saved = ("movers", "scatters")
 
     scenery: Scenery
+    bodies: Bodies
+    coasts: Coasting
     movers: tuple[Mover, ...]
     scatters: tuple[Scatter, ...]  # those that stand still come first
     wandering: bool  # some scatter moves
@@ -49,12 +54,10 @@ class Obstacles(State):
         site: Site,
         shapes: dict[str, ShapeSettings],
         scatters: Sequence[Scatter],
-        crowd: Crowd,
         robots: tuple[Robot, ...],
-        dt: float,
     ) -> None:
         """The scatters are in their places only after `scatter`."""
-        self.crowd, self.robots, self._dt = crowd, robots, dt
+        self.bodies, self.coasts, self.robots = robots[0].bodies, Coasting(), robots
         self.scatters = tuple(sorted(scatters, key=lambda scatter: scatter.settings.moves))
         self.wandering = any(scatter.settings.moves for scatter in scatters)
         self._listed = shapes
@@ -145,6 +148,17 @@ class Obstacles(State):
         """The newest obstacle within a distance of a point."""
         return next((name for name in reversed(self.shapes) if self.clearance(name, x, y) <= within), None)
 
+    def refusal(self, x: float, y: float, radius: float = 0.0) -> str | None:
+        """Why a disc cannot lie at a point among the fixed obstacles, if it cannot."""
+        if self.scenery.clearance(x, y, 0, self.scenery.used) < radius - 2 * SKIN:
+            return f"({x:g}, {y:g}) is {'too near' if radius else 'inside'} an obstacle or outside the arena"
+        return None
+
+    def owner(self, row: int) -> str | None:
+        """The fixed obstacle that a row of the scenery belongs to. The room's walls belong to none."""
+        spans = ((name, self._span(name)) for name, shape in self.shapes.items() if not shape.moves)
+        return next((name for name, (first, count) in spans if first <= row < first + count), None)
+
     def _is_member(self, name: str) -> bool:
         return name not in self._listed and name not in self._added
 
@@ -196,9 +210,10 @@ class Obstacles(State):
         self.launch()
 
     def enlist(self) -> None:
-        """Make these the crowd's movers."""
+        """Make these the table's movers."""
         self.movers = tuple(self._movers.values())
-        self.crowd.enlist(self.robots, self.movers)
+        self.bodies.enlist(movers=self.movers)
+        self.coasts.resize(self.bodies.solids + LANES)
 
     def _file(self, name: str, shape: ShapeSettings) -> None:
         segments = np.array(shape.outline().segments())
@@ -207,7 +222,7 @@ class Obstacles(State):
 
     def _mover(self, shape: ShapeSettings) -> Mover:
         kind = Patrol if shape.waypoints else Bouncer
-        return kind(shape, self.scenery, self.crowd, self.robots, self._dt)
+        return kind(shape, self.scenery, self.bodies, self.coasts, self.robots)
 
     def _warn_bouncers(self) -> None:
         for mover in self.movers:

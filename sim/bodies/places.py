@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from animat.jit.arrays import Floats2D
 from animat.jit.random import Stream
 from animat.jit.state import State, kernel, virtual
-from animat.sim.bodies.crowd import Crowd
+from animat.sim.bodies.table import Bodies
 from animat.sim.geometry.capsules import FAR
 from animat.sim.geometry.freespace import FreeSpace
 from animat.sim.geometry.regions import RegionSettings, holds, patch_at, patches_of
@@ -20,7 +20,7 @@ class Places(State):
     """The nodes of one area of the free space: the area around an anchor, or else the main one."""
 
     space: FreeSpace
-    crowd: Crowd
+    bodies: Bodies
     wanted: float  # the clearance to have, where the world allows
     anchor_x: float  # FAR for none
     anchor_y: float
@@ -34,12 +34,12 @@ class Places(State):
     def __init__(
         self,
         space: FreeSpace,
-        crowd: Crowd,
+        bodies: Bodies,
         wanted: float,
         anchor: Point | None = None,
         excluded: Sequence[RegionSettings] = (),
     ) -> None:
-        self.space, self.crowd, self.wanted, self.excluded = space, crowd, wanted, patches_of(excluded)
+        self.space, self.bodies, self.wanted, self.excluded = space, bodies, wanted, patches_of(excluded)
         self.anchor_x, self.anchor_y = anchor or (FAR, FAR)
         self.version, self.roomy, self.tight = -1, Runs(), Runs()
 
@@ -71,7 +71,7 @@ class Places(State):
 
     def _try(self, node: int, enough: float, but: int) -> float:
         self.x, self.y = self.space.lattice.point(node)
-        return self.crowd.clearance(self.x, self.y, enough, but)
+        return self.bodies.clearance(self.x, self.y, enough, but)
 
     def _list(self) -> None:
         space, lattice = self.space, self.space.lattice

@@ -1,36 +1,37 @@
-"""A disc that turns and slides until it meets something."""
+"""A robot's body: its pose and hull, what one step did to it, and what it can measure."""
 
 import math
 
-import numpy as np
-
 from animat.jit.portable import cos_sin
-from animat.jit.state import State, kernel, virtual
-from animat.sim.bodies.crowd import Body, Crowd
-from animat.sim.geometry.capsules import FAR, SKIN, capsule_at, clearance, gap, travel
+from animat.jit.state import State, bounded, kernel, virtual
+from animat.sim.bodies.contacts import Contacts
+from animat.sim.bodies.hulls import TOUCH, Hull, hull_for
+from animat.sim.bodies.surroundings import Surroundings
+from animat.sim.bodies.table import Bodies, Body
+from animat.sim.geometry.capsules import FAR, SKIN, clearance
 from animat.sim.geometry.nearby import Nearby
 from animat.sim.geometry.scenery import Scenery
+from animat.sim.geometry.shapes import Outline
 
 # What a robot can be told to do in a step.
 ACTIONS = ("forward", "turn left", "turn right", "left", "right", "up", "down")
 IDLE, FORWARD, TURN_LEFT, TURN_RIGHT, FIRST_COMPASS_MOVE = range(-1, 4)
 BACK = len(ACTIONS)
-
 MAX_COMMANDS = 63  # so that a bit for each, and one more, fit a word
 
 
 class Step(State):
-    """What one step did to a robot."""
+    """What the step under way has done to a robot."""
 
-    saved = ("action", "distance", "ahead", "turned", "dx", "dy", "pace", "bumped", "struck")
+    saved = ("action", "distance", "ahead", "turned", "dx", "dy", "effort", "bumped", "struck")
 
-    action: int
-    distance: float  # the length of its path
-    ahead: float  # the same, with reversing counted as negative
-    turned: float  # radians to the left
-    dx: float  # from where it began
-    dy: float
-    pace: float  # how much of a full step forward it counts as, from -1 to 1
+    action: int = bounded(IDLE, BACK)
+    distance: float = bounded(0, FAR)  # the length of its path
+    ahead: float = bounded(-FAR, FAR)  # the same, with reversing counted as negative
+    turned: float = bounded(-FAR, FAR)  # radians to the left
+    dx: float = bounded(-FAR, FAR)  # from where it began
+    dy: float = bounded(-FAR, FAR)
+    effort: float = bounded(0, 1)  # how hard its wheels worked, which is what makes its heading drift
     bumped: bool
     struck: bool  # a mover hit it while it was not moving towards that mover
 
@@ -39,167 +40,128 @@ class Step(State):
 
     def clear(self) -> None:
         self.action, self.bumped, self.struck = IDLE, False, False
-        self.distance = self.ahead = self.turned = self.dx = self.dy = self.pace = 0.0
+        self.distance = self.ahead = self.turned = self.dx = self.dy = self.effort = 0.0
 
-    def restored(self) -> None:
-        self.check("action", IDLE, BACK)
-        self.check("pace", -1, 1)
-        for name in ("distance", "ahead", "turned", "dx", "dy"):
-            self.check(name, -FAR, FAR)
-
-
-class Motor(State):
-    """Moves a robot during the world's step, as an effector has asked it to."""
-
-    @virtual
-    def move(self) -> None:
-        raise NotImplementedError
-
-    @virtual
-    def stop(self) -> None:
-        raise NotImplementedError
+    def note(self, action: int) -> None:
+        """Record what it was told. If it is told both to turn and to go, the turn is what counts."""
+        if self.action == IDLE or (IDLE < action != FORWARD and action != BACK):
+            self.action = action
 
 
 class Robot(Body):
-    saved = ("heading", "cos", "sin", "swapped", "step", "speed", "spin", "command")
+    """Its pose is that of its axle."""
+
+    saved = ("heading", "cos", "sin", "swapped", "step", "contacts", "speed", "spin", "command")
 
     scenery: Scenery
-    crowd: Crowd
+    bodies: Bodies
     nearby: Nearby
-    motors: tuple[Motor, ...]
-    radius: float
-    stride: float  # metres a step
-    heading: float  # radians, from -pi to pi
-    cos: float
-    sin: float
-    swapped: bool  # its wheels are, so it turns the wrong way
-    step: Step  # the one under way
-    speed: float  # m/s along its heading, over the last finished step
-    spin: float  # radians a second to the left, likewise
-    command: int  # the last that its wheels were given, or IDLE
-    clear_x: float  # the last place where it fitted, so that each episode need not scan a whole map again
+    around: Surroundings
+    hull: Hull
+    half_width: float  # half the narrowest gap that it can drive through
+    stride: float  # metres a step, at its fastest forward
+    dt: float
+
+    heading: float = bounded(-4, 4)  # radians, from -pi to pi
+    swapped: bool  # its wheels are swapped, so it turns the wrong way
+    step: Step
+    contacts: Contacts
+    speed: float = bounded(-FAR, FAR)  # m/s along its heading, over the last finished step
+    spin: float = bounded(-FAR, FAR)  # radians a second to the left, likewise
+    command: int = bounded(IDLE, MAX_COMMANDS - 1)  # the last that its wheels were given
+    # The last point that was outside all solids, so that each episode need not scan a whole map again.
+    clear_x: float
     clear_y: float
     clear_version: int
 
-    def __init__(self, scenery: Scenery, crowd: Crowd, radius: float, stride: float) -> None:
-        super().__init__(np.array([[0, 0, 0, 0, radius, 0]], float))
-        self.scenery, self.crowd, self.radius, self.stride, self.step = scenery, crowd, radius, stride, Step()
-        self.nearby = Nearby(scenery, radius + stride, min(10 * stride, 5 * radius))
-        self.motors, self.command = (), IDLE
-        self.x, self.cos = FAR, 1.0  # out of the way until it is placed
+    def __init__(self, scenery: Scenery, bodies: Bodies, outline: Outline, stride: float, dt: float) -> None:
+        super().__init__(outline)
+        self.scenery, self.bodies, self.stride, self.dt = scenery, bodies, stride, dt
+        self.nearby = Nearby(scenery, self.extent + stride + TOUCH, min(10 * stride, 5 * self.extent))
+        self.around = Surroundings(self.nearby, bodies)
+        self.hull, self.half_width = hull_for(outline, self.around), outline.half_width
+        self.step, self.contacts, self.command = Step(), Contacts(), IDLE
+        self.x = FAR  # out of the way until it is placed
 
     def restored(self) -> None:
-        super().restored()
-        self.check("heading", -4, 4)
-        self.check("command", IDLE, MAX_COMMANDS - 1)
-        self.check("speed", -FAR, FAR)
-        self.check("spin", -FAR, FAR)
         if not math.isclose(math.hypot(self.cos, self.sin), 1):
             raise ValueError("cos and sin should be those of one angle")
-        self.crowd.put(self, self.x, self.y)
-        self.crowd.set_velocity(self, self.vx, self.vy)
+        self.bodies.put(self, self.x, self.y)
+        self.bodies.set_velocity(self, self.vx, self.vy)
+        self.bodies.coss[self.number], self.bodies.sins[self.number] = self.cos, self.sin
 
     def enter(self, scenery: Scenery) -> None:
         """Stand in other scenery from now on."""
         self.scenery = self.nearby.scenery = scenery
         self.clear_x = self.nearby.x = FAR
 
-    # Moving
-
     def face(self, heading: float) -> None:
         if abs(heading) > math.pi:
             heading -= 2 * math.pi * math.floor(heading / (2 * math.pi) + 0.5)
         self.heading = heading
         self.cos, self.sin = cos_sin(heading)
-
-    def rotate(self, radians: float) -> None:
-        self.step.turned += radians
-        self.face(self.heading + radians)
-
-    def shift(self, dx: float, dy: float, path: float) -> None:
-        """Move by way of a free path of some length, which is negative in reverse."""
-        step = self.step
-        step.dx, step.dy = step.dx + dx, step.dy + dy
-        step.distance, step.ahead = step.distance + abs(path), step.ahead + path
-        self.crowd.put(self, self.x + dx, self.y + dy)
-
-    @kernel
-    def turn(self, radians: float) -> None:
-        if radians:
-            self.step.action = TURN_LEFT if radians > 0 else TURN_RIGHT
-            self.rotate(-radians if self.swapped else radians)
-
-    @kernel
-    def forward(self, metres: float) -> None:
-        """Go along the heading, or backwards, until contact."""
-        step, sign, wanted = self.step, -1.0 if metres < 0 else 1.0, abs(metres)
-        dx, dy = sign * self.cos, sign * self.sin
-        free = self.headway(dx, dy, wanted)
-        if free < wanted:
-            # Stopping a hair short leaves it free to slide along what it hit.
-            step.bumped, free = True, max(free - SKIN / 2, 0.0)
-        if step.action == IDLE:
-            step.action = BACK if metres < 0 else FORWARD
-        self.shift(free * dx, free * dy, sign * free)
-        step.pace = 1.0 if step.ahead > 0 else 0.0
-
-    def roll(self) -> None:
-        """Let its wheels, if it has any, move it for one step."""
-        for motor in self.motors:
-            motor.move()
+        if not self.hull.centred:
+            self.bodies.coss[self.number], self.bodies.sins[self.number] = self.cos, self.sin
 
     def end_step(self) -> None:
-        step, rate = self.step, self.crowd.steps_a_second
+        step, rate = self.step, 1 / self.dt
         self.speed, self.spin = step.ahead * rate, step.turned * rate
-        self.crowd.set_velocity(self, step.dx, step.dy)
+        self.bodies.set_velocity(self, step.dx, step.dy)
         step.clear()
 
     def halt(self) -> None:
-        """Come to rest at once, as at the start of an episode."""
-        self.speed, self.spin, self.vx, self.vy, self.command = 0.0, 0.0, 0.0, 0.0, IDLE
-        for motor in self.motors:
-            motor.stop()
+        self.speed, self.spin, self.command = 0.0, 0.0, IDLE
+        self.bodies.set_velocity(self, 0.0, 0.0)
 
     # Measuring
 
+    def to_world(self, ahead: float, left: float) -> tuple[float, float]:
+        return self.x + (ahead * self.cos - left * self.sin), self.y + (left * self.cos + ahead * self.sin)
+
+    def to_own(self, x: float, y: float) -> tuple[float, float]:
+        dx, dy = x - self.x, y - self.y
+        return dx * self.cos + dy * self.sin, dy * self.cos - dx * self.sin
+
     def neighbours(self, reach: float) -> int:
-        """List in the crowd's `found` the other bodies that may be within reach of its centre."""
-        return self.crowd.find(self.x, self.y, reach, len(self.crowd.bodies), self.number)
+        """List in the table's `found` the other solid bodies that may be within reach of its pose."""
+        return self.bodies.find(self.x, self.y, reach, self.bodies.solids, self.number)
 
-    def headway(self, dx: float, dy: float, wanted: float) -> float:
-        """How far it could go in a direction, up to a wanted distance."""
-        x, y, margin, reach, free = self.x, self.y, self.radius - SKIN, self.radius + wanted, wanted
-        scenery, crowd = self.scenery, self.crowd
-        for index in range(self.nearby.find(x, y, reach)):
-            free = min(free, travel(capsule_at(scenery.capsules, scenery.found[index]), x, y, dx, dy, margin))
-        for index in range(self.neighbours(reach)):
-            free = min(free, crowd.bodies[crowd.found[index]].stops(x, y, dx, dy, margin))
-        return free
+    def look(self, reach: float) -> int:
+        """Gather into `around` all that may be within reach of its outline."""
+        return self.around.gather(self.x, self.y, self.cos, self.sin, self.extent + reach, self.number)
 
+    def feel(self) -> None:
+        """Add what presses on it to its contacts."""
+        if self.look(TOUCH):
+            self.hull.feel(self.contacts)
+
+    @kernel
     def gap(self, enough: float) -> float:
-        """From its rim to the nearest obstacle or robot, up to `enough`."""
-        x, y, scenery, reach = self.x, self.y, self.scenery, self.radius + enough
-        nearest = self.crowd.clearance(x, y, reach, self.number)
-        for index in range(self.nearby.find(x, y, reach)):
-            nearest = min(nearest, gap(capsule_at(scenery.capsules, scenery.found[index]), x, y))
-        return max(nearest - self.radius, 0.0) if nearest < reach else enough
+        """From its outline to the nearest solid, up to `enough`."""
+        for item in range(self.look(enough)):
+            enough = min(enough, self.hull.gap(item))
+        return max(enough, 0.0)
 
+    @virtual
     @kernel
-    def cast(self, radians: float, reach: float) -> float:
-        """One beam's range from the rim, at an angle to the heading."""
-        dx, dy = cos_sin(self.heading + radians)
-        x, y, crowd, limit = self.x, self.y, self.crowd, self.radius + reach
-        length = self.scenery.cast(x, y, dx, dy, limit)
-        for index in range(self.neighbours(length)):
-            length = min(length, crowd.bodies[crowd.found[index]].stops(x, y, dx, dy, SKIN))
-        return max(length - self.radius, 0.0) if length < limit else reach
-
-    @kernel
-    def fits(self, x: float, y: float) -> bool:
-        """Whether it could stand at a point, touching things at most."""
-        scenery, needed = self.scenery, self.radius - 2 * SKIN
+    def fits(self, x: float, y: float, heading: float) -> bool:
+        """Whether it could stand in a pose, touching things at most."""
+        scenery, (cos, sin) = self.scenery, cos_sin(heading)
+        for item in range(self.around.gather(x, y, cos, sin, self.extent, self.number)):
+            if self.hull.gap(item) < -2 * SKIN:
+                return False
+        # No edge crosses it, so one point tells whether it is inside something.
         if (x, y, scenery.version) != (self.clear_x, self.clear_y, self.clear_version):
-            if clearance(scenery.capsules, 0, scenery.used, x, y, 1.0) < needed:
+            if clearance(scenery.capsules, 0, scenery.used, x, y, 1.0) < -2 * SKIN:
                 return False
             self.clear_x, self.clear_y, self.clear_version = x, y, scenery.version
-        return self.crowd.clearance(x, y, self.radius, self.number) >= needed
+        return self.bodies.clearance(x, y, 0.0, self.number) >= -2 * SKIN
+
+    @kernel
+    def cast(self, radians: float, limit: float) -> float:
+        """How far one beam goes from its pose, at an angle to the heading."""
+        dx, dy = cos_sin(self.heading + radians)
+        length = self.scenery.cast(self.x, self.y, dx, dy, limit)
+        for index in range(self.neighbours(length)):
+            length = min(length, self.bodies.stops(self.bodies.found[index], self.x, self.y, dx, dy, SKIN))
+        return length

@@ -14,7 +14,7 @@ Arc = tuple[float, float, float, float, float]  # its start's x and y, its unit 
 
 
 @jitable
-def arc_end(curvature: float, tangent: float) -> tuple[float, float]:
+def _arc_end(curvature: float, tangent: float) -> tuple[float, float]:
     """How far ahead of its start an arc ends, and how far to the left."""
     bend = curvature * tangent / 2
     ahead = tangent / (1 + bend * bend)
@@ -41,7 +41,7 @@ def arc_travel(capsule: Capsule, arc: Arc, margin: float) -> float:
             height = max(height, 0.0)
         tangent = _entry(k * normal_y / 2 + height * k * k / 4, -normal_x / 2, height)
         if tangent < first:
-            ahead, left = arc_end(k, tangent)
+            ahead, left = _arc_end(k, tangent)
             if 0 <= (ahead - x) * ux + (left - y) * uy <= length:
                 first = tangent
     return first

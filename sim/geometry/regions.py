@@ -1,11 +1,12 @@
 """Named patches of floor. They block nothing."""
 
 import math
+import re
 from collections.abc import Sequence
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from animat.files.settings import Settings, refusal, setting
 from animat.jit.arrays import Floats2D
@@ -14,6 +15,15 @@ from animat.sim.geometry.capsules import Capsule, within
 from animat.sim.geometry.shapes import BoxSettings, Length, Outline, Point
 
 Patch = tuple[float, float, float, float, float]  # x, y, then half the width and height, or else a radius
+
+
+def _usable(name: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,40}", name):
+        raise ValueError(f"should be up to 40 letters, digits, '-' and '_', not {name!r:.60}")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_usable)]  # of a label or a level, which metrics are named after
 
 
 @jitable

@@ -37,6 +37,57 @@ class Outline:
     def shifted(self, dx: float, dy: float) -> "Outline":
         return Outline(tuple((x + dx, y + dy) for x, y in self.points), self.radius)
 
+    def posed(self, x: float, y: float, radians: float) -> "Outline":
+        """From a body's own frame to the world's."""
+        return Outline(turned(list(self.points), math.degrees(radians), (x, y)), self.radius)
+
+    @property
+    def extent(self) -> float:
+        """The radius of the least circle about the origin that holds it."""
+        return max(math.sqrt(x * x + y * y) for x, y in self.points) + self.radius
+
+    @property
+    def centre(self) -> Point:
+        """The middle of its bounding box."""
+        xs, ys = zip(*self.points)
+        return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+
+    @property
+    def half_width(self) -> float:
+        """Half its span along y."""
+        return (max(y for _, y in self.points) - min(y for _, y in self.points)) / 2 + self.radius
+
+    # For a disc or a convex polygon
+
+    def faces(self) -> list[tuple[float, float, float]]:
+        """Each edge of a polygon as its outward normal, and how far along that it lies from the origin."""
+        faces = []
+        for x, y, end_x, end_y, _, _ in self.segments():
+            length = math.sqrt((end_x - x) ** 2 + (end_y - y) ** 2)
+            nx, ny = (end_y - y) / length, (x - end_x) / length
+            faces.append((nx, ny, nx * x + ny * y))
+        return faces
+
+    def inset(self, depth: float) -> "Outline":
+        """The polygon with each edge moved in."""
+        faces, points = self.faces(), []
+        for (x, y), (ax, ay, _), (bx, by, _) in zip(self.points, [faces[-1], *faces], faces):
+            mitre = depth / (1 + ax * bx + ay * by)
+            points.append((x - mitre * (ax + bx), y - mitre * (ay + by)))
+        return Outline(tuple(points), self.radius)
+
+    def way_out(self, start: Point, direction: Point) -> float:
+        """How far a ray goes from a point inside before it leaves. From a point outside, that is 0."""
+        (x, y), (dx, dy) = start, direction
+        if len(self.points) == 1:
+            x, y = x - self.points[0][0], y - self.points[0][1]
+            along, depth = x * dx + y * dy, self.radius * self.radius - x * x - y * y
+            return math.sqrt(along * along + depth) - along if depth > 0 else 0.0
+        faces = [(height - nx * x - ny * y, nx * dx + ny * dy) for nx, ny, height in self.faces()]
+        if min(depth for depth, _ in faces) < -1e-9:
+            return 0.0
+        return max(min(depth / closing for depth, closing in faces if closing > 1e-9), 0.0)
+
 
 def turned(offsets: list[Point], degrees: float, centre: Point) -> tuple[Point, ...]:
     """Offsets from a centre, turned about it."""
@@ -159,7 +210,7 @@ class PolygonSettings(ShapeSettings):
         straddles = sides * np.roll(sides, -1, axis=1) < 0
         if (straddles & straddles.T).any():
             raise ValueError("the edges cross; list the corners in order around the outline")
-        if not _twice_area(points):
+        if not twice_area(points):
             raise ValueError("the corners enclose nothing; for a line, use a wall")
         return points
 
@@ -169,7 +220,7 @@ class PolygonSettings(ShapeSettings):
         return math.fsum(xs) / len(xs), math.fsum(ys) / len(ys)
 
     def outline(self) -> Outline:
-        points = self.points if _twice_area(self.points) > 0 else self.points[::-1]
+        points = self.points if twice_area(self.points) > 0 else self.points[::-1]
         x, y = self.centre
         return Outline(
             turned([(a - x, b - y) for a, b in points], self.angle, (x, y)) if self.angle else points
@@ -181,7 +232,7 @@ class PolygonSettings(ShapeSettings):
         return self.model_copy(update={"points": points, "angle": self.angle if angle is None else angle})
 
 
-def _twice_area(points: tuple[Point, ...]) -> float:
+def twice_area(points: tuple[Point, ...]) -> float:
     """Positive if the corners run anticlockwise."""
     x, y = points[0]
     return math.fsum((a - x) * (d - y) - (c - x) * (b - y) for (a, b), (c, d) in pairwise(points))

@@ -20,6 +20,7 @@ from animat.sim.geometry.shapes import Coordinate
 from animat.sim.maps.occupancy import FREE, MAX_PIXELS, OCCUPIED, UNKNOWN, OccupancyMap, Pixels
 
 _MAX_BYTES = 256 * MEGABYTE
+_UNKNOWN_GREY = 205  # some savers write it beside a `free_thresh` of 0.25, which would make it free
 _ROS, _MOVING_AI = (".yaml", ".yml"), ".map"
 _FORMATS = ("PNG", "PPM", "BMP", "GIF", "JPEG", "TIFF")  # Pillow hands some others to outside programs
 
@@ -34,6 +35,10 @@ class MapSettings(Settings):
         "m",
         ge=1e-4,
         le=1000,
+    )
+    trust_thresholds: bool = setting(
+        False,
+        "In a trinary ROS map, let `free_thresh` make free the grey of 205, which savers write for unknown.",
     )
 
     @model_validator(mode="after")
@@ -52,10 +57,13 @@ class MapSettings(Settings):
         if self.file.suffix.lower() in _ROS:
             ros, image = _read_ros(self.file)
             (x, y, yaw), resolution = ros.origin, self.resolution or ros.resolution
-            return OccupancyMap(self.file, _classify(image, ros), resolution, (x, y), yaw)
+            return OccupancyMap(
+                self.file, _classify(image, ros, self.trust_thresholds), resolution, (x, y), yaw
+            )
         if self.file.suffix.lower() == _MOVING_AI:
             return OccupancyMap(self.file, _read_moving_ai(self.file), self.resolution or 1.0)
-        pixels = _classify(self.file, _RosMap(image="", resolution=1, free_thresh=0.5, occupied_thresh=0.5))
+        halves = _RosMap(image="", resolution=1, free_thresh=0.5, occupied_thresh=0.5)
+        pixels = _classify(self.file, halves, True)
         return OccupancyMap(self.file, pixels, self.resolution or 1.0)
 
 
@@ -93,7 +101,7 @@ def _read_ros(path: Path) -> tuple[_RosMap, Path]:
     return ros, beside
 
 
-def _classify(path: Path, ros: _RosMap) -> Pixels:
+def _classify(path: Path, ros: _RosMap, trusted: bool) -> Pixels:
     brightness, opaque = _read_image(path)
     grey = np.arange(3 * 255 + 1) / 3
     if ros.mode == "raw":
@@ -104,6 +112,8 @@ def _classify(path: Path, ros: _RosMap) -> Pixels:
     kinds = np.select(
         [occupancy <= ros.free_thresh, occupancy >= ros.occupied_thresh], [FREE, OCCUPIED], UNKNOWN
     )
+    if ros.mode == "trinary" and not trusted and kinds[3 * _UNKNOWN_GREY] == FREE:
+        kinds[3 * _UNKNOWN_GREY] = UNKNOWN
     pixels: Pixels = kinds.astype(np.uint8)[brightness]
     pixels[~opaque] = UNKNOWN
     return pixels

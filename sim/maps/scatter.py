@@ -164,7 +164,7 @@ class Scatter(State):
             x, y = self.floor.random_point(stream)
             width = stream.between(settings.smallest, settings.largest)
             height = stream.between(settings.smallest, settings.largest) if settings.boxes else 0.0
-            if self._is_clear(x, y, math.sqrt(width * width + height * height) / 2):
+            if self.is_clear(x, y, math.sqrt(width * width + height * height) / 2):
                 table[member, _X], table[member, _Y] = x, y
                 table[member, _WIDTH], table[member, _HEIGHT] = width, height
                 table[member, _ANGLE] = stream.between(0, 180) if settings.boxes and settings.turned else 0.0
@@ -172,7 +172,8 @@ class Scatter(State):
                 return True
         return False
 
-    def _is_clear(self, x: float, y: float, extent: float) -> bool:
+    @kernel
+    def is_clear(self, x: float, y: float, extent: float) -> bool:
         clear = True
         for row in range(len(self.reserved)):
             clear &= gap(capsule_at(self.reserved, row), x, y) >= extent
@@ -204,7 +205,9 @@ def routes(shapes: Iterable[ShapeSettings]) -> Iterator[Segment]:
     """The ground that movers need: where each begins, and the way round its waypoints."""
     for shape in shapes:
         if shape.moves:
-            outline, stops = shape.outline().shifted(-shape.centre[0], -shape.centre[1]), shape.waypoints
-            extent = max(math.sqrt(x * x + y * y) for x, y in outline.points) + outline.radius
+            extent, stops = (
+                shape.outline().shifted(-shape.centre[0], -shape.centre[1]).extent,
+                shape.waypoints,
+            )
             for start, end in zip((shape.centre, *stops), (*stops, shape.centre)):
                 yield (*start, *end, extent, 0.0)

@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from exported import Run, call, frozen, in_c, in_python, learned, recorded, replayed_in_c, replayed_in_python
+from sightings import things_in
 
 from animat.app.export.source import export
 from animat.cfs.layout import Field, Layout, Port
 from animat.cfs.rulefile import Rule, RuleFile, parse_rules, read_rules
-from animat.interfaces.arena.errands.errands import levels_in, things_in
+from animat.interfaces.arena.tasks.levels import levels_in
 from animat.scenarios import Simulation, load
 from animat.scenarios.condensing import condense
 from animat.scenarios.spec.sources import LIBRARY

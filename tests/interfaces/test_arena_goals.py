@@ -86,7 +86,7 @@ def test_a_collision_can_end_the_episode_and_spoils_an_arrival():
     loop = arena(world, EAST | {"speed": 10})
     loop.run(3)
     assert [count(loop, name) for name in ("episodes", "collisions", "goals", "successes")] == [3, 3, 0, 0]
-    assert loop.world.trackers[0].outcome == "collision"
+    assert loop.world.hit(0).what.startswith("the obstacle")
 
 
 def test_reversing_is_not_forward_and_the_pose_is_current():

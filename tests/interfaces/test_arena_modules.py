@@ -7,7 +7,7 @@ from robots import MIDDLE, do, sees
 
 from animat.cfs.message_list import NO_COMMAND
 from animat.files.errors import InputError
-from animat.interfaces.arena.reward import ArenaRewardSettings
+from animat.interfaces.arena.tasks.reward import ArenaRewardSettings
 
 
 def ring(start=(3, 3, 0), **keys):
@@ -132,7 +132,7 @@ def test_steer_takes_commands_or_any_angle():
 
 def test_the_compass_ignores_the_heading():
     robot = {"start": [0.2, 5.8, 123], "detectors": ["compass", "body"], "effectors": ["compass"]}
-    loop = arena({}, robot, control="up")
+    loop = arena({}, robot | {"reward": {"kind": "arena", "headway": False}}, control="up")
     assert sees(loop) == ["left is blocked", "right is clear", "above is blocked", "below is clear"]
     assert do(loop, "right", "right", "down", "left") == [1] * 4
     assert (loop.world.statuses[0].x, loop.world.statuses[0].y) == pytest.approx((0.25, 5.75))

@@ -68,7 +68,16 @@ def test_the_time_limit_cuts_episodes_off_and_starts_avoid_the_goal():
 
 def test_metrics_follow_what_the_world_has():
     plain = [metric.name for metric in ArenaSettings().metrics()]
-    assert plain == ["collisions", "forward", "cells", "distance", "reward", "struck", "least_gap"]
+    assert plain == [
+        "collisions",
+        "forward",
+        "cells",
+        "distance",
+        "reward",
+        "contacts",
+        "struck",
+        "least_gap",
+    ]
     assert {"food", "goals", "steps_to_goal", "entered:home"} < {
         m.name for m in ArenaSettings(**BUSY).metrics()
     }

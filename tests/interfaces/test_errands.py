@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sightings import things_in
 
-from animat.interfaces.arena.errands.errands import levels_in, things_in
+from animat.interfaces.arena.tasks.levels import levels_in
 from animat.jit.snapshot import snapshot
 from animat.scenarios import InputError, Simulation, load
 from animat.scenarios.checkpoint import Checkpoint, save_checkpoint
@@ -271,8 +272,7 @@ def test_a_reseeded_world_is_as_one_newly_built():
     used = Simulation(load(BUSY))
     used.step(1000)
     assert used.world.reseed(5)
-    (fresh,), (reseeded,) = Simulation(load(BUSY, {"seed": 5})).world.extensions, used.world.extensions
-    np.testing.assert_equal(snapshot(reseeded), snapshot(fresh))
+    np.testing.assert_equal(snapshot(used.world), snapshot(Simulation(load(BUSY, {"seed": 5})).world))
 
 
 @pytest.mark.parametrize(
@@ -292,7 +292,7 @@ def test_a_reseeded_world_is_as_one_newly_built():
         ("robot: {effectors: [gripper]}", "needs a load"),
         ("robot: {reward: {near: {lamp: 1}}}", "unknown label 'lamp'"),
         ("events: [{at: 1, do: set_level, name: fuel}]", "unknown level 'fuel'"),
-        ("events: [{at: 1, do: lose_load}]", "there is no load"),
+        ("events: [{at: 1, do: lose_load}]", "needs a load to carry"),
     ],
 )
 def test_mistakes_are_refused_with_their_line(tmp_path, text, message):

@@ -102,7 +102,7 @@ def test_given_keys_go_on_top_of_a_model():
 
 @pytest.mark.parametrize("model", MODELS)
 def test_each_model_learns_to_roam_nearly_as_well_as_the_reflex(model):
-    scale = MODELS[model]["radius"] / 0.12
+    scale = load({"robot": {"model": model}}).robot.outline.extent / 0.12
     world = {"size": [6 * scale] * 2, "obstacles": [{"kind": "scatter", "size": [0.3 * scale, 0.8 * scale]}]}
 
     def last_quarter(controller, seed):

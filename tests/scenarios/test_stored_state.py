@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from animat.interfaces.arena.reward import ArenaRewardSettings
+from animat.interfaces.arena.tasks.reward import ArenaRewardSettings
 from animat.scenarios import InputError, Simulation, load, run
 from animat.scenarios.checkpoint import Checkpoint, save_checkpoint
 from animat.sim.bodies.robot import Robot

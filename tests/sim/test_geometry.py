@@ -147,5 +147,5 @@ def test_many_robots_find_the_same_neighbours_through_their_grid():
     for number, tracker in enumerate(loop.world.trackers):
         robot = tracker.robot
         near = set(np.flatnonzero(np.hypot(*(points - points[number]).T) <= 0.63)) - {number}
-        assert sorted(robot.crowd.found[: robot.neighbours(0.6)]) == sorted(near)
-    assert robot.crowd.grids
+        assert sorted(robot.bodies.found[: robot.neighbours(0.6)]) == sorted(near)
+    assert robot.bodies.grids

@@ -32,9 +32,8 @@ def test_public_maps_have_their_known_counts_and_can_be_driven(public_data):
         rows = [row for row in csv.DictReader(file, delimiter="\t") if "pgm" not in row["file"]]
     for row in rows:
         path = public_data / "maps" / row["file"]
-        loop = arena(
-            {"map": {"file": path, "resolution": 0.1} if path.suffix == ".png" else path}, {"radius": 0.05}
-        )
+        keys = {"resolution": 0.1} if path.suffix == ".png" else {"trust_thresholds": True}
+        loop = arena({"map": {"file": path, **keys}}, {"radius": 0.05})
         pixels = loop.world.map.pixels
         assert pixels.shape == (int(row["height"]), int(row["width"]))
         found = [np.count_nonzero(pixels == kind) for kind in (OCCUPIED, FREE, UNKNOWN)]
@@ -48,7 +47,8 @@ def test_public_maps_have_their_known_counts_and_can_be_driven(public_data):
     ("keys", "expected"),
     [
         ({}, [OCCUPIED, UNKNOWN, UNKNOWN, FREE]),
-        ({"free_thresh": 0.25}, [OCCUPIED, UNKNOWN, FREE, FREE]),
+        ({"free_thresh": 0.25}, [OCCUPIED, UNKNOWN, UNKNOWN, FREE]),
+        ({"free_thresh": 0.25, "mode": "scale"}, [OCCUPIED, UNKNOWN, FREE, FREE]),
         ({"negate": 1}, [FREE, UNKNOWN, OCCUPIED, OCCUPIED]),
         ({"mode": "Scale"}, [OCCUPIED, UNKNOWN, UNKNOWN, FREE]),
         ({"mode": "RAW", "negate": 1}, [FREE, OCCUPIED, UNKNOWN, UNKNOWN]),

@@ -15,20 +15,19 @@ from animat.app.viewer.theme import (
     GOLD,
     HARM,
     INK,
+    INPUT,
     MUTED,
+    OUTPUT,
     PAPER,
-    SOLID,
     STRONG,
     TINY,
     tint,
 )
-from animat.app.viewer.worlds.ground import Ground, draw_outline
+from animat.app.viewer.worlds.ground import Ground, draw_figure, draw_outline
 from animat.app.viewer.worlds.heat_map import HeatMap
 from animat.app.viewer.worlds.moment import SENSING_ROBOTS, Moment, Outcome, Scenery
 from animat.app.viewer.worlds.picture import Picture
 from animat.app.viewer.worlds.sensors import draw_scan
-from animat.app.viewer.worlds.things import draw_burdens, draw_things
-from animat.interfaces.arena.effectors.wheels import Wheels
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.arena.world.plan import ArenaPlan
 from animat.interfaces.metrics import WINDOW
@@ -40,13 +39,14 @@ TRAIL_STEPS = 480  # shared among the robots
 TRAIL_SHADES = 12
 MOST_CROSSES = 80  # likewise
 SMALLEST_ROBOT = 4.0
+LOW = 0.25  # a gauge under this has the colour of harm
 
 
 class ArenaPicture(Picture):
     def __init__(self, simulation: Simulation) -> None:
         super().__init__(simulation)
         self.world = world = cast(ArenaWorld, simulation.world)
-        self.camera, self.ground = Camera(world.bounds), Ground(self.colour, len(world.radii))
+        self.camera, self.ground = Camera(world.bounds), Ground(self.colour)
         plan = cast(ArenaPlan, simulation.scenario.world)
         self.renews = bool(plan.renew or plan.courses)
         self.heat_map, self.shows_heat = HeatMap(simulation, world.bounds), False
@@ -68,18 +68,19 @@ class ArenaPicture(Picture):
         paths = {robot: self._path(robot, moment.steps) for robot in moment.scans}
         for robot, (steps, breaks) in paths.items():
             self._trail(canvas, robot, steps, breaks)
-        for outline in moment.movers.values():
-            draw_outline(canvas, camera, outline, tint(INK, 0.8, SOLID))
-        for x, y in moment.food.tolist():
-            canvas.disc(camera.to_canvas(x, y), max(self.world.food_radius * camera.metre, 2.5), GOLD)
-        draw_things(canvas, camera, moment.things)
+        for figure in moment.figures:
+            draw_figure(canvas, camera, figure, self.colour)
         for robot, (steps, _) in paths.items():
             self._crosses(canvas, robot, steps)
         for robot, scans in moment.scans.items():
             for scan in scans:
-                draw_scan(canvas, camera, scan, moment.poses[robot], self.world.radii[robot])
+                draw_scan(
+                    canvas, camera, scan, moment.poses[robot], self.world.trackers[robot].robot.hull.outline
+                )
         for robot in range(len(moment.poses)):
             self._robot(canvas, robot, moment)
+        for figure in (figure for figure in moment.figures if figure.role == "carried"):
+            draw_figure(canvas, camera, figure, self.colour)
         if scenery.map or camera.zoom > 1:
             self._scale_bar(canvas)
         if self.renews and scenery.course:
@@ -123,14 +124,40 @@ class ArenaPicture(Picture):
         x, y, heading = moment.poses[robot]
         centre, colour = self.camera.to_canvas(x, y), self.colour(robot)
         radius = max(self.world.radii[robot] * self.camera.metre, SMALLEST_ROBOT)
-        if moment.bumped[robot]:
+        tracker, camera = self.world.trackers[robot], self.camera
+        outline, size = (
+            tracker.robot.hull.outline,
+            max(tracker.robot.half_width * camera.metre, SMALLEST_ROBOT),
+        )
+        shaped = not tracker.robot.hull.centred and radius > SMALLEST_ROBOT
+        if moment.bumped[robot] and shaped and len(outline.points) > 1:
+            draw_outline(canvas, camera, outline.inset(-3.5 / camera.metre).posed(x, y, heading), HARM)
+        elif moment.bumped[robot]:
             canvas.disc(centre, radius + 3.5, HARM)
         elif radius == SMALLEST_ROBOT and robot in moment.scans:
             canvas.disc(centre, 10, colour, hollow=1)  # or it would be lost on a big map
-        if radius > 8 and any(isinstance(e, Wheels) for e in self.simulation.agents[robot].effectors):
-            draw_wheels(canvas, centre, radius, heading)
-        draw_robot(canvas, centre, radius, heading, colour)
-        draw_burdens(canvas, centre, radius, robot, moment.things, moment.levels.get(robot, {}))
+        if size > 8 and (wheels := tracker.settings.wheels):
+            for ahead in {0.0, getattr(wheels, "wheelbase", 0.0)}:
+                draw_wheels(canvas, towards(centre, -heading, ahead * camera.metre), size, heading)
+        if shaped:
+            draw_outline(canvas, camera, outline.posed(x, y, heading), colour)
+        middle = towards(centre, -heading, outline.centre[0] * camera.metre * shaped)
+        draw_robot(
+            canvas,
+            middle,
+            min(size, tracker.robot.hull.inner * camera.metre * 1.6) if shaped else size,
+            heading,
+            colour,
+        )
+        for (ahead, left), is_set in moment.feelers.get(robot, ()) if size > 5 else ():
+            place = towards(
+                towards(centre, -heading, ahead * camera.metre), -heading - math.pi / 2, left * camera.metre
+            )
+            canvas.disc(place, min(3.0, size / 4), GOLD if is_set else tint(INPUT, 0.5))
+        for row, level in enumerate(moment.levels.get(robot, {}).values()):
+            track = Box(centre[0] - 14, centre[1] - radius - 10 - 7 * row, 28, 5)
+            canvas.rect(track.inset(-1), PAPER, 3)
+            canvas.bar(track, level, HARM if level < LOW else OUTPUT)
         if len(moment.poses) > 1 and (robot == self.focus or len(moment.poses) <= 6):
             name, style = self.simulation.agents[robot].name, STRONG if robot == self.focus else TINY
             width = canvas.measure(name, style) + 10

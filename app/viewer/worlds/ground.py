@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import get_args
 
 import numpy as np
 import pygame
@@ -9,19 +10,23 @@ from PIL import Image
 
 from animat.app.viewer.drawing.camera import Camera
 from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas, towards
-from animat.app.viewer.theme import FLOOR, GOLD, GOLD_INK, INK, MUTED, PAPER, SOLID, TINY, Colour, tint
+from animat.app.viewer.looks import look_of
+from animat.app.viewer.theme import FLOOR, INK, PAPER, SOLID, TINY, Colour, tint
 from animat.app.viewer.worlds.moment import Scenery
+from animat.interfaces.arena.world.figures import Figure, Loose
 from animat.sim.geometry.shapes import Outline
 from animat.sim.maps.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 
+_SMALLEST = 3.0  # pixels. Food and things are drawn no smaller, or they would be lost on a big map
+_SMALL_ROLES = set(get_args(Loose)) - {"mover"}
 _SHADES = {FREE: 0, UNKNOWN: 50, OCCUPIED: 255}
 _PALETTE = [tint(tint(INK, 0.45, SOLID), shade / 255, FLOOR) for shade in range(256)]
 
 
 class Ground:
-    def __init__(self, colour: Callable[[int], Colour], robots: int) -> None:
+    def __init__(self, colour: Callable[[int], Colour]) -> None:
         """`colour` gives each robot's, for a goal that is not every robot's."""
-        self.colour, self.robots = colour, robots
+        self.colour = colour
         self._shown: object = None
         self._scenery: Scenery | None = None
         self._reductions: dict[int, Image.Image] = {}
@@ -31,7 +36,7 @@ class Ground:
             if not self._scenery or scenery.map is not self._scenery.map:
                 self._reductions = {}
             self._scenery = scenery
-            self._extents = np.array([_extent(outline) for outline in scenery.outlines]).reshape(-1, 4)
+            self._extents = np.array([_extent(each.outline) for each in scenery.figures]).reshape(-1, 4)
         view = (canvas.surface.size, canvas.scale, camera.centre, camera.zoom, scenery)
         if view != self._shown:
             self._shown, self._image = view, pygame.Surface(canvas.surface.size)
@@ -49,15 +54,9 @@ class Ground:
             canvas.rect(room, FLOOR)
             canvas.surface.set_clip(canvas.pixels(room))
             _grid(canvas, camera)
-        for region, robots in scenery.regions:
-            colour, ink = (GOLD, GOLD_INK) if robots else (tint(SOLID, 0.4), MUTED)
-            if 0 < len(robots) < self.robots:
-                colour = ink = self.colour(robots[0])
-            draw_outline(canvas, camera, region.outline(), tint(colour, 0.3, FLOOR))
-            canvas.text(region.name, camera.to_canvas(*region.at), TINY, ink, CENTRE, 120)
         (left, bottom, right, top), (x0, y0, x1, y1) = camera.visible, self._extents.T
         for number in np.flatnonzero((x1 >= left) & (x0 <= right) & (y1 >= bottom) & (y0 <= top)).tolist():
-            draw_outline(canvas, camera, scenery.outlines[number], SOLID)
+            draw_figure(canvas, camera, scenery.figures[number], self.colour)
         canvas.surface.set_clip(None)
 
     def _map(self, occupancy: OccupancyMap, canvas: Canvas, camera: Camera) -> pygame.Surface:
@@ -96,6 +95,20 @@ def _grid(canvas: Canvas, camera: Camera) -> None:
         canvas.rect(Box(camera.to_canvas(line * spacing, 0)[0], 0, hair, canvas.box.height), colour)
     for line in range(bottom, top + 1):
         canvas.rect(Box(0, camera.to_canvas(0, line * spacing)[1], canvas.box.width, hair), colour)
+
+
+def draw_figure(canvas: Canvas, camera: Camera, figure: Figure, colour_of: Callable[[int], Colour]) -> None:
+    look = look_of(figure, colour_of)
+    centre, radius = camera.to_canvas(*figure.outline.centre), figure.outline.radius * camera.metre
+    if look.fill and figure.role in _SMALL_ROLES and radius < _SMALLEST:
+        canvas.disc(centre, _SMALLEST, look.edge or look.fill)
+    elif look.fill:
+        draw_outline(canvas, camera, look.outline, look.fill)
+    if look.edge:
+        canvas.disc(centre, radius, look.edge, hollow=2 if look.fill else 1)
+    if figure.name:
+        below = 0 if look.named_inside else max(radius, _SMALLEST) + 9
+        canvas.text(figure.name, (centre[0], centre[1] + below), TINY, look.ink, CENTRE, 120)
 
 
 def draw_outline(canvas: Canvas, camera: Camera, outline: Outline, colour: Colour) -> None:

@@ -7,20 +7,22 @@ from functools import lru_cache
 import numpy as np
 
 from animat.cfs.bits.strings import unpack
+from animat.interfaces.arena.detectors.bumper import Bumper
 from animat.interfaces.arena.detectors.clearance import Clearance
+from animat.interfaces.arena.detectors.floor import FloorSensors
 from animat.interfaces.arena.detectors.range_finder import RangeFinder
 from animat.interfaces.arena.detectors.ring import Ring
-from animat.interfaces.arena.errands.errands import Sighting, levels_in, things_in
+from animat.interfaces.arena.tasks.levels import levels_in
 from animat.interfaces.arena.world.editing import ArenaWorld
+from animat.interfaces.arena.world.figures import Figure
 from animat.interfaces.tasks.corridor import Corridor
 from animat.interfaces.tasks.gym import GymWorld
 from animat.interfaces.tasks.multiplexer import Multiplexer
 from animat.interfaces.tasks.task import Task
-from animat.jit.arrays import Floats, Floats2D, floats
+from animat.jit.arrays import Floats
 from animat.scenarios.runs.simulation import Simulation
-from animat.sim.geometry.regions import RegionSettings
 from animat.sim.geometry.scenery import Bounds
-from animat.sim.geometry.shapes import Outline
+from animat.sim.geometry.shapes import Point
 from animat.sim.maps.occupancy import OccupancyMap
 
 SENSING_ROBOTS = 24  # more scans than this would only hide the room
@@ -45,17 +47,12 @@ class Scenery:
     course: str
     bounds: Bounds
     map: OccupancyMap | None
-    regions: list[tuple[RegionSettings, list[int]]]  # each with the robots whose goal it is
-    outlines: list[Outline]
+    figures: list[Figure]
 
 
 @lru_cache(4)
 def _scenery(world: ArenaWorld, version: int) -> Scenery:
-    goals = [world.goals(robot) for robot in range(len(world.radii))]
-    regions = [(region, [n for n, own in enumerate(goals) if region in own]) for region in world.regions]
-    return Scenery(
-        world.course.name, world.bounds, world.map, regions, [*world.outlines(moving=False).values()]
-    )
+    return Scenery(world.course.name, world.bounds, world.map, world.fixed_figures())
 
 
 @dataclass
@@ -65,9 +62,8 @@ class Moment:
     bumped: list[bool]
     scans: dict[int, list[Scan]] = field(default_factory=dict)  # by robot
     scenery: Scenery | None = None
-    movers: dict[str, Outline] = field(default_factory=dict)
-    food: Floats2D = field(default_factory=lambda: floats(0, 2))
-    things: Sequence[Sighting] = ()
+    figures: Sequence[Figure] = ()  # of what moves, but for the robots
+    feelers: dict[int, list[tuple[Point, bool]]] = field(default_factory=dict)  # switches and floor sensors
     levels: dict[int, dict[str, float]] = field(default_factory=dict)  # by robot, and then by name
     bits: str = ""  # on show in a small world
     reals: tuple[float, ...] = ()
@@ -91,11 +87,14 @@ def capture(simulation: Simulation, focus: int = 0) -> Moment:
     poses = [(status.x, status.y, status.heading) for status in world.statuses]
     moment = Moment(simulation.steps, poses, [status.bumped for status in world.statuses])
     if isinstance(world, ArenaWorld):
-        moment.scenery, moment.things = _scenery(world, world.version), things_in(world)
-        moment.movers, moment.food = world.outlines(moving=True), world.food
+        moment.scenery, moment.figures = _scenery(world, world.version), world.loose_figures()
         for robot in range(len(poses)) if len(poses) <= SENSING_ROBOTS else (focus,):
             moment.levels[robot] = levels_in(world, robot)
-            finders = [d for d in simulation.agents[robot].detectors if isinstance(d, Ring | Clearance)]
+            detectors = simulation.agents[robot].detectors
+            moment.feelers[robot] = [
+                f for d in detectors if isinstance(d, FloorSensors | Bumper) for f in d.feelers()
+            ]
+            finders = [d for d in detectors if isinstance(d, Ring | Clearance)]
             if not (simulation.steps or simulation.loop.sensed):
                 finders = []  # before the first sensing, their readings of 0 would look like walls all round
             moment.scans[robot] = [Scan(finder, finder.readings.copy(), finder.ranges) for finder in finders]

@@ -11,10 +11,8 @@ import pydantic
 from animat.cfs.layout import Field, Port
 from animat.files.settings import Violation, refusal, setting
 from animat.interfaces.arena.detectors.bearings import names_for
-from animat.interfaces.arena.errands.errands import landmark_named
-from animat.interfaces.arena.errands.landmarks import Landmark
-from animat.interfaces.arena.errands.modules import thermometer
-from animat.interfaces.arena.errands.names import TargetName
+from animat.interfaces.arena.tasks.landmarks import Landmark, landmark_named
+from animat.interfaces.arena.tasks.names import TargetName
 from animat.interfaces.arena.world.building import BuiltArena
 from animat.interfaces.modules import Detector, DetectorSettings
 from animat.jit.arrays import Floats, Floats2D
@@ -88,7 +86,7 @@ class BeaconSettings(DetectorSettings):
             fields = [Field.one_hot(name, words, "out of range")]
         if distances:
             words = ["far", *(f"within {distance:g} m" for distance in distances)]
-            fields.append(thermometer(f"{name} distance", words))
+            fields.append(Field.thermometer(f"{name} distance", words))
         meaning = {"target": self.target, "spans": self.spans(), "distances": distances, "range": self.range}
         return Port("beacon", "input", tuple(fields), meaning=meaning)
 

@@ -5,7 +5,6 @@ from typing import Literal
 from animat.files.settings import setting
 from animat.interfaces.arena.detectors.bearings import middle_of, names_for
 from animat.interfaces.arena.detectors.range_finder import Angles, RangeFinder, Thresholds, range_port
-from animat.interfaces.arena.effectors.wheels import wheels_of
 from animat.interfaces.arena.world.arena import Arena
 from animat.interfaces.modules import DetectorSettings
 from animat.interfaces.robot import RobotSettings
@@ -14,7 +13,7 @@ from animat.jit.lanes import LANES, load, store, where
 from animat.jit.random import Stream
 from animat.jit.state import kernel
 from animat.sim.bodies.robot import Robot
-from animat.sim.bodies.sweep import Sweep
+from animat.sim.bodies.sweep import OutlineSweep, Sweep
 from animat.sim.geometry.shapes import Length
 
 _RADII = (7, 3.5, 1.5, 0.5)
@@ -53,35 +52,35 @@ class ClearanceSettings(DetectorSettings):
         return sorted(self.thresholds or usual, reverse=True)
 
     def speed_of(self, robot: RobotSettings) -> float:
-        wheels = wheels_of(robot)
-        fastest = wheels.full_pace(robot) if wheels else robot.speed
-        return self.speed or fastest or float(RobotSettings.model_fields["speed"].default)
+        return self.speed or robot.top_speed or float(RobotSettings.model_fields["speed"].default)
 
     def build(self, world: Arena, robot: int, stream: Stream) -> "Clearance":
         tracker = world.trackers[robot]
-        return Clearance(self, tracker.robot, self.speed_of(tracker.settings))
+        return Clearance(self, tracker.robot, self.speed_of(tracker.settings), tracker.settings.axle)
 
 
 class Clearance(RangeFinder):
     sweep: Sweep
     metres: float  # to one unit of its readings
 
-    def __init__(self, settings: ClearanceSettings, robot: Robot, speed: float) -> None:
+    def __init__(self, settings: ClearanceSettings, robot: Robot, speed: float, axle: float) -> None:
         self.directions = [middle_of([angle]) for angle in settings.angles]
-        limits, timed = settings.limits(robot.radius), settings.measure == "time"
+        limits, timed = settings.limits(robot.extent), settings.measure == "time"
         meaning = {
             "directions": self.directions,
             **settings.model_dump(include={"margin", "measure", "sees"}),
         }
-        details = {"radius": robot.radius, "speed": speed, "range": limits[0]}
+        details = {**robot.hull.details(), "speed": speed, "range": limits[0]}
+        details |= {"axle": axle} if axle else {}
         names, unit = names_for(self.directions), "s" if timed else "m"
         port = range_port(
             "clearance", names, () if settings.raw else limits, limits[0], unit, meaning, details
         )
         super().__init__(port, limits)
         self.metres = speed if timed else 1.0
-        reach, stride = limits[0] * self.metres, speed / robot.crowd.steps_a_second
-        self.sweep = Sweep(robot, settings.angles, reach, settings.margin, stride, settings.sees == "all")
+        reach, stride = limits[0] * self.metres, speed * robot.dt
+        kind = Sweep if robot.hull.centred else OutlineSweep
+        self.sweep = kind(robot, settings.angles, reach, settings.margin, stride, settings.sees == "all")
 
     @kernel
     def sense(self) -> None:

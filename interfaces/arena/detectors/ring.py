@@ -1,13 +1,12 @@
 """The `ring` detector: range-finding beams, grouped into sectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pydantic
 
-from animat.cfs.layout import Layout
 from animat.files.errors import InputError, nearest
 from animat.files.settings import Violation, refusal, setting
 from animat.interfaces.arena.detectors.bearings import angle_of, middle_of, names_for
@@ -20,28 +19,70 @@ from animat.interfaces.arena.detectors.range_finder import (
     shared,
 )
 from animat.interfaces.arena.world.arena import Arena
+from animat.interfaces.arena.world.tracker import Tracker
 from animat.interfaces.modules import DetectorSettings
-from animat.interfaces.robot import RobotSettings
+from animat.interfaces.robot import Offset
 from animat.jit.arrays import Floats, Ints, floats
 from animat.jit.lanes import LANES, load, padded, store
 from animat.jit.random import Stream
-from animat.jit.state import kernel
+from animat.jit.state import bounded, kernel
 from animat.sim.bodies.beams import Beams, Fan
+from animat.sim.bodies.dials import Dial
 from animat.sim.bodies.lidar import Lidar, suits_lidar
 from animat.sim.bodies.robot import Robot
-from animat.sim.geometry.shapes import Length
+from animat.sim.geometry.shapes import Length, Point
 
 _WORKING = -1.0
 _SECTORS = 7
 
-_Shift = Annotated[float, pydantic.Field(ge=-100, le=100)]
-_Offset = tuple[_Shift, _Shift]
 
-
-class RingSettings(DetectorSettings):
-    """Each sector takes its beams' nearest hit, and posts a bit for each threshold that it is under."""
+class BeamSettings(DetectorSettings):
+    """What rings and sonars share."""
 
     worlds = ("arena",)
+    dials = ("noise", "dropout")
+
+    offset: Offset = setting((0.0, 0.0), "Moves them all: ahead, and to the left.", "m")
+    offsets: tuple[Offset, ...] = setting((), "Moves each beam of `angles` further, by itself.", "m")
+    thresholds: Thresholds = setting((0.35, 0.12), "Distances from the outline.", "m")
+    range: Length | None = setting(
+        None, "How far it sees from the outline. Left out: as far as the thresholds need, or 1 if raw.", "m"
+    )
+    raw: bool = setting(False, "Give each sector's range as a real number, in place of bits.")
+    noise: float = setting(0.0, "Standard deviation of each sector's range.", "m", ge=0, le=100)
+    dropout: float = setting(0.0, "Chance that a sector sees nothing on a step.", ge=0, le=1)
+
+    def violations(self, angles: Sequence[float]) -> Iterator[Violation]:
+        if self.offsets and len(self.offsets) != len(angles):
+            yield ("offsets",), "should have one item for each of `angles`"
+        if not self.raw and self.range and self.range < max(self.thresholds):
+            yield ("range",), f"should be at least the largest threshold, {max(self.thresholds):g}"
+
+    def reach(self, noise: float) -> float:
+        return self.range or (1.0 if self.raw else max(self.thresholds) + 4 * noise)
+
+    def mounts(self, count: int) -> list[Point]:
+        """Where each beam begins: ahead of the robot's centre, and to its left."""
+        ahead, left = self.offset
+        return [(ahead + x, left + y) for x, y in self.offsets] or [self.offset] * count
+
+    def aim(self) -> tuple[list[float], list[int]]:
+        """Each beam's angle, and the first beam of each sector followed by the number of beams."""
+        raise NotImplementedError
+
+    def fan(self, robot: Robot, angles: Sequence[float], reach: float, mount: Point) -> Fan:
+        raise NotImplementedError
+
+    def meaning(self) -> dict[str, Any]:
+        """What else its bits depend on."""
+        return {}
+
+    def build(self, world: Arena, robot: int, stream: Stream) -> "Ring":
+        return Ring(self, world.trackers[robot], stream)
+
+
+class RingSettings(BeamSettings):
+    """Each sector takes its beams' nearest hit, and posts a bit for each threshold that it is under."""
 
     kind: Literal["ring"] = "ring"
     beams: int = setting(21, "Beams, evenly spaced from left to right.", ge=1, le=MAX_DIRECTIONS)
@@ -58,15 +99,9 @@ class RingSettings(DetectorSettings):
         ge=1,
         le=MAX_DIRECTIONS,
     )
-    offset: _Offset = setting((0.0, 0.0), "Moves the whole ring: ahead, and to the left.", "m")
-    offsets: tuple[_Offset, ...] = setting((), "Moves each beam of `angles` further, by itself.", "m")
-    thresholds: Thresholds = setting((0.35, 0.12), "Distances from the rim.", "m")
-    range: Length | None = setting(
-        None, "How far it sees from the rim. Left out: as far as the thresholds need, or 1 if raw.", "m"
+    min_range: float = setting(
+        0.0, "It sees nothing that is nearer than this to the sensor.", "m", ge=0, le=100
     )
-    raw: bool = setting(False, "Give each sector's range as a real number, in place of bits.")
-    noise: float = setting(0.0, "Standard deviation of each sector's range.", "m", ge=0, le=100)
-    dropout: float = setting(0.0, "Chance that a sector sees nothing on a step.", ge=0, le=1)
 
     @pydantic.model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -77,12 +112,7 @@ class RingSettings(DetectorSettings):
         ]
         if self.sectors and self.sectors > self.count:
             violations.append((("sectors",), f"should be at most the number of beams, {self.count}"))
-        if self.offsets and len(self.offsets) != len(self.angles or ()):
-            violations.append((("offsets",), "should have one item for each of `angles`"))
-        if not self.raw and self.range and self.range < max(self.thresholds):
-            violations.append(
-                (("range",), f"should be at least the largest threshold, {max(self.thresholds):g}")
-            )
+        violations += self.violations(self.angles or ())
         if violations:
             raise refusal(violations)
         return self
@@ -91,10 +121,6 @@ class RingSettings(DetectorSettings):
     def count(self) -> int:
         return len(self.angles) if self.angles else self.beams
 
-    @property
-    def reach(self) -> float:
-        return self.range or (1.0 if self.raw else max(self.thresholds) + 4 * self.noise)
-
     def _default_sectors(self) -> int:
         if self.angles:
             return len(self.angles)
@@ -102,7 +128,6 @@ class RingSettings(DetectorSettings):
         return min(equal, default=min(_SECTORS, self.beams))
 
     def aim(self) -> tuple[list[float], list[int]]:
-        """Each beam's angle, and the first beam of each sector followed by the number of beams."""
         sectors = self.sectors or self._default_sectors()
         firsts = [(2 * sector * self.count + sectors) // (2 * sectors) for sector in range(sectors + 1)]
         if self.angles:
@@ -113,26 +138,13 @@ class RingSettings(DetectorSettings):
             spacing, ahead = self.arc / max(self.beams - 1, 1), (self.beams - 1) / 2
         return [(ahead - beam) * spacing for beam in range(self.beams)], firsts
 
-    def mounts(self) -> list[tuple[float, float]]:
-        """Where each beam begins: ahead of the robot's centre, and to its left."""
-        ahead, left = self.offset
-        return [(ahead + x, left + y) for x, y in self.offsets] or [self.offset] * self.count
+    def fan(self, robot: Robot, angles: Sequence[float], reach: float, mount: Point) -> Fan:
+        fan = (Lidar if suits_lidar(angles) else Beams)(robot, angles, reach, mount)
+        fan.blind = self.min_range
+        return fan
 
-    def build(self, world: Arena, robot: int, stream: Stream) -> "Ring":
-        return Ring(self, world.trackers[robot].robot, stream)
-
-
-def fitted_to(robot: RobotSettings, layout: Layout) -> RobotSettings:
-    """The robot, with 7 sectors in each all-round ring that leaves them out and has 7 in the layout.
-
-    That was the default when rule files of format 1 were written.
-    """
-    detectors: list[Any] = list(robot.detectors)
-    for number, (ring, port) in enumerate(zip(detectors, layout.inputs)):
-        by_default = isinstance(ring, RingSettings) and ring.arc == 360 and not ring.sectors
-        if by_default and port.name == "ring" and len(port.fields or port.reals) == _SECTORS < ring.beams:
-            detectors[number] = ring.model_copy(update={"sectors": _SECTORS})
-    return robot.model_copy(update={"detectors": tuple(detectors)})
+    def meaning(self) -> dict[str, Any]:
+        return {"min_range": self.min_range} if self.min_range else {}
 
 
 class Ring(RangeFinder):
@@ -142,30 +154,32 @@ class Ring(RangeFinder):
     lengths: Floats  # each beam's range
     firsts: Ints
     reach: float
-    noise: float
-    dropout: float
+    noise: Dial
+    dropout: Dial
     faulty: bool
     stream: Stream
-    stuck: Floats  # what each broken sector reads
+    stuck: Floats = bounded(_WORKING, lambda self: self.reach)  # what each broken sector reads
 
-    def __init__(self, settings: RingSettings, robot: Robot, stream: Stream) -> None:
-        (self._angles, firsts), self.mounts, self.reach = settings.aim(), settings.mounts(), settings.reach
+    def __init__(self, settings: BeamSettings, tracker: Tracker, stream: Stream) -> None:
+        robot, axle, (self._angles, firsts) = tracker.robot, tracker.settings.axle, settings.aim()
+        self.noise, self.dropout = tracker.dial(settings, "noise"), tracker.dial(settings, "dropout")
+        given, self.reach = settings.mounts(len(self._angles)), settings.reach(self.noise.high)
+        self.settings, self.mounts = (
+            settings,
+            [(ahead + axle, left) for ahead, left in given],
+        )  # from the pose
         self.directions = [middle_of(self._angles[first:stop]) for first, stop in pairwise(firsts)]
-        limits = sorted(settings.thresholds, reverse=True)
-        meaning = {
-            "directions": self.directions,
-            "offset": self.mounts if settings.offsets else settings.offset,
-        }
-        details = {"angles": self._angles, "firsts": firsts, "range": self.reach, "radius": robot.radius}
-        names = names_for(self.directions)
-        super().__init__(
-            range_port("ring", names, () if settings.raw else limits, self.reach, "m", meaning, details),
-            limits,
-        )
-        self.firsts, self.lengths = shared(*firsts), floats(settings.count + LANES) + self.reach
-        self.fans = tuple(self._make_fans(robot))
-        self.noise, self.dropout, self.stream = settings.noise, settings.dropout, stream
-        self.stuck, self.faulty = floats(self.count) + _WORKING, bool(self.noise or self.dropout)
+        self.firsts, self.lengths = shared(*firsts), floats(len(given) + LANES) + self.reach
+        self.fans, limits = tuple(self._make_fans(robot)), sorted(settings.thresholds, reverse=True)
+        self.rims = [rim for fan in self.fans for rim in fan.rims[: fan.count].tolist()]
+        meaning = {"directions": self.directions, "offset": given if settings.offsets else settings.offset}
+        details = {"angles": self._angles, "firsts": firsts, "range": self.reach, **robot.hull.details()}
+        details |= {} if robot.hull.centred else {"rims": self.rims, "axle": axle}
+        names, bits = names_for(self.directions), () if settings.raw else limits
+        port = range_port(settings.kind, names, bits, self.reach, "m", meaning | settings.meaning(), details)
+        super().__init__(port, limits)
+        self.stuck, self.stream = floats(self.count) + _WORKING, stream
+        self.faulty = bool(self.noise.high or self.dropout.high)
 
     def _make_fans(self, robot: Robot) -> list[Fan]:
         """They all write into `lengths`, in order, so each writes over the spare lanes of the one before."""
@@ -173,13 +187,10 @@ class Ring(RangeFinder):
         first = 0
         for mount, run in groupby(self.mounts):
             angles = self._angles[first : first + len(list(run))]
-            fans.append((Lidar if suits_lidar(angles) else Beams)(robot, angles, self.reach, mount))
+            fans.append(self.settings.fan(robot, angles, self.reach, mount))
             fans[-1].ranges = self.lengths[first : first + padded(len(angles))]
             first += len(angles)
         return fans
-
-    def restored(self) -> None:
-        self.check("stuck", _WORKING, self.reach)
 
     @kernel
     def sense(self) -> None:
@@ -200,12 +211,12 @@ class Ring(RangeFinder):
         self.post_readings()
 
     def _spoil(self) -> None:
-        reach = self.reach
+        reach, noise, dropout = self.reach, self.noise.value, self.dropout.value
         for sector, stuck in enumerate(self.stuck):
             reading = self.readings[sector]
-            if self.noise and reading < reach:
-                reading = min(max(reading + self.noise * self.stream.normal(), 0.0), reach)
-            if self.dropout and self.stream.chance(self.dropout):
+            if noise and reading < reach:
+                reading = min(max(reading + noise * self.stream.normal(), 0.0), reach)
+            if dropout and self.stream.chance(dropout):
                 reading = reach
             self.readings[sector] = reading if stuck == _WORKING else stuck
 
@@ -231,7 +242,7 @@ class Ring(RangeFinder):
 
     @property
     def ranges(self) -> Floats:
-        """Each beam's true range from the rim when it last sensed."""
+        """Each beam's true range from the outline when it last sensed."""
         return self.lengths[: len(self._angles)].copy()
 
     @property

@@ -1,4 +1,4 @@
-"""One course, built: its obstacles and regions, and where each robot starts and is bound."""
+"""One course, built: its obstacles, regions and floor, and where each robot starts and is bound."""
 
 import functools
 import math
@@ -10,12 +10,12 @@ import numpy as np
 
 from animat.files.errors import nearest
 from animat.interfaces.arena.world.cells import cell_side
-from animat.interfaces.arena.world.plan import CoursePlan, FoodSettings
+from animat.interfaces.arena.world.plan import ArenaPlan, CoursePlan, FoodSettings
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Unbuildable
 from animat.jit.arrays import Floats2D, Ints
 from animat.jit.state import State
-from animat.sim.bodies.crowd import Crowd
+from animat.sim.bodies.floor import Marking
 from animat.sim.bodies.obstacles import Obstacles, is_taken, new_name
 from animat.sim.bodies.places import Places
 from animat.sim.bodies.robot import Robot
@@ -23,12 +23,11 @@ from animat.sim.geometry.capsules import FAR
 from animat.sim.geometry.freespace import ROOMY, FreeSpace
 from animat.sim.geometry.lattice import MAX_NODES, spacing_for
 from animat.sim.geometry.paths import DistanceField
-from animat.sim.geometry.regions import RegionSettings, patches_of
+from animat.sim.geometry.regions import RegionSettings, patch_at, patches_of
 from animat.sim.geometry.shapes import ObstacleSettings, ShapeSettings
 from animat.sim.maps.scatter import Scatter, ScatterSettings, routes
 from animat.sim.maps.site import Site
 
-ABSENT = -1
 _ALL_NODES = 16_000_000  # in one distance field of every course together, at 8 bytes each
 
 
@@ -36,26 +35,38 @@ _ALL_NODES = 16_000_000  # in one distance field of every course together, at 8 
 class Shared:
     """What all the courses of an arena have in common."""
 
+    plan: ArenaPlan
     settings: dict[str, RobotSettings]
     robots: tuple[Robot, ...]
-    crowd: Crowd
     region_names: tuple[str, ...]  # those that have counters
-    courses: int
-    renews: bool
-    dt: float
-    kept_clear: Sequence[tuple[float, float]] = ()  # of scatters
+    floor_labels: tuple[str, ...]
 
 
-class Regions(State):
+class Leg(State):
+    """A part of a robot's journey. It ends at any one of some goals, if it has any."""
+
+    goals: Ints  # their places in the group of regions
     patches: Floats2D
-    counters: Ints  # each region's place among the arena's `region_names`, or ABSENT
-    row_of: Ints  # the other way round
+    to_goal: tuple[DistanceField, ...]  # one, if it has a goal
+    to_food: tuple[DistanceField, ...]  # one, to the food and its goals, if there is food
 
-    def __init__(self, listed: tuple[RegionSettings, ...], counted: Sequence[str]) -> None:
-        self.listed, self.patches = listed, patches_of(listed)
-        rows, places = {r.name: row for row, r in enumerate(listed)}, {n: i for i, n in enumerate(counted)}
-        self.counters = np.array([places.get(region.name, ABSENT) for region in listed])
-        self.row_of = np.array([rows.get(name, ABSENT) for name in counted])
+    def __init__(self, regions: Sequence[RegionSettings], members: dict[str, int]) -> None:
+        self.regions, self.patches = list(regions), patches_of(regions)
+        self.goals = np.array([members[region.name] for region in regions])
+
+    def aim(self, field: DistanceField, edition: int) -> None:
+        field.clear(edition)
+        for goal in range(len(self.patches)):
+            x, y, half_width, half_height, radius = patch_at(self.patches, goal)
+            field.add_target(x, y, half_width, half_height, radius)
+
+    def distance(self, x: float, y: float) -> float:
+        """The length of the shortest free path from a point to a goal, or FAR."""
+        for field in self.to_goal:
+            if not field.is_current(0):
+                self.aim(field, 0)
+            return field.distance(x, y)
+        return FAR
 
 
 class Trip(State):
@@ -66,12 +77,10 @@ class Trip(State):
     y: float
     heading: float  # FAR for a random one
     places: Places  # for random starts
-    goals: Ints  # rows of the regions
-    to_goal: tuple[DistanceField, ...]  # one, if it has a goal
-    to_food: tuple[DistanceField, ...]  # one, to the food and its goals, if there is food
+    legs: tuple[Leg, ...]
 
-    def __init__(self, start: Sequence[float] | None, places: Places, goals: Sequence[int]) -> None:
-        self.places, self.goals = places, np.array(goals)
+    def __init__(self, start: Sequence[float] | None, places: Places, legs: Sequence[Leg]) -> None:
+        self.places, self.legs = places, tuple(legs)
         if start is not None:
             self.has_start, self.x, self.y = True, start[0], start[1]
             self.heading = math.radians(start[2] % 360) if len(start) > 2 else FAR
@@ -79,7 +88,6 @@ class Trip(State):
 
 class Course(State):
     solids: Obstacles
-    regions: Regions
     trips: tuple[Trip, ...]
     spots: Places  # for food: the area of the first robot's start
     pieces: int  # of food
@@ -101,33 +109,43 @@ class Course(State):
         self.hidden, self.end_on_collision = plan.line_of_sight, plan.end_on_collision
         self.time_limit = plan.time_limit or 0
         self._check_goals()
+        self.floor = tuple(
+            Marking(m, shared.floor_labels.index(m.label), self.site.bounds) for m in plan.floor
+        )
         self._build_obstacles()
-        scenery, radii = self.solids.scenery, [robot.radius for robot in shared.robots]
+        scenery, first, start = self.solids.scenery, shared.robots[0], self.starts[0]
         self.cell = cell_side(scenery.area)
-        self._spaces = {radius: FreeSpace(scenery, radius, self.site.openings) for radius in set(radii)}
-        space, first = self._spaces[radii[0]], self.starts[0]
-        anchor = (first[0], first[1]) if first else None
-        self.spots = Places(space, shared.crowd, min(space.lattice.horizon, 3 * space.radius), anchor)
+        # An outline can pass wherever a disc of its width can, but starts where it has room to turn.
+        self._spaces = {
+            width: FreeSpace(scenery, width, self.site.openings)
+            for width in {r.half_width for r in shared.robots}
+        }
+        for robot in shared.robots:
+            lattice = self._spaces[robot.half_width].lattice
+            lattice.horizon = max(lattice.horizon, robot.extent + lattice.spacing)
+        space, anchor = self._spaces[first.half_width], (start[0], start[1]) if start else None
+        self.spots = Places(space, first.bodies, min(space.lattice.horizon, 3 * space.radius), anchor)
         self.plan_trips(plan.regions, food.count > 0)
 
     def _check_goals(self) -> None:
         names = [region.name for region in self.plan.regions]
         for name, robot in self._shared.settings.items():
-            if robot.goal is not None and robot.goal not in names:
-                hint = nearest(robot.goal, names) if names else "list it under world.regions"
-                raise Unbuildable((("robots", name, "goal"), f"unknown region '{robot.goal}'; {hint}"))
+            for goal in (goal for goal in robot.goals if goal not in names):
+                hint = nearest(goal, names) if names else "list it under world.regions"
+                raise Unbuildable((("robots", name, "goal"), f"unknown region '{goal}'; {hint}"))
 
-    def _goals(self, regions: Sequence[RegionSettings]) -> list[RegionSettings]:
+    def goals_among(self, regions: Sequence[RegionSettings]) -> list[RegionSettings]:
         """The regions that are any robot's goal."""
-        own = {robot.goal for robot in self._shared.settings.values()}
+        own = {goal for robot in self._shared.settings.values() for goal in robot.goals}
         return [region for region in regions if region.goal or region.name in own]
 
     def _build_obstacles(self) -> None:
         shared, named = self._shared, _by_name(self.plan.obstacles)
         # Scatters keep clear of the starts, goals and food that have places of their own, and of the movers.
-        spots = [(start, max(ROOMY, r.radius)) for start, r in zip(self.starts, shared.robots) if start]
-        spots += [(region.at, ROOMY / 2) for region in self._goals(self.plan.regions)]
-        spots += [(point, ROOMY / 2) for point in (*self.food_at, *shared.kept_clear)]
+        spots = [(start, max(ROOMY, r.extent)) for start, r in zip(self.starts, shared.robots) if start]
+        spots += [(region.at, ROOMY / 2) for region in self.goals_among(self.plan.regions)]
+        spots += [(point, ROOMY / 2) for point in self.food_at]
+        spots += [(point, max(ROOMY / 2, radius)) for point, radius in shared.plan.kept_clear()]
         self.reserved = [(x, y, x, y, room, 0.0) for (x, y, *_), room in spots]
         shapes = {name: shape for name, shape in named.items() if isinstance(shape, ShapeSettings)}
         self.scatter_numbers = {name: number for number, name in enumerate(named) if name not in shapes}
@@ -137,28 +155,37 @@ class Course(State):
         ]
         reserved = [*self.reserved, *routes(shapes.values())] if scattered else []
         scatters = [Scatter(settings, self.site, reserved) for settings in scattered]
-        self.solids = Obstacles(self.site, shapes, scatters, shared.crowd, shared.robots, shared.dt)
+        self.solids = Obstacles(self.site, shapes, scatters, shared.robots)
 
     def plan_trips(self, regions: tuple[RegionSettings, ...], has_food: bool) -> None:
-        """Take these regions. Robots of one size that have the same goals share their distance fields."""
-        shared, goals = self._shared, self._goals(regions)
-        self.regions, self.has_food = Regions(regions, shared.region_names), has_food
-        places = {r: Places(s, shared.crowd, s.lattice.horizon, None, goals) for r, s in self._spaces.items()}
-        self._lattices = [space.lattice for space in self._spaces.values()]
-        field, trips = functools.cache(self._field), []
-        for start, robot in zip(self.starts, shared.settings.values()):
-            rows = [n for n, r in enumerate(regions) if (r.name == robot.goal if robot.goal else r.goal)]
-            trip = Trip(start, places[robot.radius], rows)
-            trip.to_goal = (field(robot.radius, robot.goal, False),) if rows else ()
-            trip.to_food = (field(robot.radius, robot.goal, True),) if has_food else ()
-            trips.append(trip)
-        self.trips = tuple(trips)
+        """Take these regions. Robots of one width that have the same goal share their leg."""
+        shared, goals, bodies = self._shared, self.goals_among(regions), self.solids.bodies
+        names = dict.fromkeys((*shared.region_names, *(region.name for region in regions)))
+        self.members = {name: member for member, name in enumerate(names)}  # of the group of regions
+        self.regions, self.has_food = regions, has_food
+        places = {w: Places(s, bodies, s.lattice.horizon, None, goals) for w, s in self._spaces.items()}
+        self._lattices, leg = [space.lattice for space in self._spaces.values()], functools.cache(self._leg)
+        self.trips = tuple(
+            Trip(
+                start, places[body.half_width], [leg(body.half_width, goal) for goal in robot.goals or [None]]
+            )
+            for start, robot, body in zip(self.starts, shared.settings.values(), shared.robots)
+        )
 
-    def _field(self, radius: float, goal: str | None, to_food: bool) -> DistanceField:
-        # One that must be worked out again and again is half as fine.
-        changes = to_food or (self._shared.renews and bool(self.solids.scatters))
-        scenery, most = self.solids.scenery, min(MAX_NODES, _ALL_NODES / self._shared.courses)
-        field = DistanceField(scenery, radius, spacing_for(scenery, radius / (2 if changes else 4), most))
+    def _leg(self, width: float, goal: str | None) -> Leg:
+        leg = Leg([r for r in self.regions if (r.name == goal if goal else r.goal)], self.members)
+        redrawn = bool(self._shared.plan.renew and self.solids.scatters)
+        leg.to_goal = (self._field(width, redrawn),) if leg.regions else ()
+        leg.to_food = (self._field(width, True),) if self.has_food else ()
+        return leg
+
+    def _field(self, width: float, changes: bool) -> DistanceField:
+        """A field that must be worked out again and again gets a lattice half as fine."""
+        scenery, most = (
+            self.solids.scenery,
+            min(MAX_NODES, _ALL_NODES / (len(self._shared.plan.courses) or 1)),
+        )
+        field = DistanceField(scenery, width, spacing_for(scenery, width / (2 if changes else 4), most))
         self._lattices.append(field.lattice)
         return field
 
@@ -172,7 +199,7 @@ class Course(State):
     def undo_edits(self) -> None:
         if self.solids.edited:
             self.solids.undo_edits()
-        if self.regions.listed is not self.plan.regions:
+        if self.regions is not self.plan.regions:
             self.plan_trips(self.plan.regions, self.has_food)
 
 

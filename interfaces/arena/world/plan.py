@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import PlainSerializer, PlainValidator, field_validator, model_validator
 
 from animat.files.settings import OneOf, Settings, Violation, refusal, setting
-from animat.interfaces.arena.world.extension import Extension
+from animat.interfaces.arena.world.task import Task
+from animat.sim.bodies.floor import FloorSettings
 from animat.sim.geometry.regions import RegionSettings
 from animat.sim.geometry.shapes import MAX_OBSTACLES, Length, ObstacleSettings, Point
 from animat.sim.maps.formats import MapSettings
@@ -19,6 +20,9 @@ MAX_FOOD = 1000
 MAX_REGIONS = 256
 MAX_COURSES = 10_000
 MAX_STEPS = 10**12
+MAX_FLOOR_LABELS = 32
+
+Motion = Literal["stand", "wander", "chase"]  # of things
 
 
 class FoodSettings(Settings):
@@ -47,6 +51,9 @@ class CoursePlan(Settings):
     food: FoodSettings | None = setting(None, "Food, or just a number of pieces.")
     regions: tuple[RegionSettings, ...] = setting(
         (), "Named patches of floor, and goals.", max_length=MAX_REGIONS
+    )
+    floor: tuple[FloorSettings, ...] = setting(
+        (), "Tape and patches, which only `floor` detectors see.", max_length=MAX_REGIONS
     )
     line_of_sight: bool = setting(
         False, "Walls and fixed obstacles hide food and goals from `beacon` and from the `approach` reward."
@@ -122,7 +129,13 @@ class ArenaPlan(CoursePlan):
         max_length=MAX_COURSES,
     )
     renew: bool | int = setting(
-        False, "Draw the scatter, food and start afresh: `true` for each episode, or every so many steps."
+        False,
+        "Draw the scatter, food and start afresh every so many steps or, if `true`, for each episode. "
+        "Where no episode can end, `true` and `courses` change the world every 1,000 steps.",
+    )
+
+    coverage: bool = setting(
+        False, "Measure `coverage`. It is set for you if a reward, an event or an expectation needs it."
     )
 
     @field_validator("renew", mode="plain", json_schema_input_type=bool | int)
@@ -146,17 +159,35 @@ class ArenaPlan(CoursePlan):
     def region_names(self) -> tuple[str, ...]:
         return tuple({region.name: None for plan in self.plans() for region in plan.regions})
 
-    # For a subclass that extends the arena
+    def floor_labels(self) -> tuple[str, ...]:
+        return tuple({marking.label: None for plan in self.plans() for marking in plan.floor})
+
+    @model_validator(mode="after")
+    def _check_floor_labels(self) -> Self:
+        if len(self.floor_labels()) > MAX_FLOOR_LABELS:
+            raise refusal([(("floor",), f"should have at most {MAX_FLOOR_LABELS} different labels")])
+        return self
+
+    # The tasks are built on the arena, so a subclass says which there are.
+
+    @property
+    def endings(self) -> set[str]:
+        """The ways in which the tasks can end an episode: "fail", "succeed" or both."""
+        raise NotImplementedError
 
     def more_counters(self) -> tuple[str, ...]:
-        return ()
+        raise NotImplementedError
 
-    def kept_clear(self) -> list[Point]:
-        """More points that scatters must not cover."""
-        return []
+    def kept_clear(self) -> list[tuple[Point, float]]:
+        """More discs that scatters must not cover."""
+        raise NotImplementedError
 
-    def extensions(self, arena: Any, seed: int) -> tuple[Extension, ...]:
-        return ()
+    def tasks(self, arena: Any, seed: int) -> list[Task]:
+        raise NotImplementedError
+
+    def targets(self, arena: Any) -> Task:
+        """The task of eating and reaching goals, which is added once there is food or a region."""
+        raise NotImplementedError
 
 
 def _repeats(names: Iterable[str | None]) -> list[tuple[int, str]]:

@@ -1,100 +1,135 @@
 """One robot in the arena, with all that is counted about it."""
 
 import math
+from typing import Any
 
 from animat.interfaces.arena.world.cells import Cells
 from animat.interfaces.arena.world.course import Trip
 from animat.interfaces.arena.world.headway import Headway
+from animat.interfaces.arena.world.task import Task
 from animat.interfaces.metrics import FIRST_OWN
 from animat.interfaces.robot import RobotSettings
 from animat.interfaces.world import Status
-from animat.jit.arrays import Floats
+from animat.jit.arrays import Floats, floats
 from animat.jit.random import Stream
-from animat.jit.state import State, kernel, virtual
+from animat.jit.state import State, bounded, kernel, virtual
+from animat.sim.bodies.contacts import KIND, LABEL, MEMBER, PRESSED
+from animat.sim.bodies.dials import Dial, RandomDial
+from animat.sim.bodies.drives import Drive
+from animat.sim.bodies.motion import Motion
 from animat.sim.bodies.robot import BACK, IDLE, TURN_LEFT, TURN_RIGHT, Robot
 from animat.sim.geometry.capsules import FAR
 
-COUNTERS = ("collisions", "forward", "cells", "distance", "food", "goals", "struck", "least_gap", "windows")
-COLLISIONS, FORWARD, CELLS, DISTANCE, FOOD, GOALS, STRUCK, LEAST_GAP, WINDOWS, FIRST_REGION = range(
-    FIRST_OWN, FIRST_OWN + len(COUNTERS) + 1
+COUNTERS = (
+    *("collisions", "contacts", "struck", "forward", "cells", "distance"),
+    *("food", "goals", "stops", "least_gap", "windows"),
 )
-
-OUTCOMES = (None, "goal", "collision", "timeout", "ended")
-NO_OUTCOME, GOAL, COLLISION, TIMEOUT, ENDED = range(len(OUTCOMES))
+(
+    COLLISIONS,
+    CONTACTS,
+    STRUCK,
+    FORWARD,
+    CELLS,
+    DISTANCE,
+    FOOD,
+    GOALS,
+    STOPS,
+    LEAST_GAP,
+    WINDOWS,
+    FIRST_REGION,
+) = range(FIRST_OWN, FIRST_OWN + len(COUNTERS) + 1)
 
 _WIDEST_GAP = 1.0  # metres
+_NOISE_TIME = 0.1  # seconds of motion in which the heading drifts by `heading_noise`
+_TRIES = 64  # at a start with room for an outline
 
 
 class Tracker(State):
     """Detectors and rewards read the last finished step from here."""
 
     saved = (
-        *("robot as body", "stream", "drift", "next_drift", "cells", "least_gap", "headway"),
-        *("age", "origin_x", "origin_y", "travelled", "ending", "finished"),
-        *("action", "advanced", "pace", "reversed", "eaten", "approach", "progress", "from_x", "from_y"),
+        *("robot", "stream", "drift", "next_drift", "dials", "cells", "least_gap", "headway"),
+        *("age", "leg", "origin_x", "origin_y", "shortest", "travelled", "finished"),
+        *("hit_label", "hit_member", "hit_x", "hit_y", "jam_x", "jam_y"),
+        *("action", "advanced", "from_x", "from_y"),
     )
 
     robot: Robot
+    motion: Motion
+    drives: tuple[Drive, ...]  # one for each effector that moves it
+    dials: tuple[RandomDial, ...]
     status: Status
     counts: Floats  # its row of the world's
+    prices: Floats  # what its reward pays for one unit of each counter that is tallied
+    aims: tuple[Task, ...]  # these pay it for getting nearer to something
     stream: Stream  # for its starts
     drift: Stream
-    noise: float  # radians a step
-    next_drift: float  # drawn a step early, so that the processor works it out in the background
-    paid_for_progress: bool  # or else it is not worked out
+    noise: Dial  # degrees
+    noise_scale: float  # from those to radians in one step
+    # This is drawn a step early, so that the processor works it out in the background.
+    next_drift: float = bounded(-1000, 1000)
 
     # This window
     cells: Cells
-    least_gap: float
+    least_gap: float = bounded(0, _WIDEST_GAP)
     slack: float  # it can go this far before the gap can be less than that
     slack_version: int  # of the scenery
 
     # This episode
-    age: int  # steps
-    origin_x: float
-    origin_y: float
-    travelled: float
+    age: int = bounded(0, FAR)  # steps
+    leg: int = bounded(0, lambda self: max(len(self.settings.goals) - 1, 0))  # which of its goals is next
+    origin_x: float = bounded(-FAR, FAR)  # of this leg
+    origin_y: float = bounded(-FAR, FAR)
+    shortest: float = bounded(0, math.inf)  # the sum of the shortest paths of the legs before
+    travelled: float = bounded(0, FAR)
     headway: Headway
-    ending: int  # how the last one ended, from OUTCOMES
-    finished: bool  # one has ended since the arena was last renewed
+    finished: bool  # an episode has ended since the arena was last renewed
+
+    # Its last collision
+    hit_label: int
+    hit_member: int
+    hit_x: float = bounded(-FAR, FAR)  # the point of contact, or FAR if there has been none
+    hit_y: float = bounded(-FAR, FAR)
+    jam_x: float = bounded(-FAR, FAR)  # where it stood, or FAR once it has got clear
+    jam_y: float = bounded(-FAR, FAR)
 
     # The last step
-    action: int
+    action: int = bounded(IDLE, BACK)
     advanced: bool  # it moved ahead, and met nothing
-    pace: float  # how much of the `forward` reward it earned
     reversed: bool  # it turned straight after the opposite turn
-    eaten: int
-    approach: float  # metres gained on the nearest food or goal
-    progress: float  # the same, along the shortest free path
-    from_x: float  # where the step under way began
-    from_y: float
+    earned: float  # from tallies and aims
+    from_x: float = bounded(-FAR, FAR)  # where the step under way began
+    from_y: float = bounded(-FAR, FAR)
 
     def __init__(
         self, name: str, settings: RobotSettings, robot: Robot, status: Status, counts: Floats, seed: int
     ) -> None:
         self.name, self.settings = name, settings
-        self.robot, self.status, self.counts = robot, status, counts
+        self.robot, self.status, self.counts, self.prices = robot, status, counts, floats(len(counts))
+        self.motion, self.drives, self.aims = Motion(robot), (), ()
         self.stream, self.drift = Stream(seed, f"{name}/start"), Stream(seed, f"{name}/drift")
-        self.noise, self.cells = math.radians(settings.heading_noise), Cells()
-        self.headway = Headway(robot.stride)
+        self.drawn = {
+            key: RandomDial(*span, Stream(seed, f"{name}/{key}")) for key, span in settings.ranges.items()
+        }
+        self.dials, self.noise = tuple(self.drawn.values()), self.dial(settings, "heading_noise")
+        self.noise_scale = math.radians(1) * math.sqrt(robot.dt / _NOISE_TIME)
+        self.cells, self.headway = Cells(), Headway(robot.stride)
 
-    @property
-    def outcome(self) -> str | None:
-        """How its last episode ended: "goal", "collision", "timeout", or "ended" for any other reason."""
-        return OUTCOMES[self.ending]
+    def dial(self, owner: Any, key: str) -> Dial:
+        """A key of its settings, or of one of its modules', as `randomise` leaves it. No limit is FAR."""
+        path = next(path for path, part in self.settings.parts().items() if part is owner)
+        value = getattr(owner, key)
+        return self.drawn.get(path + key) or Dial(FAR if value is None else value)
 
     def restored(self) -> None:
-        self.check("action", IDLE, BACK)
-        self.check("ending", NO_OUTCOME, ENDED)
-        self.check("least_gap", 0, _WIDEST_GAP)
-        self.check("next_drift", -1000, 1000)
-        for name in ("age", "travelled", "eaten"):
-            self.check(name, 0, FAR)
-        for name in ("origin_x", "origin_y", "from_x", "from_y", "pace", "approach", "progress"):
-            self.check(name, -FAR, FAR)
         self.slack = 0.0
 
     # Counting
+
+    def tally(self, counter: int, amount: float) -> None:
+        """Count something that its reward may pay for."""
+        self.counts[counter] += amount
+        self.earned += self.prices[counter] * amount
 
     def begin_window(self) -> None:
         self.cells.clear()
@@ -109,28 +144,47 @@ class Tracker(State):
             min(self.action, step.action) == TURN_LEFT and max(self.action, step.action) == TURN_RIGHT
         )
         self.action, self.advanced = step.action, step.ahead > 0 and not step.bumped
-        self.pace, self.status.bumped = 0.0 if step.bumped else step.pace, step.bumped
-        counts[COLLISIONS] += step.bumped
-        counts[STRUCK] += step.struck
+        self.status.bumped, self.earned = step.bumped, 0.0
+        if step.bumped or self.jam_x < FAR:
+            self._follow_jam()
         counts[FORWARD] += self.advanced
         counts[CELLS] += self.cells.visit(robot.x, robot.y, cell)
         counts[DISTANCE] += step.distance
         self.travelled += step.distance
         self.headway.update(robot.x, robot.y)
-        self.slack -= step.distance
+        turn = self.next_drift * self.noise.value * self.noise_scale * math.sqrt(step.effort)
+        self.slack -= step.distance + (0.0 if robot.hull.centred else abs(step.turned) * robot.extent)
         if self.least_gap and (self.slack <= 0 or self.slack_version != robot.scenery.version):
             self._measure_gap()
         robot.end_step()
-        if self.noise:
-            robot.face(robot.heading + self.next_drift)
-            self.next_drift = self.noise * self.drift.normal()
+        if self.noise.high:
+            if turn:
+                self.motion.drift(turn)
+                self.slack -= 0.0 if robot.hull.centred else abs(turn) * robot.extent
+            self.next_drift = self.drift.normal()
         self.age += 1
         self.report()
+
+    def _follow_jam(self) -> None:
+        """Collisions are one contact until the robot has got its own radius away from the last of them."""
+        robot, contacts = self.robot, self.robot.contacts
+        dx, dy = robot.x - self.jam_x, robot.y - self.jam_y
+        if dx * dx + dy * dy > robot.extent * robot.extent:
+            self.jam_x = FAR
+        if robot.step.bumped:
+            self.counts[COLLISIONS] += 1
+            self.counts[CONTACTS] += self.jam_x == FAR
+            self.counts[STRUCK] += robot.step.struck
+            self.jam_x, self.jam_y = robot.x, robot.y
+            for row in range(contacts.stop - 1, contacts.count - 1, -1):
+                if contacts.rows[row, KIND] == PRESSED:
+                    self.hit_label, self.hit_member = contacts.rows[row, LABEL], contacts.rows[row, MEMBER]
+                    self.hit_x, self.hit_y = robot.to_world(contacts.points[row, 0], contacts.points[row, 1])
 
     def _measure_gap(self) -> None:
         """Alone among things that stand still, it looks further, and then need not look for a while."""
         robot, least = self.robot, self.least_gap
-        gap = robot.gap(least + 2 * robot.radius if len(robot.crowd.bodies) == 1 else least)
+        gap = robot.gap(least + 2 * robot.extent if robot.bodies.solids == 1 else least)
         self.slack, self.slack_version = gap - least - 1e-9, robot.scenery.version
         if gap < least:
             self.counts[LEAST_GAP] += gap - least
@@ -153,32 +207,51 @@ class Tracker(State):
         status, self.robot.swapped = self.status, False
         self.robot.step.clear()
         self.cells.clear()
-        self.next_drift, self.ending = self.noise * self.drift.normal(), NO_OUTCOME
+        self.next_drift, self.hit_label, self.hit_member = self.drift.normal(), 0, 0
         status.terminated = status.truncated = status.succeeded = self.advanced = self.reversed = False
-        status.score = self.pace = self.approach = self.progress = self.least_gap = 0.0
-        self.eaten = 0
+        status.score, self.earned, self.least_gap, self.hit_x, self.hit_y = 0.0, 0.0, 0.0, FAR, FAR
+
+    def begin_episode(self) -> None:
+        self.age, self.leg, self.action, self.status.bumped = 0, 0, IDLE, False
+        self.robot.contacts.clear()
+
+    def draw_dials(self) -> None:
+        for dial in self.dials:
+            dial.draw()
 
     def put(self, x: float, y: float, heading: float) -> None:
-        self.robot.crowd.put(self.robot, x, y)
+        self.robot.bodies.put(self.robot, x, y)
         self.robot.face(heading)
-        self.from_x, self.from_y, self.slack = x, y, 0.0
+        self.from_x, self.from_y, self.slack, self.jam_x, self.jam_y = x, y, 0.0, FAR, FAR
         self.report()
 
     def set_off(self) -> None:
         """Begin a journey from rest, from where it stands."""
-        self.robot.halt()
-        self.headway.begin(self.robot.x, self.robot.y, self.robot.cos, self.robot.sin)
-        self.origin_x, self.origin_y, self.travelled = self.robot.x, self.robot.y, 0.0
+        robot = self.robot
+        robot.halt()
+        for drive in self.drives:
+            drive.stop()
+        self.headway.begin(robot.x, robot.y, robot.cos, robot.sin)
+        self.origin_x, self.origin_y, self.shortest, self.travelled = robot.x, robot.y, 0.0, 0.0
 
     @virtual
     @kernel
     def go_to_start(self, trip: Trip, anywhere: bool) -> bool:
         """Go to its own start if that is free, or else to a random place. False if there is no room."""
-        robot, x, y, heading = self.robot, trip.x, trip.y, trip.heading
-        if anywhere or not trip.has_start or not robot.fits(x, y):
-            if not trip.places.draw(self.stream, robot.number):
-                return False
-            x, y, heading = trip.places.x, trip.places.y, FAR
-        self.put(x, y, self.stream.between(-math.pi, math.pi) if heading == FAR else heading)
-        self.set_off()
-        return True
+        robot, own = self.robot, trip.has_start and not anywhere
+        # Only some headings may suit an outline, so it has several tries at each kind of start.
+        tries = 1 if robot.hull.centred else _TRIES
+        own = own and (not robot.hull.centred or robot.fits(trip.x, trip.y, 0.0))
+        for attempt in range(0 if own else tries, 2 * tries):
+            x, y, heading = trip.x, trip.y, trip.heading
+            if attempt >= tries:
+                if not trip.places.draw(self.stream, robot.number):
+                    return False
+                x, y, heading = trip.places.x, trip.places.y, FAR
+            if heading == FAR:
+                heading = self.stream.between(-math.pi, math.pi)
+            if robot.hull.centred or robot.fits(x, y, heading):
+                self.put(x, y, heading)
+                self.set_off()
+                return True
+        return False

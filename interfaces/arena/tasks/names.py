@@ -5,13 +5,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
-from animat.interfaces.arena.errands.plan import ERRAND, ErrandsPlan, unknown
+from animat.interfaces.arena.tasks.plan import ERRAND, TasksPlan, unknown
 
 
-def _among(noun: str, known: Callable[[ErrandsPlan, Sequence[str]], Sequence[str]]) -> AfterValidator:
+def _among(noun: str, known: Callable[[TasksPlan, Sequence[str]], Sequence[str]]) -> AfterValidator:
     def check(name: str, info: ValidationInfo) -> str:
         world = getattr(info.context, "world", None)  # None if the world's own settings were refused
-        if not isinstance(world, ErrandsPlan):
+        if not isinstance(world, TasksPlan):
             return name
         if cause := unknown(noun, name, known(world, getattr(info.context, "robots", ()))):
             raise ValueError(cause)
@@ -20,19 +20,20 @@ def _among(noun: str, known: Callable[[ErrandsPlan, Sequence[str]], Sequence[str
     return AfterValidator(check)
 
 
-def _aims(world: ErrandsPlan, robots: Sequence[str]) -> list[str]:
+def _aims(world: TasksPlan, robots: Sequence[str]) -> list[str]:
     return [*world.labels, *[ERRAND] * world.has_loads]
 
 
-def _stops(world: ErrandsPlan, robots: Sequence[str]) -> list[str]:
+def _stops(world: TasksPlan, robots: Sequence[str]) -> list[str]:
     return [*_aims(world, robots), *world.region_names()]
 
 
-def _targets(world: ErrandsPlan, robots: Sequence[str]) -> list[str]:
+def _targets(world: TasksPlan, robots: Sequence[str]) -> list[str]:
     return [*_stops(world, robots), *(robots if len(robots) > 1 else ()), "food", "goal"]
 
 
 Label = Annotated[str, _among("label", lambda world, _: world.labels)]
+FloorLabel = Annotated[str, _among("label", lambda world, _: world.floor_labels())]
 LevelName = Annotated[str, _among("level", lambda world, _: world.level_names)]
 AimName = Annotated[str, _among("label", _aims)]  # a label, or the errand
 StopName = Annotated[str, _among("label or region", _stops)]  # any of those, or a region

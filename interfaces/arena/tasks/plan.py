@@ -1,35 +1,37 @@
-"""What a scenario says of things and levels, and the metrics that follow from it."""
+"""What a scenario says of things, levels and the floor, and the tasks and metrics that follow from it."""
 
-import re
 from collections.abc import Collection
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import AfterValidator, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from animat.files.errors import nearest
-from animat.files.settings import Settings, Violation, refusal, setting
-from animat.interfaces.arena.world.plan import ArenaPlan
+from animat.files.settings import Kind, OneOf, Violation, refusal, setting
+from animat.interfaces.arena.tasks.carrying import Carrying, Errand
+from animat.interfaces.arena.tasks.coverage import COVERAGE, Coverage
+from animat.interfaces.arena.tasks.landmarks import landmark_named
+from animat.interfaces.arena.tasks.levels import Level, LevelSettings
+from animat.interfaces.arena.tasks.pucks import Delivering, Pucks
+from animat.interfaces.arena.tasks.tape import Tape
+from animat.interfaces.arena.tasks.targets import Targets
+from animat.interfaces.arena.tasks.things import Things
+from animat.interfaces.arena.world.building import BuiltArena
+from animat.interfaces.arena.world.plan import ArenaPlan, Motion
+from animat.interfaces.arena.world.task import Task
 from animat.interfaces.metrics import Metric
+from animat.jit.random import Stream
+from animat.sim.geometry.regions import Name
 from animat.sim.geometry.shapes import Length, Point
 
 MAX_THINGS = 1000  # with one label
 ERRAND = "errand"  # as a target: the nearest load or, while carrying one, where it goes
 RESERVED = ("food", "goal", ERRAND)
 
-Motion = Literal["stand", "wander", "chase"]
 
+class ThingSettings(Kind):
+    """The keys that every kind of thing has."""
 
-def _usable(name: str) -> str:
-    if not re.fullmatch(r"[\w-]{1,40}", name):
-        raise ValueError(f"should be up to 40 letters, digits, '-' and '_', not {name!r:.60}")
-    return name
-
-
-Name = Annotated[str, AfterValidator(_usable)]
-
-
-class ThingSettings(Settings):
-    """Discs with one label, such as lights or parcels. They block nothing, and no beam sees them."""
+    default_kind = "disc"
 
     label: Name = setting(..., "What beacons, rewards, metrics and events call them.")
     count: int | None = setting(None, "How many. Left out: one, or one for each place.", ge=1, le=MAX_THINGS)
@@ -47,7 +49,8 @@ class ThingSettings(Settings):
     on_touch: Literal["stay", "reappear", "fail", "succeed"] = setting(
         "stay", "One that is touched stays, reappears somewhere else, or also ends the episode."
     )
-    carry_to: str | None = setting(None, "The label or region that they can be carried to, as loads.")
+    carry_to: str | None = setting(None, "The label or region that they are to be carried or pushed to.")
+    pushable: bool = setting(False, "They are solid pucks: beams see them, and robots push them.")
 
     @field_validator("at", mode="before", json_schema_input_type=Point | tuple[Point, ...])
     @classmethod
@@ -62,6 +65,10 @@ class ThingSettings(Settings):
             violations.append((("at",), f"has {len(self.at)} places, but the count is {self.count}"))
         if self.carry_to and self.on_touch != "stay":
             violations.append((("on_touch",), "should be 'stay' for a load"))
+        if self.pushable and self.moves != "stand":
+            violations.append(
+                (("moves",), "should be 'stand' for a puck, which moves only when it is pushed")
+            )
         if self.sight and self.moves != "chase":
             violations.append((("sight",), "applies only with 'moves: chase'"))
         if violations:
@@ -72,24 +79,22 @@ class ThingSettings(Settings):
     def total(self) -> int:
         return self.count or len(self.at) or 1
 
-
-class LevelSettings(Settings):
-    """Something that each robot runs out of, such as charge. It is 1 when full and 0 when empty."""
-
-    name: Name = setting(..., "What detectors, rewards, metrics and events call it.")
-    lasts: float = setting(60.0, "Time from full to empty at rest.", "s", ge=1e-6, le=1e15)
-    per_metre: float = setting(0.0, "The share of a full level that each metre costs as well.", ge=0, le=1e6)
-    refill_at: str | None = setting(None, "The label or region that refills it.")
-    refill_time: float = setting(0.0, "Time there from empty to full.", "s", ge=0, le=1e15)
-    on_empty: Literal["fail", "continue"] = setting(
-        "fail", "Running out ends the episode, or only counts and is paid for."
-    )
+    def build(self, arena: BuiltArena, stream: Stream) -> Things:
+        return (Pucks if self.pushable else Things)(self, arena, stream)
 
 
-class ErrandsPlan(ArenaPlan):
+class DiscSettings(ThingSettings):
+    """Discs with one label, such as lights or parcels. Unless pushable, they block no robot or beam."""
+
+    kind: Literal["disc"] = "disc"
+
+
+class TasksPlan(ArenaPlan):
     """Things and levels are the same on every course."""
 
-    things: tuple[ThingSettings, ...] = setting((), "Labelled things to seek, flee or carry.", max_length=32)
+    things: tuple[OneOf[ThingSettings], ...] = setting(
+        (), "Labelled things to seek, flee or carry.", max_length=32
+    )
     levels: tuple[LevelSettings, ...] = setting((), "Levels, such as a battery's charge.", max_length=32)
 
     @property
@@ -106,9 +111,12 @@ class ErrandsPlan(ArenaPlan):
 
     @property
     def endings(self) -> set[str]:
-        """The ways in which things and levels can end an episode."""
         given = {*(things.on_touch for things in self.things), *(level.on_empty for level in self.levels)}
-        return {"fail", "succeed"} & given
+        return {"fail", "succeed"} & {*given, "fail" * self._has_leash}
+
+    @property
+    def _has_leash(self) -> bool:
+        return any(marking.lost for plan in self.plans() for marking in plan.floor)
 
     @model_validator(mode="after")
     def _check_errand_names(self) -> Self:
@@ -134,18 +142,44 @@ class ErrandsPlan(ArenaPlan):
             raise refusal(violations)
         return self
 
-    def kept_clear(self) -> list[Point]:
-        return [point for things in self.things for point in things.at]
+    def kept_clear(self) -> list[tuple[Point, float]]:
+        return [(point, things.radius * things.pushable) for things in self.things for point in things.at]
 
-    def errand_metrics(self) -> tuple[Metric, ...]:
-        metrics = []
+    def tasks(self, arena: BuiltArena, seed: int) -> list[Task]:
+        things = [each.build(arena, Stream(seed, f"things/{each.label}")) for each in self.things]
+
+        def stop(name: str) -> Any:
+            return landmark_named(arena, name)
+
+        levels = [
+            Level(each, arena, [stop(each.refill_at)] if each.refill_at else []) for each in self.levels
+        ]
+        loads = [(each, stop(each.settings.carry_to)) for each in things if each.settings.carry_to]
+        pushed = [Delivering(each, to) for each, to in loads if isinstance(each, Pucks)]
+        carried = [(each, to) for each, to in loads if not isinstance(each, Pucks)]
+        carrying = [Carrying(arena, *zip(*carried))] if carried else []
+        if loads:
+            arena.landmarks[ERRAND] = Errand(arena, [each.landmark for each, _ in loads], carrying)
+        floor = [
+            *([Tape(arena)] if self.floor_labels() else []),
+            *([Coverage(arena)] if self.coverage else []),
+        ]
+        return [*things, *levels, *carrying, *pushed, *floor]
+
+    def targets(self, arena: BuiltArena) -> Task:
+        return Targets(arena, len(arena.region_names))
+
+    def task_metrics(self) -> tuple[Metric, ...]:
+        metrics: list[Metric] = [COVERAGE] * self.coverage
+        metrics += [Metric("lost", "Episodes that ended too far from the tape.")] * self._has_leash
+        metrics += [Metric(f"over:{label}", f"Steps that ended on {label}.") for label in self.floor_labels()]
         if self.has_loads:
             metrics += [Metric("loads", "Loads delivered."), Metric("pickups", "Loads picked up.")]
         for name in self.level_names:
             metrics += [
                 Metric(f"empty:{name}", f"Times that {name} ran out."),
                 Metric(f"refills:{name}", f"Arrivals at the place that refills {name}."),
-                Metric(f"level:{name}", f"Mean level of {name}, from 0 to 1.", over="level_steps"),
+                Metric(f"level:{name}", f"Mean level of {name}, from 0 to 1.", over=f"level_steps:{name}"),
             ]
         for label in self.labels:
             metrics += [
@@ -155,8 +189,10 @@ class ErrandsPlan(ArenaPlan):
         return tuple(metrics)
 
     def more_counters(self) -> tuple[str, ...]:
-        names = [name for metric in self.errand_metrics() for name in (metric.name, metric.over) if name]
-        return tuple(dict.fromkeys(names))
+        names = [counter for level in self.levels for counter in level.counters()]
+        names += [name for metric in self.task_metrics() for name in (metric.name, metric.over) if name]
+        names += ["drops", "pushed"] * self.has_loads + ["new_ground"] * self.coverage
+        return tuple(dict.fromkeys([*names, *["lost"] * bool(self.floor_labels())]))
 
 
 def unknown(noun: str, name: str | None, known: Collection[str]) -> str | None:
