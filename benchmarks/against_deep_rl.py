@@ -21,10 +21,12 @@ from table import Row
 
 from animat.app.environment import ID
 from animat.scenarios import Simulation, load
+from animat.scenarios.runs.stage import Stage
 
 SEEDS, TUNING_SEEDS = range(20), range(1000, 1004)
 STEPS, ROOMS = 1000, 20
 EXAMS = (10**6, 2 * 10**6)  # the first seed of each
+FROZEN = load("avoid", {"controller.freeze": True})
 FIRST, GROWTH = 500, 1.25
 MOST_SECONDS = 20  # a learner that has not passed by then counts as taking this long
 
@@ -51,11 +53,12 @@ CHOICES = {
         "exploration_steps": [1000, 5000, 20_000, 50_000],
     },
 }
+# What `search` last found. It starts from these.
 TUNED = {
-    "PPO": {"arenas": 16, "layers": [64, 64], "learning_rate": 1e-2, "gamma": 0.9, "batch_size": 256}
-    | {"n_steps": 32, "n_epochs": 4, "gae_lambda": 0.8, "clip_range": 0.2},
-    "DQN": {"arenas": 32, "layers": [64], "learning_rate": 1e-2, "gamma": 0.7, "batch_size": 256}
-    | {"train_freq": 1, "target_update_interval": 500, "exploration_steps": 5000},
+    "PPO": {"arenas": 16, "layers": [], "learning_rate": 3e-2, "gamma": 0.5, "batch_size": 256}
+    | {"n_steps": 32, "n_epochs": 1, "gae_lambda": 0.5, "clip_range": 0.2},
+    "DQN": {"arenas": 32, "layers": [64, 64], "learning_rate": 1e-2, "gamma": 0.7, "batch_size": 256}
+    | {"train_freq": 1, "target_update_interval": 10_000, "exploration_steps": 5000},
 }
 
 
@@ -67,13 +70,13 @@ def has_failed(totals, steps):
 
 def holland(seed):
     """The seconds and the steps that it takes with default settings, in its one room."""
-    learner, frozen = Simulation(load("avoid", {"seed": seed})), load("avoid", {"controller.freeze": True})
+    learner = Simulation(load("avoid", {"seed": seed}))
 
     def passes(first):
-        rules, totals = learner.agent().controller.rules(), []
+        totals, simulation = [], Stage(FROZEN, [learner.agent().controller.rules()])
+        simulation.mark()
         for room in range(first, first + ROOMS):
-            simulation = Simulation(frozen.with_seed(room))
-            simulation.agent().controller.load(rules)
+            simulation.reset(room)
             simulation.step(STEPS)
             totals.append(simulation.totals())
             if sum(each["collisions"] for each in totals) >= ROOMS:
@@ -141,14 +144,18 @@ def spread(runs):
     return f"{mean} ms ({low} to {high}), {steps.mean():,.0f} steps"
 
 
-def measure(peers=("PPO", "DQN"), seeds=SEEDS):
-    ours = [holland(seed) for seed in seeds]
+def measure(peers=("PPO", "DQN")):
+    ours = [holland(seed) for seed in SEEDS]
     for name in peers:
         deep(name, 0, TUNED[name], 0.1)
-        theirs = [deep(name, seed, TUNED[name]) for seed in seeds]
-        work = f"learning `avoid` until it passes in unseen rooms: mean and range of {len(seeds)} seeds"
+        theirs = [deep(name, seed, TUNED[name]) for seed in SEEDS]
+        work = f"learning `avoid` until it passes in unseen rooms: mean and range of {len(SEEDS)} seeds"
         ratio = np.mean(theirs, axis=0)[0] / np.mean(ours, axis=0)[0]
         yield Row(work, spread(ours), f"{name}, {spread(theirs)}", ratio, 200)
+
+
+def headlines():
+    return measure(["PPO"])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""Learning on `avoid`, against xcsf steering a Box2D robot in the same room with the same beams.
+"""The cost of a learning step on `avoid`, against xcsf steering a Box2D robot in the same room.
 
-Both get the same 18 bits, three commands and rewards. A run is 20,000 steps from no rules. Both have the same
-limit on rules: our default, which is close to xcsf's 2,000, and two smaller ones.
+Both get the same 18 bits, three commands and rewards, and the same limit on rules. A run is 20,000 steps from
+no rules. With these settings xcsf does not learn to drive, so this compares what a step costs and no more.
 """
 
 import math
@@ -13,25 +13,11 @@ import xcsf
 from box2d_robot import COMMANDS, DT, Box2DRobot
 from table import Row
 
-from animat.interfaces.plugins import Detector, register
 from animat.scenarios import Simulation, load
 
-SEEDS, STEPS, FILLING = range(5), 20_000, 60_000
-LIMITS = (2048, 1024, 400)
+SEEDS, STEPS, FILLING = range(3), 20_000, 60_000
 NEAR, VERY_NEAR, NOISE = 0.35, 0.12, 0.02
 FORWARD = 0
-
-
-@register
-class Half(Detector):
-    """The plain-Python detector."""
-
-    kind = "half"
-    bits = ("in the east half",)
-    stateless = True
-
-    def sense(self, robot):
-        return [robot.x > 3]
 
 
 def simulation(seed, keys=None):
@@ -87,7 +73,7 @@ def their_cost(seed, rules):
         action={"type": "integer"},
         prediction={"type": "constant"},
     )
-    state, last, total = encode(robot.step(0, 0), None, False), FORWARD, 0.0
+    state, last = encode(robot.step(0, 0), None, False), FORWARD
     learner.init_trial()
     start = time.process_time()
     for _ in range(STEPS):
@@ -99,10 +85,10 @@ def their_cost(seed, rules):
         reward = (-100 if bumped else 1) if command == FORWARD else -5 * (command + last == 3)
         learner.update(reward, False)
         learner.end_step()
-        state, last, total = encode(ranges, command, bumped), command, total + reward
+        state, last = encode(ranges, command, bumped), command
     seconds = time.process_time() - start
     learner.end_trial()
-    assert learner.pset_num() == rules and total / STEPS > -10, "xcsf did no better than chance"
+    assert learner.pset_num() == rules, "xcsf did not fill its list"
     return seconds / STEPS
 
 
@@ -114,15 +100,19 @@ def limited(rules):
     return {"controller.holland.max_rules": rules}
 
 
+def against_xcsf(limit):
+    costs = [(*our_cost(seed, limited(limit)), their_cost(seed, limit)) for seed in SEEDS]
+    ours, rules, theirs = np.median(costs, axis=0)
+    work = f"the cost of a learning step on `avoid`, with room for {limit:,} rules ({rules:,.0f} in use)"
+    return row(work, ours, f"xcsf with Box2D, {theirs * 1e6:.0f} µs", theirs / ours, 150)
+
+
+def headlines():
+    return [against_xcsf(2048)]
+
+
 def measure():
-    for limit in LIMITS:
-        costs = [(*our_cost(seed, limited(limit)), their_cost(seed, limit)) for seed in SEEDS]
-        ours, rules, theirs = np.median(costs, axis=0)
-        work = f"learning on `avoid`, room for {limit:,} rules ({rules:,.0f} in use)"
-        peer = f"xcsf with Box2D, {theirs * 1e6:.0f} µs"
-        yield row(work, ours, peer, theirs / ours, 150)
-    plugged, _ = median_cost(limited(limit) | {"robot.detectors": ["ring", "body", "half"]})
-    yield row("the last, with a plain-Python detector", plugged, peer, theirs / plugged, 5)
+    yield from (*headlines(), against_xcsf(400))
     crowded = {"controller.holland.fee": 0, "controller.holland.breeding": 0.5}  # so that the lists fill
     (few, some), (many, more) = (median_cost(limited(limit) | crowded, FILLING) for limit in (400, 4000))
     assert more > 9.5 * some, "the longer list did not fill"

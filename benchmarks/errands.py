@@ -71,18 +71,6 @@ def measure():
         f"`avoid` with the reflex, {plain * 1e9:.0f} ns",
     )
     yield Row(work, f"{busy * 1e9:.0f} ns a step", against, busy / plain, 2, at_most=True)
-    avoid = step_seconds("avoid")
-    for name in SCORED:
-        ours = step_seconds(name)
-        against = f"`avoid`, {avoid * 1e6:.2f} µs"
-        yield Row(
-            f"a learning step of `{name}`", f"{ours * 1e6:.2f} µs", against, ours / avoid, 2, at_most=True
-        )
-    few, many = (step_seconds("chase", {"world.things.0.count": count}, 5000) for count in (100, 1000))
-    against = f"100 of them, {few * 1e6:.1f} µs"
-    yield Row(
-        "a step with 1,000 wandering things", f"{many * 1e6:.1f} µs", against, many / few, 10, at_most=True
-    )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from table import Row
 from timing import seconds
 
 from animat.scenarios import Simulation, evaluate, load, run
-from animat.scenarios.runs.episodes import Examiner, learned_by, success_rate
+from animat.scenarios.runs.episodes import Examiner, success_rate
+from animat.scenarios.runs.stage import learned_by
 from animat.scenarios.spec.held_out import HeldOut
 
 SEEDS = range(10)
@@ -21,17 +22,12 @@ UNSEEN = HeldOut(repeats=100)
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
-        rules = Path(folder, "goal.rules")
-        run(load("goal"), save_rules=rules)
-        scenario = load("goal", {"controller.rules": rules})
-        few, many = (seconds(lambda n=n: evaluate(scenario, repeats=n), 3) for n in (100, 1000))
+        rules = Path(folder, "clutter.rules")
+        run(load("clutter", {"steps": 200_000}), save_rules=rules)
+        scenario = load("clutter", {"controller.rules": rules})
+        cost = seconds(lambda: evaluate(scenario, repeats=500), 3) / 500
     yield Row(
-        "evaluating `goal` in 1,000 worlds",
-        f"{many:.1f} s",
-        f"100 worlds: {few:.2f} s",
-        many / few,
-        11,
-        at_most=True,
+        "an episode of `evaluate clutter`", f"{cost * 1e3:.2f} ms", "1.5 ms", cost / 1.5e-3, 1, at_most=True
     )
 
 

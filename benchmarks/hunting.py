@@ -16,6 +16,7 @@ import numpy as np
 from flaws import FLAWS, PLUGINS, RARE
 
 from animat.interfaces.plugins.registry import load_file
+from animat.scenarios import evaluate, load
 from animat.scenarios.hunting.hunter import ROUND_STEPS, Hunt, Rig
 from animat.scenarios.hunting.lookout import LONGEST
 from animat.scenarios.hunting.player import Player
@@ -23,9 +24,12 @@ from animat.scenarios.hunting.scenes import Bench
 from animat.scenarios.hunting.search import Search
 from animat.scenarios.runs.episodes import TEST_SEEDS, frozen
 from animat.scenarios.testing.suite import Trial
+from animat.scenarios.training.trainer import train
 
 SEEDS = range(10)
 MOST_WORLDS, ENOUGH_FAILURES, MOST_STEPS = 12_000, 8, 5_000_000
+ROOMS = 500
+LEGS = {"world.obstacles": [{"kind": "scatter", "shape": "circle", "count": 24, "size": [0.03, 0.05]}]}
 
 
 def flaws(seed=0):
@@ -92,6 +96,27 @@ def rare(*numbers):
         print(f"| {flaw.name} | {failures} in {worlds:,} | {figures} |", flush=True)
 
 
+def legs(*seeds):
+    """Both second trainings start from the first one's rules, with the same seed and the same budget."""
+    print(f"| Seed | Failures in {ROOMS:,} rooms | Tests | After training again | And on the tests |")
+    print("|--:|--:|--:|--:|--:|")
+    for seed in map(int, seeds or range(5)):
+        with tempfile.TemporaryDirectory() as folder:
+            first, plain, taught = (Path(folder, f"{name}.rules") for name in ("first", "plain", "taught"))
+            train(load("turtlebot", LEGS | {"seed": seed}), out=first)
+            scenario = load("turtlebot", LEGS | {"seed": seed + 100, "controller.rules": first})
+            hunt = Hunt(scenario)
+            hunt.run(10)
+            tests = [finding.write(Path(folder)) for finding in hunt.reported(everything=True)]
+            steps = [train(scenario, out=plain).steps, train(scenario, out=taught, courses=tests).steps]
+            before, *after = (
+                len(evaluate(load("turtlebot", LEGS | {"controller.rules": rules}), repeats=ROOMS).failures)
+                for rules in (first, plain, taught)
+            )
+        cells = " | ".join(f"{failures} ({count / 1e6:.1f}M steps)" for failures, count in zip(after, steps))
+        print(f"| {seed} | {before} | {len(tests)} | {cells} |", flush=True)
+
+
 if __name__ == "__main__":
     load_file(PLUGINS)
-    {"flaws": flaws, "rare": rare}[sys.argv[1]](*sys.argv[2:])
+    {"flaws": flaws, "rare": rare, "legs": legs}[sys.argv[1]](*sys.argv[2:])

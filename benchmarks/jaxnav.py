@@ -1,15 +1,14 @@
-"""256 arenas through `gymnasium.make_vec`, against 256 of JaxNav's, for each second of processor time.
+"""256 arenas through `gymnasium.make_vec`, against JaxNav's and EnvPool's CartPole, for each second of processor time.
 
-Both drive a robot of radius 0.3 m, with limits on acceleration, at random among about 12 blocks of 1 m in a
+We and JaxNav drive a robot of radius 0.3 m, with limits on acceleration, at random among about 12 blocks of 1 m in a
 room of 9 m. Each step gives the lidar's ranges, the way to a goal and a reward. JaxNav runs in its fastest
 way, with all of its steps in one compiled scan. We return to Python after every step.
 """
 
 import math
-import os
-import time
 import warnings
 
+import envpool
 import gymnasium
 import jax
 import numpy as np
@@ -93,9 +92,9 @@ def jaxnav_rate(beams, reach, resets, steps):
     return steps * ARENAS / seconds(lambda: jax.block_until_ready(run(keys, actions)), 4)
 
 
-def stepping(source, **keys):
+def stepping(source):
     """A function that takes every arena through 501 steps, which hold at least one reset of each."""
-    arenas = gymnasium.make_vec(ID, ARENAS, scenario=source, continuous=True, **keys)
+    arenas = gymnasium.make_vec(ID, ARENAS, scenario=source, continuous=True, threads=1)
     arenas.reset(seed=0)
     actions = np.random.default_rng(0).uniform((0, -1), (1, 1), (EPISODE + 1, ARENAS, 2)).astype(np.float32)
 
@@ -111,34 +110,36 @@ def rate(source):
 
 
 def row(work, ours, theirs, how, target):
-    return Row(work, f"{ours:,.0f} steps a second", f"JaxNav {how}, {theirs:,.0f}", ours / theirs, target)
+    return Row(work, f"{ours:,.0f} steps a second", f"{how}, {theirs:,.0f}", ours / theirs, target)
 
 
-def both_cores():
-    def wall_time(run):
-        started = time.perf_counter()
-        run()
-        return time.perf_counter() - started
+def cart_pole_rate():
+    """On whichever number of threads is cheapest in processor time."""
+    actions, times = np.random.default_rng(0).integers(2, size=(EPISODE, ARENAS)), []
+    for threads in (1, 2):
+        pool = envpool.make("CartPole-v1", env_type="gymnasium", num_envs=ARENAS, num_threads=threads)
+        pool.reset()
+        times.append(seconds(lambda pool=pool: [pool.step(action)[1] for action in actions], 4))
+    return EPISODE * ARENAS / min(times)
 
-    runs = [stepping(scenario(200, 6), threads=threads) for threads in (1, None)]
-    one, shared = (EPISODE * ARENAS / min(wall_time(run) for _ in range(3)) for run in runs)
-    work = f"256 arenas, 200 beams, on {os.cpu_count()} cores, by the clock"
-    return Row(work, f"{shared:,.0f} steps a second", f"one thread, {one:,.0f}", shared / one, 1.3)
+
+def headlines():
+    with warnings.catch_warnings(action="ignore"):  # the peers' own, about their defaults
+        ours, jaxnav, cart_pole = rate(scenario(8, 3)), jaxnav_rate(8, 3, False, 100), cart_pole_rate()
+    work = "256 arenas, 8 beams of 3 m, a new room every 500 steps"
+    yield row(work, ours, jaxnav, "JaxNav with no resets", 4)
+    yield row("the same", ours, cart_pole, "EnvPool's CartPole", 1)
 
 
 def measure():
-    with warnings.catch_warnings(action="ignore"):  # JaxNav's own, about its defaults
+    yield from headlines()
+    with warnings.catch_warnings(action="ignore"):
         check_same_sight(200, 6)
-        work, theirs = "256 arenas, 8 beams of 3 m, a new room every 500 steps", jaxnav_rate(8, 3, False, 100)
-        yield row(work, rate(scenario(8, 3)), theirs, "with no resets", 4)
-        work, theirs = "the same, with a new room after each collision", jaxnav_rate(8, 3, True, 20)
-        yield row(work, rate(scenario(8, 3, end_on_collision=True)), theirs, "with its own resets", 4)
-        work, theirs = (
-            "256 arenas, 200 beams of 6 m, a new room every 500 steps",
-            jaxnav_rate(200, 6, False, 10),
-        )
-        yield row(work, rate(scenario(200, 6)), theirs, "with no resets", 25)
-    yield both_cores()
+        crashing, wide = jaxnav_rate(8, 3, True, 20), jaxnav_rate(200, 6, False, 10)
+    work = "the same, with a new room after each collision"
+    yield row(work, rate(scenario(8, 3, end_on_collision=True)), crashing, "JaxNav with its own resets", 4)
+    work = "256 arenas, 200 beams of 6 m, a new room every 500 steps"
+    yield row(work, rate(scenario(200, 6)), wide, "JaxNav with no resets", 25)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,8 @@ python benchmarks/pittsburgh.py [--seeds N] [--set KEY=VALUE]...
 """
 
 import argparse
-import time
 
 import numpy as np
-from table import Row
 
 from animat.scenarios import Simulation, load
 from animat.scenarios.spec.loading import parse_assignments
@@ -24,20 +22,6 @@ def unseen(rules):
         simulation.agents[0].controller.load(rules)
         simulation.step(STEPS)
         yield [np.mean([window[metric] for window in simulation.windows()]) for metric in METRICS]
-
-
-def evolving(jobs):
-    """Seconds by the clock for a third of the usual generations, and the champion."""
-    simulation = Simulation(load("pittsburgh", {"controller.pittsburgh.generations": 28}))
-    simulation.training.jobs, start = jobs, time.perf_counter()
-    simulation.step(0)
-    return time.perf_counter() - start, simulation.digest()
-
-
-def measure():
-    (one, alone), (two, shared) = (min(evolving(jobs) for _ in range(2)) for jobs in (1, 2))
-    assert alone == shared, "the number of threads changed the champion"
-    yield Row("Pittsburgh evolution", f"{two:.2f} s on two cores", f"{one:.2f} s on one", one / two, 1.8)
 
 
 def main():

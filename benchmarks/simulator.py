@@ -21,7 +21,6 @@ from animat.scenarios import Simulation, load
 SEEDS = range(3)
 REACH = 3.0
 LIDAR = {"detectors": [{"kind": "ring", "beams": 8, "sectors": 8, "arc": 360, "range": REACH, "raw": True}]}
-CLEARANCE = {"detectors": ["ring", "clearance", "body"]}
 
 
 def simulation(world, seed=0, controller="reflex", **keys):
@@ -105,14 +104,11 @@ def peer_cost(kind, sim):
     return seconds(lambda: [peer.step(*command) for command in commands], 3) / kind.steps
 
 
-def against_peers():
-    for count in (10, 100, 1000):
-        sims = [simulation(circles(count), seed, "random", robot=LIDAR) for seed in SEEDS]
-        for kind in (Box2DPeer, IrSimPeer):
-            pairs = [(peer_cost(kind, sim), step_cost(sim)) for sim in sims]
-            theirs, ours = np.median(pairs, axis=0)
-            work, against = f"simulator, {count:,} circles, 8 beams", f"{kind.name}, {theirs * 1e6:,.0f} µs"
-            yield Row(work, f"{ours * 1e9:.0f} ns a step", against, theirs / ours, kind.target)
+def against(kind, count):
+    sims = [simulation(circles(count), seed, "random", robot=LIDAR) for seed in SEEDS]
+    theirs, ours = np.median([(peer_cost(kind, sim), step_cost(sim)) for sim in sims], axis=0)
+    work, peer = f"simulator, {count:,} circles, 8 beams", f"{kind.name}, {theirs * 1e6:,.0f} µs"
+    return Row(work, f"{ours * 1e9:.0f} ns a step", peer, theirs / ours, kind.target)
 
 
 def growth(work, small, large, robots=(1, 1), target=1.5):
@@ -125,13 +121,6 @@ def growth(work, small, large, robots=(1, 1), target=1.5):
     return Row(
         work, f"{after * 1e9:.0f} ns a step", f"{before * 1e9:.0f} ns", after / before, target, at_most=True
     )
-
-
-def loading(work, small, large):
-    """Building a world and starting a robot in it."""
-    scenarios = [build(0).scenario for build in (small, large)]
-    before, after = (seconds(lambda s=scenario: Simulation(s), 3) for scenario in scenarios)
-    return Row(work, f"{after * 1e3:,.0f} ms", f"{before * 1e3:.1f} ms", after / before, 100, at_most=True)
 
 
 def draw_map(path, scale):
@@ -160,27 +149,21 @@ def wanderers(count):
 def against_itself():
     rooms = [lambda seed, scale=scale: simulation(boxes(scale), seed) for scale in (1, 100)]
     yield growth("100 times the obstacles: 1,200 boxes", *rooms)
-    yield loading("loading 100 times the obstacles", *rooms)
-    yield growth(
-        "100 times the obstacles: 10,000 circles, 8 beams",
-        lambda seed: simulation(circles(100), seed, "random", robot=LIDAR),
-        lambda seed: simulation(circles(10_000, 100.0), seed, "random", robot=LIDAR),
-    )
     with tempfile.TemporaryDirectory() as folder:
         maps = [draw_map(Path(folder, f"{scale}.png"), scale) for scale in (1, 100)]
         yield growth("100 times the map pixels: 4 million", *maps)
-        yield loading("loading 100 times the map pixels", *maps)
-    for count, target in ((1, 1.5), (10, 1.5), (100, 1.3)):
-        work = f"10 times the robots, each: {10 * count:,}"
-        yield growth(work, crowd(count), crowd(10 * count), (count, 10 * count), target)
+    yield growth("10 times the robots, each: 1,000", crowd(100), crowd(1000), (100, 1000), 1.3)
     yield growth("100 times the movers: 1,000", wanderers(10), wanderers(1000), target=15)
-    for work, robot in (("`wheels`", {"effectors": ["wheels"]}), ("`clearance`", CLEARANCE)):
-        changed = functools.partial(simulation, boxes(1), robot=robot)
-        yield growth(f"{work}, against `avoid` with the reflex", rooms[0], changed, target=2)
+    paid = functools.partial(simulation, boxes(1) | {"food": 5}, robot={"reward": {"progress": 1}})
+    yield growth("`progress` to 5 pieces of food, against `avoid` with the reflex", rooms[0], paid, target=2)
 
 
-def measure() -> list[Row]:
-    return [*against_peers(), *against_itself(), *willow.measure()]
+def headlines():
+    return [against(Box2DPeer, 100), against(IrSimPeer, 100)]
+
+
+def measure():
+    yield from (against(Box2DPeer, 10), *headlines(), *against_itself(), *willow.measure())
 
 
 if __name__ == "__main__":

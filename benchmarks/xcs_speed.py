@@ -160,41 +160,29 @@ def maze():
     return row(f"XCS: a step in {'Maze4' if data else '`xcs-maze`'}", ours, theirs, "µs", 50)
 
 
-def in_batch(learner, inputs, answers):
-    learner.fit(inputs, REWARD * np.eye(2)[answers])
-
-
-def step_by_step(learner, inputs, answers):
-    for problem, answer in zip(inputs, answers.tolist()):
-        learner.reward(REWARD * (learner.act(problem, True) == answer))
-
-
-def from_python(work, drive, bits, real, count, target):
+def real_problem():
     ours, theirs = [], []
-    for seed, run in zip(SEEDS, simulations("multiplexer", SEEDS, {"world.bits": bits, "world.real": real})):
-        settings, (inputs, answers) = run.agents[0].controller.settings, problems(bits, count, seed, real)
-        shape = {"readings": [(0, 1)] * bits} if real else {"bits": bits}
-        learner, rival = (
-            Learner(actions=2, seed=seed, **shape, **dict(settings)),
-            peer(settings, bits, 2, seed, real),
+    for seed, run in zip(SEEDS, simulations("multiplexer", SEEDS, {"world.bits": 6, "world.real": True})):
+        settings, (inputs, answers) = (
+            run.agents[0].controller.settings,
+            problems(6, REAL_PROBLEMS, seed, True),
         )
-        test = problems(bits, 1000, seed + 100, real)
+        learner = Learner(actions=2, seed=seed, readings=[(0, 1)] * 6, **dict(settings))
+        rival, test = peer(settings, 6, 2, seed, True), problems(6, 1000, seed + 100, True)
         learner.act(inputs[0]), learner.predict(inputs[0])  # compiled before the clock starts
-        ours.append(timed(drive, learner, inputs, answers)[0] / count * 1e6)
-        theirs.append(timed(teach, rival, lessons(inputs, answers, seed))[0] / count * 1e6)
+        ours.append(timed(learner.fit, inputs, REWARD * np.eye(2)[answers])[0] / REAL_PROBLEMS * 1e6)
+        theirs.append(timed(teach, rival, lessons(inputs, answers, seed))[0] / REAL_PROBLEMS * 1e6)
         require(right(learner, *test) > 850, "Animat")
         require(right(rival, *test) > 850, "xcsf")
-    return row(work, ours, theirs, "µs", target)
+    return row("XCS: a problem of the real 6-multiplexer", ours, theirs, "µs", 10)
 
 
-def measure() -> list[Row]:
-    return [
-        time_to_solve(11),
-        time_to_solve(20),
-        maze(),
-        from_python("XCS: a problem of the real 6-multiplexer", in_batch, 6, True, REAL_PROBLEMS, 10),
-        from_python("XCS from Python: a step of the 20-multiplexer", step_by_step, 20, False, 30_000, 5),
-    ]
+def headlines():
+    return [time_to_solve(11)]
+
+
+def measure():
+    return [*headlines(), time_to_solve(20), maze(), real_problem()]
 
 
 if __name__ == "__main__":

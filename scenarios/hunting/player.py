@@ -49,7 +49,8 @@ def pose_at(path: Floats2D, step: int) -> Pose:
 
 class Player:
     def __init__(self, scenario: Scenario, rules: RuleFile | None = None) -> None:
-        self.stage, self.lookout = Stage(scenario, [rules]), Lookout()
+        """`rules` are those of the scenario, if they have already been read."""
+        self.stage, self.lookout = Stage(scenario, [rules] if rules else ()), Lookout()
         self.stage.mark()
         self.lookout.watch(self.stage.loop, self.world)
         self.steps = self.trials = 0  # in all

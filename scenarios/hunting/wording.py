@@ -24,7 +24,7 @@ def describe(player: Player, trouble: Trouble) -> str:
             f"{abs(trouble.bearing):.0f} degrees to its {side}" if abs(trouble.bearing) > 3 else "dead ahead"
         )
         return (
-            f"After {trouble.onset * dt:.1f} s the robot collides with {_thing(player)} {where}"
+            f"After {trouble.onset * dt:.1f} s the robot collides with {_thing(player)}, {where}"
             f"{_sight(player, trouble.bearing)}."
         )
     if trouble.outcome == "missed-goal":
