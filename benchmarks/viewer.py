@@ -19,11 +19,7 @@ from animat.app.viewer.session.session import Session
 from animat.app.viewer.window import Window
 from animat.scenarios import Simulation, load
 
-CASES = (
-    ("avoid", "holland", (1600, 900)),
-    ("avoid", "xcs", (1600, 900)),
-    ("avoid", "holland", (3840, 2160)),
-)
+SIZE = (1600, 900)
 ROUNDS, SECONDS = 5, 1.0
 LONG_SECONDS, JUMPS = 10, 40
 WARM_STEPS = 20_000  # by when the rule list is full, and a step's cost is steady
@@ -70,7 +66,7 @@ def compare(name: str, kind: str, size: tuple[int, int]) -> list[Row]:
 
 def going_back(name: str, kind: str) -> list[Row]:
     """The slowest of many jumps to random steps of a long run, each with the frame that shows it."""
-    pygame.display.set_mode(CASES[0][2])
+    pygame.display.set_mode(SIZE)
     session = Session(Simulation(load(name, {"controller.kind": kind, "steps": 10**12})))
     window, began = Window(Playback(Lab(session), PACES[-1])), time.process_time()
     while time.process_time() - began < LONG_SECONDS:
@@ -90,8 +86,7 @@ def measure() -> list[Row]:
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     with mock.patch("animat.app.viewer.display.INVISIBLE", ()), display("benchmark"):
-        rows = [row for case in CASES for row in compare(*case)]
-        return rows + [row for kind in ("holland", "xcs") for row in going_back("avoid", kind)]
+        return compare("avoid", "holland", SIZE) + going_back("avoid", "holland")
 
 
 if __name__ == "__main__":

@@ -120,6 +120,8 @@ class Journal(Observer):
         yield from zip(*(column[: pools.offers].tolist() for column in columns))
         for group, pool in enumerate(pools.pool_of.tolist()):
             slots = slots_in(pools.satisfied & rules.groups[group] * (pool != NONE))
+            if not len(slots):  # as when the list is empty, and there is no source to look for
+                continue
             first = slots[:, None] * (rules.conditions + 1)
             differing = (
                 situation.bits[: situation.count] & rules.patterns.care[first] ^ rules.patterns.value[first]

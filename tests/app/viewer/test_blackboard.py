@@ -13,6 +13,7 @@ from animat.app.viewer.blackboard.board import Board
 from animat.app.viewer.blackboard.sheets import chances
 from animat.app.viewer.blackboard.window import BlackboardWindow
 from animat.cfs.rulefile import parse_rules, read_rules
+from animat.scenarios import Simulation, load
 
 CHAIN = "00## / 1000   strength=100\n1000 / 1100   strength=200\n0### / 1111   strength=100\n"
 SETS = """
@@ -108,3 +109,12 @@ def test_what_is_refused_leaves_the_board_as_it_was_and_typed_rules_are_not_lost
     assert not lecturer.board.closed
     lecturer.press("y")
     assert lecturer.board.closed and len(read_rules(Path("mine-edited.rules")).rules) == 4
+
+
+def test_a_robots_learned_rules_open_on_an_empty_list():
+    simulation = Simulation(load("avoid"))
+    simulation.step(50)
+    lecturer = Lecturer(str(simulation.agent().controller.rules()))
+    assert lecturer.board.sheet.rules and not lecturer.board.sheet.matched
+    lecturer.type("m", ", ".join(simulation.agent().bus.messages()))
+    assert lecturer.board.sheet.active
