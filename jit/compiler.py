@@ -14,11 +14,13 @@ from typing import Any, TypeVar
 import numba
 from numba.core import types
 from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler, Flags, compile_extra
+from numba.core.compiler import Flags, compile_extra
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer, infer_global
 from numba.extending import lower_builtin
+
+from animat.jit.ahead import compiled_by_a_helper
+from animat.jit.pipeline import Fragment, FragmentCompiler, WholeCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -63,8 +65,9 @@ def inner(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool
     flags, target = Flags(), cpu_target.target_context
     cpu_target.options.parse_as_flags(flags, _OPTIONS | {"nopython": True, "forceinline": inline})
     flags.no_compile = flags.no_cpython_wrapper = True
-    fragment = _Fragment(target.codegen(), function.__qualname__)
-    return compile_extra(cpu_target.typing_context, target, function, arguments, None, flags, {}, fragment)
+    fragment = Fragment(target.codegen(), function.__qualname__)
+    typing = cpu_target.typing_context
+    return compile_extra(typing, target, function, arguments, None, flags, {}, fragment, FragmentCompiler)
 
 
 def call_inner(context: Any, builder: Any, compiled: Any, values: Any) -> Any:
@@ -72,31 +75,8 @@ def call_inner(context: Any, builder: Any, compiled: Any, values: Any) -> Any:
     return context.call_internal(builder, compiled.fndesc, compiled.signature, values)
 
 
-class _Fragment(JITCodeLibrary):
-    """Numba would optimise a function, and make machine code of it, again in each of its callers."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _Whole(JITCodeLibrary):
-    """An entry point with all that it calls. Made private, whatever is called only once gets inlined."""
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage.name == "linkonce_odr":
-                function.linkage = "internal"
-        super()._optimize_final_module()
-
-
-class _WholeCompiler(Compiler):
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+def name_of(function: Any, owner: type) -> str:
+    return f"{owner.__module__}-{owner.__name__}.{function.__name__}"
 
 
 def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> Any:
@@ -105,9 +85,9 @@ def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> 
     named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     named.__defaults__ = function.__defaults__
     named.__qualname__ = f"{owner.__name__}.{function.__name__}.{_fingerprint(owner.__module__)}"
-    dispatcher = numba.njit(nogil=True, pipeline_class=_WholeCompiler, **_OPTIONS)(named)
+    dispatcher = numba.njit(nogil=True, pipeline_class=WholeCompiler, **_OPTIONS)(named)
     try:
-        dispatcher._cache = _Cache(named)
+        dispatcher._cache = _Cache(named, name_of(function, owner))
     except RuntimeError:  # Numba found no folder that it can write in
         _announce("Compiling, as on every run: no folder can keep the result. Set NUMBA_CACHE_DIR.")
     dispatcher.compile(result(*arguments))
@@ -118,17 +98,24 @@ def entry(function: Any, owner: type, arguments: Sequence[Any], result: Any) -> 
 class _Cache(FunctionCache):
     """The cache only saves time, so a damaged file is a miss, and a full disk is no error."""
 
+    def __init__(self, function: Any, kernel: str) -> None:
+        super().__init__(function)
+        self.kernel = kernel
+
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if overload := self._load(signature, context):
+            return overload
+        _announce("Compiling. This takes some seconds, the first time only.")
+        return self._load(signature, context) if compiled_by_a_helper(self.kernel) else None
+
+    def _load(self, signature: Any, context: Any) -> Any:
         try:
             # Numba would first load its whole library of implementations, which only compiling needs.
-            overload = self._load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling can raise anything
-            overload = None
             with suppress(OSError):
                 self.flush()
-        if overload is None:
-            _announce("Compiling. This takes up to half a minute, the first time only.")
-        return overload
+            return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError, EOFError, pickle.UnpicklingError):

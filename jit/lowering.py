@@ -1,5 +1,6 @@
 """Teach Numba about states: their fields, their methods, and calls through their virtual slots."""
 
+import functools
 import inspect
 import operator
 from collections.abc import Callable
@@ -128,10 +129,19 @@ def _read(context: Any, builder: Any, kind: StateType, state: Any, name: str) ->
     strides = [_SLOT(context.get_abi_sizeof(item))]
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
-    array = context.make_array(held)(context, builder)
-    data = _load(builder, state, field.slot, item.as_pointer())
-    context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
-    return array._getvalue()
+    model = context.data_model_manager[held]
+    array = ir.Constant(model.get_value_type(), None)
+
+    def put(name: str, value: Any, *inside: int) -> Any:
+        return builder.insert_value(array, value, [model.get_field_position(name), *inside])
+
+    array = put("data", _load(builder, state, field.slot, item.as_pointer()))
+    array = put("nitems", functools.reduce(builder.mul, shape))
+    array = put("itemsize", strides[-1])
+    for axis in range(dimensions):
+        array = put("shape", shape[axis], axis)
+        array = put("strides", strides[axis], axis)
+    return array
 
 
 @imputils.lower_setattr_generic(StateType)
@@ -198,29 +208,39 @@ def _unbox(kind: StateType, state: Any, context: Any) -> Any:
     return NativeValue(pointer)
 
 
-def _unsigned(operation: Any, access: type) -> Any:
-    """Numba's own indexing, told that the indices are unsigned."""
+def _element(context: Any, builder: Any, kinds: Any, array: Any, index: Any) -> Any:
+    """The address of an element. Numba's own indexing makes several times as much code."""
+    model, several = context.data_model_manager[kinds[0]], isinstance(kinds[1], types.BaseTuple)
+    positions = zip(kinds[1], cgutils.unpack_tuple(builder, index)) if several else [(kinds[1], index)]
+    offset = None
+    for axis, (kind, position) in enumerate(positions):
+        position = context.cast(builder, position, kind, types.intp)
+        if axis or context.enable_boundscheck:
+            length = builder.extract_value(array, [model.get_field_position("shape"), axis])
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, position, length, axis)
+        offset = builder.add(builder.mul(offset, length), position) if axis else position
+    return builder.gep(builder.extract_value(array, model.get_field_position("data")), [offset])
 
+
+def _indexing(operation: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array, index, *rest = signature.args
-        if isinstance(index, types.Integer):
-            unsigned = types.uintp
-        elif all(isinstance(axis, types.Integer) for axis in index):
-            unsigned = types.UniTuple(types.uintp, len(index))
-        else:
-            unsigned = index
-        plain = signature.replace(args=(types.Array(array.dtype, array.ndim, array.layout), unsigned, *rest))
-        position = context.cast(builder, arguments[1], index, unsigned)
-        result = context.get_function(operation, plain)(builder, (arguments[0], position, *arguments[2:]))
-        if (len(index) if isinstance(index, types.BaseTuple) else 1) == array.ndim and unsigned is not index:
-            in_array(
-                next(i for i in reversed(builder.block.instructions) if isinstance(i, access)), array.dtype
-            )
-        return result
+        axes = index if isinstance(index, types.BaseTuple) else [index]
+        if len(axes) != array.ndim or not all(isinstance(axis, types.Integer) for axis in axes):
+            plain = signature.replace(args=(types.Array(array.dtype, array.ndim, array.layout), index, *rest))
+            return context.get_function(operation, plain)(builder, arguments)
+        address = _element(context, builder, signature.args, *arguments[:2])
+        model = context.data_model_manager[array.dtype]
+        if not rest:
+            return model.from_data(builder, in_array(builder.load(address), array.dtype))
+        value = context.cast(builder, arguments[2], rest[0], array.dtype)
+        in_array(builder.store(model.as_data(builder, value), address), array.dtype)
+        return context.get_dummy_value()
 
     return lower
 
 
 for _index in (types.Integer, types.BaseTuple):
-    lower_builtin(operator.getitem, FieldArray, _index)(_unsigned(operator.getitem, ir.LoadInstr))
-    lower_builtin(operator.setitem, FieldArray, _index, types.Any)(_unsigned(operator.setitem, ir.StoreInstr))
+    lower_builtin(operator.getitem, FieldArray, _index)(_indexing(operator.getitem))
+    lower_builtin(operator.setitem, FieldArray, _index, types.Any)(_indexing(operator.setitem))

@@ -47,17 +47,13 @@ def snapshot(root: State) -> Snapshot:
     return values
 
 
-def restore(root: State, values: Mapping[str, Any], old: bool = False) -> None:
-    """Put values into a tree that was built from the same settings. `old` ones come from format 1.
+def restore(root: State, values: Mapping[str, Any]) -> None:
+    """Put values into a tree that was built from the same settings.
 
     A name with no value keeps what it was built with. Raises ValueError for a value that makes no sense.
     """
-    values, states = dict(values), []
+    states = []
     for path, state in walk(root):
-        if old and type(state).upgrade is not State.upgrade:
-            own = {name.removeprefix(path): values.pop(name) for name in [*values] if name.startswith(path)}
-            state.upgrade(own)
-            values |= {path + name: value for name, value in own.items()}
         if f"{path}memo" in values:
             state.recall(values[f"{path}memo"])
         for name, field in state._saved.items():

@@ -17,8 +17,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from animat.files.errors import InputError
+from animat.jit.ahead import KERNELS
 from animat.jit.arrays import ints
-from animat.jit.compiler import PLAIN_PYTHON, Function, entry
+from animat.jit.compiler import PLAIN_PYTHON, Function, entry, name_of
 from animat.jit.fields import Field, Mirror, Number, field_for
 from animat.jit.lowering import NUMBERS, StateType, signature_of
 
@@ -128,9 +129,6 @@ class State:
     def restored(self) -> None:
         """Check what `bounded` cannot, and rebuild what follows. Its own parts have done so already."""
 
-    def upgrade(self, old: dict[str, Any]) -> None:
-        """Turn what a format 1 checkpoint holds for this part, and those that it owns, into today's names."""
-
     def check_bounds(self) -> None:
         for name, bounds in self._bounds.items():
             self.check(name, *(bound(self) if callable(bound) else bound for bound in bounds))
@@ -167,8 +165,13 @@ def _numbers_of(settings: type[BaseModel]) -> type[State]:
 class _Kernel:
     """Compiles a method on first use, so that a run pays only for the parts that it has."""
 
-    def __init__(self, owner: type, method: Callable[..., Any]) -> None:
+    def __init__(self, owner: type[State], method: Callable[..., Any]) -> None:
         self.owner, self.method = owner, method
+        KERNELS[name_of(method, owner)] = self
+
+    @property
+    def is_virtual(self) -> bool:
+        return self.method.__name__ in self.owner._virtuals
 
     @functools.cached_property
     def compiled(self) -> Any:

@@ -15,6 +15,17 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_sessionstart(session):
+    """Compile each kernel once, on all cores, or else every worker would compile most of them."""
+    if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
+        import animat.scenarios.runs.simulation  # noqa: F401
+        from animat.jit.ahead import KERNELS, compiling_ahead
+
+        with compiling_ahead(lambda: reversed(KERNELS)):
+            for kernel in KERNELS.values():
+                kernel.compiled  # noqa: B018
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of other people's maps and mazes, which is not part of the repository."""

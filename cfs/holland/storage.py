@@ -11,8 +11,7 @@ from animat.cfs.holland.classifiers import (
     VACANT,
     Classifiers,
 )
-from animat.cfs.holland.notation import Classifier, Condition, parse, specificity_of
-from animat.cfs.layout import Layout
+from animat.cfs.holland.notation import Classifier, Condition, parse
 from animat.cfs.rulefile import Figure, Rule, RuleFile
 
 KIND = "holland"
@@ -74,11 +73,6 @@ def options_of(file: RuleFile) -> dict[str, str]:
     """How the rules were run."""
     file.check_options(OPTIONS)
     return dict(file.options)
-
-
-def bid_of(entry: Entry, layout: Layout, bid_ratio: float = 0.1) -> float:
-    """What a rule of a file bids in the pooled economy."""
-    return bid_ratio * max(entry.strength, 0.0) * specificity_of(entry.classifier, layout)
 
 
 def fill(rules: Classifiers, entries: Sequence[Entry]) -> None:
