@@ -18,18 +18,18 @@ def walk(state: State, path: str = "") -> Iterator[tuple[str, State]]:
     yield path, state
     for name, field in state._saved.items():
         if isinstance(field, Part):
-            yield from walk(getattr(state, field.name), f"{path}{name}.")
+            yield from walk(getattr(state, name), f"{path}{name}.")
         elif isinstance(field, Parts):
-            for number, part in enumerate(getattr(state, field.name)):
+            for number, part in enumerate(getattr(state, name)):
                 yield from walk(part, f"{path}{name}.{number}.")
 
 
 def array_bytes(root: State) -> bytes:
     """The contents of every saved array, to hash."""
     return b"".join(
-        getattr(state, field.name).tobytes()
+        getattr(state, name).tobytes()
         for _, state in walk(root)
-        for field in state._saved.values()
+        for name, field in state._saved.items()
         if isinstance(field, Array)
     )
 
@@ -41,9 +41,9 @@ def snapshot(root: State) -> Snapshot:
             values[f"{path}memo"] = memo
         for name, field in state._saved.items():
             if isinstance(field, Number):
-                values[path + name] = getattr(state, field.name)
+                values[path + name] = getattr(state, name)
             elif isinstance(field, Array):
-                values[path + name] = getattr(state, field.name).copy()
+                values[path + name] = getattr(state, name).copy()
     return values
 
 

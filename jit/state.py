@@ -70,7 +70,7 @@ def bounded(low: Bound, high: Bound) -> Any:
 
 class State:
     # What a snapshot keeps, beside what the base classes list: the numbers and arrays that a run changes,
-    # and the parts that this one owns. "solids as obstacles" stores the field `solids` under another name.
+    # and the parts that this one owns.
     saved: ClassVar[tuple[str, ...]] = ()
 
     _saved: ClassVar[dict[str, Field]] = {}
@@ -90,8 +90,7 @@ class State:
                 cls._fields[name] = field = _field(name, cls._size, annotation)
                 cls._size += field.width
                 setattr(cls, name, field)
-        names = (declared.split(" as ") for declared in vars(cls).get("saved", ()))
-        cls._saved = cls._saved | {stored[-1]: _saved_field(cls, stored[0]) for stored in names}
+        cls._saved = cls._saved | {name: _saved_field(cls, name) for name in vars(cls).get("saved", ())}
         for name, method in cls._methods.items():
             if hasattr(method, "is_virtual") and name not in cls._virtuals:
                 cls._virtuals[name] = cls._size

@@ -11,7 +11,7 @@ from animat.scenarios.spec.schema import Scenario
 def idle_keys(scenario: Scenario) -> list[Violation]:
     robots = {name: member.robot for name, member in scenario.members.items()}
     found: list[Violation] = []
-    for key, cause in getattr(scenario.world, "idle_keys", lambda _: ())(robots):
+    for key, cause in scenario.world.idle_keys(robots):
         of_a_robot = key[:1] == ("robots",) and len(key) > 1
         found.append((scenario.key_of(str(key[1]), "robot", *key[2:]) if of_a_robot else key, cause))
     return found

@@ -20,8 +20,11 @@ def empty_cache(monkeypatch, tmp_path):
     if numba.config.DISABLE_JIT:
         pytest.skip("nothing is compiled")
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(ahead.os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    numba.config.reload_config()
+    yield
+    monkeypatch.undo()
+    numba.config.reload_config()
 
 
 @pytest.mark.parametrize("helper_works", [True, False])
