@@ -13,6 +13,7 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NativeLowering
+from numba.core.types import Type
 
 # These passes serve closures, `with`, whole-array expressions and the like, which kernels do not have.
 _UNUSED = """with_lifting inline_closure_likes rewrite_semantic_constants dead_branch_prune nopython_rewrites
@@ -95,9 +96,12 @@ def _hurried() -> Iterator[None]:
     """Collect no garbage, and work out the type of `a + b` and the like only once for each pair of types."""
     context, collecting = cpu_target.typing_context, gc.isenabled()
     slowly = context.resolve_function_type
-    context.resolve_function_type = lambda function, arguments, keywords: (
-        slowly(function, arguments, keywords) if keywords else _resolved(function, tuple(arguments))
-    )
+
+    def resolve(function: Any, arguments: Any, keywords: Any) -> Any:
+        plain = not keywords and all(isinstance(argument, Type) for argument in arguments)
+        return _resolved(function, tuple(arguments)) if plain else slowly(function, arguments, keywords)
+
+    context.resolve_function_type = resolve
     gc.disable()
     try:
         yield
