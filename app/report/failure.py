@@ -151,6 +151,7 @@ def _close_look(steps: list[Step], moment: Moment) -> Iterator[Content]:
             f"{step.number:,}",
             ([tag("code", bits), tag("span", words)] for bits, words in step.senses),
             [
+                tag("b", step.why),
                 *(tag("span", rule) for rule in step.rules),
                 tag("small", f"and {step.others} more" * bool(step.others)),
             ],
@@ -159,4 +160,4 @@ def _close_look(steps: list[Step], moment: Moment) -> Iterator[Content]:
         for step in steps
         if 0 <= moment.step - step.number < TABLED_STEPS
     )
-    yield table(["step", "it sensed", "deciding rules", "it did"], rows, "steps")
+    yield table(["step", "it sensed", "why, and the rules that acted", "it did"], rows, "steps")

@@ -13,6 +13,7 @@ import pygame
 
 from animat.app.viewer.drawing.canvas import CENTRE, Box, Canvas
 from animat.app.viewer.theme import BODY, DESK, INK, INPUT, MUTED, TITLE
+from animat.jit.progress import now
 
 Result = TypeVar("Result")
 
@@ -33,21 +34,23 @@ def started(work: Callable[[], Result]) -> Future[Result]:
 
 def while_waiting(work: Callable[[], Result], interrupt: Event | None = None) -> Result | None:
     """The work's result, or None if the window was closed or `interrupt` was set first."""
-    future, began = started(work), time.perf_counter()
+    future, began, before = started(work), time.perf_counter(), now()
     while not future.done():
         if pygame.event.peek(pygame.QUIT) or (interrupt and interrupt.is_set()):
             return None
         pygame.event.clear()
         if screen := pygame.display.get_surface():
-            _draw(Canvas(screen, max(screen.height / 750, 0.5)), time.perf_counter() - began)
+            _draw(Canvas(screen, max(screen.height / 750, 0.5)), time.perf_counter() - began, before)
             pygame.display.flip()
         wait([future], 0.25)
     return future.result()
 
 
-def _draw(canvas: Canvas, seconds: float) -> None:
-    x, y = canvas.box.centre
+def _draw(canvas: Canvas, seconds: float, before: tuple[str, float]) -> None:
+    """`before` is what was left of any earlier compiling."""
+    (x, y), (compiling, share) = canvas.box.centre, ("", 0.0) if now() is before else now()
     canvas.surface.fill(DESK)
-    canvas.text("Getting ready", (x, y - 30), TITLE, INK, CENTRE)
-    canvas.text(f"{seconds:.0f} s", (x, y + 30), BODY, MUTED, CENTRE)
-    canvas.bar(Box(x - 160, y - 4, 320, 8), 0, INPUT)
+    canvas.text(compiling or "Getting ready", (x, y - 30), TITLE, INK, CENTRE)
+    if compiling:
+        canvas.bar(Box(x - 160, y - 4, 320, 8), share, INPUT)
+        canvas.text(f"{seconds:.0f} s. This is needed only the first time.", (x, y + 30), BODY, MUTED, CENTRE)

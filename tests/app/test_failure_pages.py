@@ -42,6 +42,7 @@ def test_a_failed_expectation_leaves_a_page_that_junit_points_to(animat, scenari
         "animat watch a.scenario.yaml --seed 0 --from 98",
         "expected below 7",
         "IF anything THEN forward",
+        "Goes forward, and no small change",
     ):
         assert words in page
     assert "<b>mine" not in page and "<script" not in page and "http" not in re.sub('base64,[^"]*', "", page)

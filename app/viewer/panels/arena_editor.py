@@ -15,16 +15,17 @@ from animat.app.viewer.session.edit import Edit
 from animat.app.viewer.session.playback import Playback
 from animat.app.viewer.session.session import Session
 from animat.app.viewer.session.what_if import Ghost, PolicyMap
-from animat.app.viewer.theme import GOLD, INPUT, PAPER, tint
+from animat.app.viewer.theme import GOLD, INK, INPUT, PAPER, tint
 from animat.app.viewer.worlds.arena import ArenaPicture
 from animat.app.viewer.worlds.ground import draw_outline
-from animat.app.viewer.worlds.overlays import draw_ghost, draw_policy, draw_sectors
+from animat.app.viewer.worlds.overlays import draw_policy, draw_sectors
 from animat.cfs.senses import Senses
 from animat.files.errors import InputError
 from animat.sim.bodies.obstacles import new_name
 from animat.sim.geometry.regions import RegionSettings, holds
 from animat.sim.geometry.shapes import ShapeSettings
 
+GHOST = tint(INK, 0.4)
 GRIP = 5  # how near a press must be, and how far a drag must go, in units
 TURN = 15  # degrees for a notch of the wheel
 NEW_SIZE = 40  # units across something that is made by a click
@@ -77,8 +78,14 @@ class ArenaEditor(WorldPanel):
                 self.lab.shows_map = False
                 self.lab.say(f"There is no policy map: {error}", refused=True)
         detectors, what_if = run.agent.detectors, run.what_if
-        if what_if and what_if.pose:
-            draw_ghost(canvas, camera, detectors, what_if.senses, what_if.values, what_if.pose, radius)
+        if what_if and what_if.pose and what_if.outline:
+            senses, (x, y, heading) = what_if.senses, what_if.pose
+            lit = {
+                place: INPUT for place, value in enumerate(what_if.values) if value != senses.at_rest[place]
+            }
+            draw_sectors(canvas, camera, detectors, senses, lit, what_if.pose, radius)
+            draw_outline(canvas, camera, what_if.outline, GHOST)
+            draw_robot(canvas, camera.to_canvas(x, y), max(0.6 * radius * camera.metre, 6), heading, GHOST)
         elif run.latest and (not self.playback.running or self.playback.pace <= 10) and (why := run.why()):
             pairs = enumerate(zip(why.sensed, what_if.values if what_if else why.supposed))
             lit = {place: GOLD for place, (sensed, supposed) in pairs if sensed != supposed}

@@ -15,6 +15,7 @@ from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.jit.arrays import Ints2D
 from animat.scenarios.runs.simulation import Simulation
 from animat.sim.geometry.scenery import Bounds
+from animat.sim.geometry.shapes import Outline
 
 SPOTS = 44  # of the policy map, along the longer side
 PATIENCE = 4  # while the run goes on, the map rests this many times as long as it took to make
@@ -28,6 +29,7 @@ class WhatIf:
     senses: Senses
     values: Values
     pose: tuple[float, float, float] | None = None  # of the ghost that senses it, in metres and radians
+    outline: Outline | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class Ghost:
         self.catch_up()
         senses = Senses(self.simulation.agents[robot].bus.layout)
         values = self.sense(robot, senses, place, (why and why.sensed) or senses.at_rest)
-        return WhatIf(senses, values, (*place, math.radians(self.heading))) if values else None
+        outline = cast(ArenaWorld, cast(Simulation, self._twin).world).outline(robot)
+        return WhatIf(senses, values, (*place, math.radians(self.heading)), outline) if values else None
 
 
 class PolicyMap:

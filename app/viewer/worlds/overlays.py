@@ -8,12 +8,10 @@ import pygame
 
 from animat.app.viewer.drawing.camera import Camera
 from animat.app.viewer.drawing.canvas import Box, Canvas, towards, wedge
-from animat.app.viewer.drawing.figures import draw_robot
 from animat.app.viewer.theme import (
     GOLD,
     GOLD_INK,
     INK,
-    INPUT,
     PAPER,
     STRONG,
     TINY,
@@ -23,7 +21,7 @@ from animat.app.viewer.theme import (
 )
 from animat.app.viewer.worlds.moment import Pose
 from animat.cfs.layout import Real
-from animat.cfs.senses import Senses, Values
+from animat.cfs.senses import Senses
 from animat.interfaces.modules import Detector
 from animat.jit.arrays import Ints2D
 
@@ -58,20 +56,6 @@ def draw_sectors(
     canvas.glaze(Box(*centre, 0, 0).inset(-extent - 1), shapes)
     for outline, colour, _ in shapes:
         canvas.line([*outline, outline[0]], GOLD_INK if colour == GOLD else colour)
-
-
-def draw_ghost(
-    canvas: Canvas,
-    camera: Camera,
-    detectors: Sequence[Detector],
-    senses: Senses,
-    values: Values,
-    pose: Pose,
-    radius: float,
-) -> None:
-    stirred = {place: INPUT for place, value in enumerate(values) if value != senses.at_rest[place]}
-    draw_sectors(canvas, camera, detectors, senses, stirred, pose, radius)
-    draw_robot(canvas, camera.to_canvas(*pose[:2]), max(radius * camera.metre, 6), pose[2], tint(INK, 0.4))
 
 
 def draw_policy(canvas: Canvas, area: Box, spots: Ints2D, heading: float, commands: Sequence[str]) -> None:
