@@ -82,3 +82,58 @@ def march_among(bodies, x, y, radians, speed, margin, limit):
             return speed * time
         time += room / fastest
     return limit
+
+
+def _cross(a, b, c):
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def apart(one, other):
+    """The distance between two outlines; negative if they overlap."""
+    for a, b in edges(one):
+        for c, d in edges(other):
+            if _cross(a, b, c) * _cross(a, b, d) < 0 and _cross(c, d, a) * _cross(c, d, b) < 0:
+                depths = [
+                    to_segment(p, *edge) for p, edge in ((a, (c, d)), (b, (c, d)), (c, (a, b)), (d, (a, b)))
+                ]
+                return -min(depths) - one.radius - other.radius
+    return min(distance(point, b) - a.radius for a, b in ((one, other), (other, one)) for point in a.points)
+
+
+def solids(world, but=None):
+    """The room's walls, the obstacles, the pucks and the robots but one."""
+    from animat.sim.geometry.shapes import Outline
+
+    _, _, width, height = world.bounds
+    room = [Outline(edge) for edge in edges(Outline(((0, 0), (width, 0), (width, height), (0, height))))]
+    robots = [world.outline(number) for number in range(len(world.radii)) if number != but]
+    return [*room, *world.outlines().values(), *pucks(world), *robots]
+
+
+def pucks(world):
+    return [figure.outline for figure in world.loose_figures() if figure.role == "puck"]
+
+
+def march_outline(outline, others, pose, length, turn):
+    """The share of an arc that an outline can follow. No point of it is faster than `fastest`."""
+    share, fastest = 0.0, abs(length) + abs(turn) * outline.extent
+    while share < 1:
+        here = outline.posed(*on_arc(*pose, share * length, share * turn))
+        room = min(apart(here, other) for other in others)
+        if room < 1e-6:
+            return share
+        share += room / fastest
+    return 1.0
+
+
+def echo(others, x, y, radians, width, reach):
+    """The nearest of many points along the outlines that lie in a cone."""
+    points = []
+    for outline in others:
+        for start, end in edges(outline):
+            line = np.linspace(complex(*start), complex(*end), 4000)
+            side = 1j * outline.radius * np.exp(1j * np.angle(line[-1] - line[0]))
+            rim = outline.radius * np.exp(2j * np.pi * np.linspace(0, 1, 4000))
+            points += [line + side, line - side, line[0] + rim, line[-1] + rim]
+    seen = (np.concatenate(points) - complex(x, y)) * np.exp(-1j * radians)
+    return min(np.abs(seen[np.abs(np.angle(seen)) <= width / 2]).min(initial=reach), reach)

@@ -12,6 +12,7 @@ from animat.sim.geometry.capsules import SKIN, capsule_at, travel
 
 _TINY = 1e-12  # metres or radians, under which a path is a turn on the spot or a straight line
 _NUDGE = 0.25  # of its radius: a puck is pushed at most this far before the direction is worked out again
+_SLIDE = 0.03  # and the robot slides at most this far round it
 _MOST_NUDGES = 2000
 _SLACK = 1e-6  # metres between a robot and the puck that it has pushed
 
@@ -122,7 +123,8 @@ class Pushing(Motion):
         if closing <= 0:
             return False
         dx, dy = nx * robot.cos - ny * robot.sin, nx * robot.sin + ny * robot.cos
-        free = min(closing, _NUDGE * radius) + _SLACK
+        sliding = max(abs(vx * ny - vy * nx), _TINY)
+        free = min(min(closing, _NUDGE * radius), _SLIDE * radius * closing / sliding) + _SLACK
         for item in range(around.gather(bodies.xs[row], bodies.ys[row], dx, dy, radius + free, row)):
             free = min(
                 free, travel(capsule_at(around.capsules, item), 0.0, 0.0, 1.0, 0.0, radius - SKIN) - SKIN
