@@ -162,7 +162,7 @@ class Mover(Body):
             x, y, ux, uy, length, radius = bodies.capsule(row, item)
             for end in range(2 if length else 1):
                 corner_x, corner_y = x + end * length * ux, y + end * length * uy
-                nearest = min(nearest, bodies.stops(other, corner_x, corner_y, dx, dy, abs(radius - SKIN)))
+                nearest = min(nearest, bodies.stops(other, corner_x, corner_y, dx, dy, radius - SKIN))
         return nearest
 
     def _strike(self, robot: Robot) -> None:

@@ -8,7 +8,7 @@ from animat.sim.bodies.contacts import Contacts
 from animat.sim.bodies.hulls import TOUCH, Hull, hull_for
 from animat.sim.bodies.surroundings import Surroundings
 from animat.sim.bodies.table import Bodies, Body
-from animat.sim.geometry.capsules import FAR, SKIN, clearance
+from animat.sim.geometry.capsules import FAR, RADIUS, SKIN, clearance
 from animat.sim.geometry.nearby import Nearby
 from animat.sim.geometry.scenery import Scenery
 from animat.sim.geometry.shapes import Outline
@@ -80,6 +80,9 @@ class Robot(Body):
         self.nearby = Nearby(scenery, self.extent + stride + TOUCH, min(10 * stride, 5 * self.extent))
         self.around = Surroundings(self.nearby, bodies)
         self.hull, self.half_width = hull_for(outline, self.around), outline.half_width
+        if len(self.hull.edges):  # others must meet the same rounded corners, or a mover could slip inside
+            self.capsules = self.hull.edges.copy()
+            self.capsules[:, RADIUS] = self.hull.radius
         self.step, self.contacts, self.command = Step(), Contacts(), IDLE
         self.x = FAR  # out of the way until it is placed
 
