@@ -34,23 +34,27 @@ def started(work: Callable[[], Result]) -> Future[Result]:
 
 def while_waiting(work: Callable[[], Result], interrupt: Event | None = None) -> Result | None:
     """The work's result, or None if the window was closed or `interrupt` was set first."""
-    future, began, before = started(work), time.perf_counter(), now()
-    while not future.done():
-        if pygame.event.peek(pygame.QUIT) or (interrupt and interrupt.is_set()):
+    began, before = time.perf_counter(), now()
+    _show("", 0, 0)  # now, since the work's imports will hold up this thread
+    future = started(work)
+    while not wait([future], 0.25).done:
+        if any(event.type == pygame.QUIT for event in pygame.event.get()) or (
+            interrupt and interrupt.is_set()
+        ):
             return None
-        pygame.event.clear()
-        if screen := pygame.display.get_surface():
-            _draw(Canvas(screen, max(screen.height / 750, 0.5)), time.perf_counter() - began, before)
-            pygame.display.flip()
-        wait([future], 0.25)
+        compiling, share = ("", 0) if now() is before else now()  # `before` is left from earlier work
+        _show(compiling, share, time.perf_counter() - began)
     return future.result()
 
 
-def _draw(canvas: Canvas, seconds: float, before: tuple[str, float]) -> None:
-    """`before` is what was left of any earlier compiling."""
-    (x, y), (compiling, share) = canvas.box.centre, ("", 0.0) if now() is before else now()
-    canvas.surface.fill(DESK)
+def _show(compiling: str, share: float, seconds: float) -> None:
+    screen = pygame.display.get_surface()
+    assert screen is not None
+    canvas = Canvas(screen, max(screen.height / 750, 0.5))
+    x, y = canvas.box.centre
+    screen.fill(DESK)
     canvas.text(compiling or "Getting ready", (x, y - 30), TITLE, INK, CENTRE)
     if compiling:
         canvas.bar(Box(x - 160, y - 4, 320, 8), share, INPUT)
         canvas.text(f"{seconds:.0f} s. This is needed only the first time.", (x, y + 30), BODY, MUTED, CENTRE)
+    pygame.display.flip()
