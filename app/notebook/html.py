@@ -70,8 +70,7 @@ def _words(value: Any) -> str:
 
 def image(data: bytes, kind: str, description: str) -> Markup:
     source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-    element = tag("img", src=source, alt=description, style="max-width:100%;background:white")
-    return Markup(element.removesuffix("</img>"))
+    return tag("img", src=source, alt=description, style="max-width:100%;background:white")
 
 
 def picture(pixels: Any, description: str) -> Markup:
@@ -82,7 +81,7 @@ def picture(pixels: Any, description: str) -> Markup:
 def drawing(svg: str, description: str) -> Markup:
     """As an image, because notebooks strip inline SVG from output that they do not trust."""
     standalone = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    return image(svg.replace("<svg", standalone, 1).encode(), "svg+xml", description)
+    return image(str(svg).replace("<svg", standalone, 1).encode(), "svg+xml", description)
 
 
 def side_by_side(*blocks: Content) -> Markup:
