@@ -53,6 +53,7 @@ class Drive(State):
     top_turn: float
     acceleration: float
     spin_acceleration: float
+    ideal: bool  # no limit applies, so it does at once just what it is asked
 
     speed: float = bounded(-FAR, FAR)
     spin: float = bounded(-FAR, FAR)
@@ -73,7 +74,11 @@ class Drive(State):
             limits.acceleration,
         )
         self.requests = floats(math.ceil(limits.latency.high / self.dt) + 1, 4)
-        robot.nearby.widen(robot.extent + self.top_speed * self.dt)
+        unlimited = min(limits.grip.low, limits.wheel_speed.low, *limits.acceleration) > 1e17
+        self.ideal = (
+            unlimited and not limits.latency.high and limits.turn_scale.low == limits.turn_scale.high == 1
+        )
+        robot.nearby.widen(robot.extent + self.top_speed * self.dt + robot.foresight)
 
     def ask(self, speed: float, turn: float) -> None:
         """With no request in a step, it will brake."""
@@ -104,9 +109,20 @@ class Drive(State):
 
     @virtual
     @kernel
-    def roll(self) -> None:
-        """Move for one step. A latency of a step and a half gives two requests half of the step each."""
-        late = self.latency.value / self.dt if self.latency.value else 0.0
+    def advance(self) -> None:
+        """Move for one step."""
+        requests, robot = self.requests, self.motion.robot
+        if self.ideal and not (requests[0, _PIVOT] or requests[0, _FACES]):
+            speed, turn = requests[0, _SPEED], requests[0, _TURN]
+            requests[0, _SPEED] = requests[0, _TURN] = 0.0
+            self._note_effort(speed, turn)
+            self.motion.move(speed * self.dt, (-turn if robot.swapped else turn) * self.dt)
+        else:
+            self._advance_late()
+
+    def _advance_late(self) -> None:
+        """A latency of a step and a half gives two requests half of the step each."""
+        late = self.latency.value / self.dt
         whole = int(late + _ROUNDING)
         part = late - whole if late - whole > _ROUNDING else 0.0
         for older in range(1 if part else 0, -1, -1):
@@ -133,7 +149,7 @@ class Drive(State):
     @kernel
     def follow(self, speed: float, turn: float, seconds: float) -> None:
         """Work towards a speed and a spin for part of a step."""
-        self._note_effort(speed / self.top_speed, turn / self.top_turn)
+        self._note_effort(max(abs(speed), abs(self.speed)), max(abs(turn), abs(self.spin)))
         outer = abs(speed) + abs(turn) * self.half_track
         if outer > self.wheel_speed.value:  # both wheels slow down, so that the curve is kept
             speed, turn = speed * self.wheel_speed.value / outer, turn * self.wheel_speed.value / outer
@@ -143,12 +159,13 @@ class Drive(State):
         self._go(speed, turn, seconds)
 
     def _note_effort(self, speed: float, turn: float) -> None:
-        """Both are shares of the greatest."""
-        step, rolling = (
-            self.motion.robot.step,
-            max(abs(self.speed) / self.top_speed, abs(self.spin) / self.top_turn),
-        )
-        step.effort = max(step.effort, min(max(max(abs(speed), abs(turn)), rolling) / _BRISK, 1.0))
+        step = self.motion.robot.step
+        if abs(speed) >= _BRISK * self.top_speed or abs(turn) >= _BRISK * self.top_turn:
+            step.effort = 1.0
+        else:
+            step.effort = max(
+                step.effort, max(abs(speed) / self.top_speed, abs(turn) / self.top_turn) / _BRISK
+            )
 
     def _speed_up(self, speed: float, seconds: float) -> float:
         """The motors change speed at the start of a step, and the tyres all through it. Gives the mean."""
@@ -176,7 +193,7 @@ class Ackermann(Drive):
 
     def __init__(self, motion: Motion, limits: Limits, wheelbase: Dial, steering_rate: Dial) -> None:
         super().__init__(motion, limits)
-        self.wheelbase, self.steering_rate = wheelbase, steering_rate
+        self.wheelbase, self.steering_rate, self.ideal = wheelbase, steering_rate, False
 
     @kernel
     def stop(self) -> None:
@@ -185,7 +202,7 @@ class Ackermann(Drive):
 
     @kernel
     def follow(self, speed: float, turn: float, seconds: float) -> None:
-        self._note_effort(speed / self.top_speed, 0.0)
+        self._note_effort(max(abs(speed), abs(self.speed)), 0.0)
         self.steering, angle = _ramp(
             self.steering, turn, self.steering_rate.value * (math.pi / 180) * seconds
         )

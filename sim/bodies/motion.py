@@ -27,12 +27,21 @@ class Motion(State):
     @kernel
     def move(self, length: float, turn: float) -> bool:
         """Follow an arc, backwards if the length is negative. False, and a collision, if it is cut short."""
-        robot, contacts = self.robot, self.robot.contacts
+        robot = self.robot
         length, turn = length if abs(length) >= _TINY else 0.0, turn if abs(turn) >= _TINY else 0.0
         if not length and robot.hull.centred:
             robot.step.turned += turn
             robot.face(robot.heading + turn)
             return True
+        if robot.is_clear(self._fastest(length, turn)):
+            self._go(length, turn)
+            return True
+        return self._sweep(length, turn)
+
+    @virtual
+    @kernel
+    def _sweep(self, length: float, turn: float) -> bool:
+        robot, contacts = self.robot, self.robot.contacts
         pieces, listed = max(math.ceil(abs(turn) / (math.pi / 2)), 1), contacts.stop
         for _ in range(pieces):
             ahead, left, nudges = length / pieces, turn / pieces, 0
@@ -53,17 +62,23 @@ class Motion(State):
                     return False
         return True
 
+    @virtual
+    @kernel
     def free_share(self, length: float, turn: float) -> float:
         """How much of an arc, of at most a quarter turn, the robot can follow."""
         robot = self.robot
-        if not robot.look(abs(length)):
+        fastest = self._fastest(length, turn)
+        if robot.is_clear(fastest):
             return 1.0
         time = robot.hull.first_contact(length, turn)
         if time > 2 or _share(time, turn) >= 1:
             return 1.0
         # Stopping a hair short leaves it free to slide along what it hit.
-        fastest = abs(length) + (0.0 if robot.hull.centred else abs(turn) * robot.extent)
         return max(_share(time, turn) - SKIN / 2 / fastest, 0.0)
+
+    def _fastest(self, length: float, turn: float) -> float:
+        """No part of its outline goes further than this."""
+        return abs(length) + (0.0 if self.robot.hull.centred else abs(turn) * self.robot.extent)
 
     def _go(self, length: float, turn: float) -> None:
         robot, step, ahead, left = self.robot, self.robot.step, length, 0.0
@@ -75,6 +90,7 @@ class Motion(State):
         step.dx, step.dy, step.turned = step.dx + dx, step.dy + dy, step.turned + turn
         step.distance, step.ahead = step.distance + abs(length), step.ahead + length
         robot.bodies.put(robot, robot.x + dx, robot.y + dy)
+        robot.room -= self._fastest(length, turn)
         if turn:
             robot.face(robot.heading + turn)
 
@@ -90,6 +106,7 @@ class Motion(State):
         if not robot.hull.centred:
             turn = min(max(turn, -math.pi / 2), math.pi / 2)
             turn *= self.free_share(0.0, turn)
+            robot.room -= self._fastest(0.0, turn)
         robot.face(robot.heading + turn)
 
 

@@ -61,6 +61,7 @@ class Robot(Body):
     half_width: float  # half the narrowest gap that it can drive through
     stride: float  # metres a step, at its fastest forward
     dt: float
+    foresight: float  # how much further than it must it looks round
 
     heading: float = bounded(-4, 4)  # radians, from -pi to pi
     swapped: bool  # its wheels are swapped, so it turns the wrong way
@@ -69,6 +70,8 @@ class Robot(Body):
     speed: float = bounded(-FAR, FAR)  # m/s along its heading, over the last finished step
     spin: float = bounded(-FAR, FAR)  # radians a second to the left, likewise
     command: int = bounded(IDLE, MAX_COMMANDS - 1)  # the last that its wheels were given
+    room: float  # nothing that stands still is nearer to its outline than this
+    room_version: int  # of the scenery in which that was measured
     # The last point that was outside all solids, so that each episode need not scan a whole map again.
     clear_x: float
     clear_y: float
@@ -77,7 +80,10 @@ class Robot(Body):
     def __init__(self, scenery: Scenery, bodies: Bodies, outline: Outline, stride: float, dt: float) -> None:
         super().__init__(outline)
         self.scenery, self.bodies, self.stride, self.dt = scenery, bodies, stride, dt
-        self.nearby = Nearby(scenery, self.extent + stride + TOUCH, min(10 * stride, 5 * self.extent))
+        self.foresight = 2 * self.extent
+        self.nearby = Nearby(
+            scenery, self.extent + stride + self.foresight, min(10 * stride, 5 * self.extent)
+        )
         self.around = Surroundings(self.nearby, bodies)
         self.hull, self.half_width = hull_for(outline, self.around), outline.half_width
         if len(self.hull.edges):  # others must meet the same rounded corners, or a mover could slip inside
@@ -89,14 +95,18 @@ class Robot(Body):
     def restored(self) -> None:
         if not math.isclose(math.hypot(self.cos, self.sin), 1):
             raise ValueError("cos and sin should be those of one angle")
-        self.bodies.put(self, self.x, self.y)
+        self.put(self.x, self.y)
         self.bodies.set_velocity(self, self.vx, self.vy)
         self.bodies.coss[self.number], self.bodies.sins[self.number] = self.cos, self.sin
 
     def enter(self, scenery: Scenery) -> None:
         """Stand in other scenery from now on."""
         self.scenery = self.nearby.scenery = scenery
-        self.clear_x = self.nearby.x = FAR
+        self.clear_x, self.nearby.x, self.room = FAR, FAR, 0.0
+
+    def put(self, x: float, y: float) -> None:
+        self.bodies.put(self, x, y)
+        self.room = 0.0
 
     def face(self, heading: float) -> None:
         if abs(heading) > math.pi:
@@ -138,12 +148,24 @@ class Robot(Body):
         if self.look(TOUCH):
             self.hull.feel(self.contacts)
 
+    @virtual
     @kernel
     def gap(self, enough: float) -> float:
-        """From its outline to the nearest solid, up to `enough`."""
+        """From its outline to the nearest solid, up to `enough`. All within that is left in `around`."""
         for item in range(self.look(enough)):
             enough = min(enough, self.hull.gap(item))
         return max(enough, 0.0)
+
+    def is_clear(self, distance: float) -> bool:
+        """Whether nothing is within a distance of its outline. If not, what may be is left in `around`.
+
+        Alone among things that stand still, it looks further, and then need not look for a while.
+        """
+        if self.bodies.solids > 1:
+            return not self.look(distance)
+        if self.room <= distance or self.room_version != self.scenery.version:
+            self.room, self.room_version = self.gap(distance + self.foresight) - SKIN, self.scenery.version
+        return self.room > distance
 
     @virtual
     @kernel

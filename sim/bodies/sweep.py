@@ -9,7 +9,7 @@ from animat.sim.bodies.robot import Robot
 from animat.sim.geometry.capsules import FAR, SKIN, Capsule, capsule_at, travel
 
 
-class Sweep(Rays):
+class SweptDisc(Rays):
     """For a disc about its axle."""
 
     width: float  # how far round each corner is swept
@@ -60,7 +60,7 @@ class Sweep(Rays):
         return travel(capsule, 0.0, 0.0, dx, dy, self.width)
 
 
-class OutlineSweep(Sweep):
+class SweptOutline(SweptDisc):
     """Any other outline is first turned to face each direction. With no room for that, it reads 0."""
 
     @kernel

@@ -8,7 +8,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, UnidentifiedImageError
 from pydantic import ConfigDict, field_validator, model_validator
 
 from animat.files.documents import read_yaml
@@ -121,6 +120,8 @@ def _classify(path: Path, ros: _RosMap, trusted: bool) -> Pixels:
 
 def _read_image(path: Path) -> tuple[NDArray[np.uint16], Flags2D]:
     """The sum of each pixel's red, green and blue, and whether it is opaque."""
+    from PIL import Image, UnidentifiedImageError  # slow to import, and most runs have no map
+
     content = io.BytesIO(read_bytes(path, _MAX_BYTES))
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):

@@ -13,7 +13,7 @@ from animat.jit.lanes import LANES, load, store, where
 from animat.jit.random import Stream
 from animat.jit.state import kernel
 from animat.sim.bodies.robot import Robot
-from animat.sim.bodies.sweep import OutlineSweep, Sweep
+from animat.sim.bodies.sweep import SweptOutline, SweptDisc
 from animat.sim.geometry.shapes import Length
 
 _RADII = (7, 3.5, 1.5, 0.5)
@@ -60,7 +60,7 @@ class ClearanceSettings(DetectorSettings):
 
 
 class Clearance(RangeFinder):
-    sweep: Sweep
+    sweep: SweptDisc
     metres: float  # to one unit of its readings
 
     def __init__(self, settings: ClearanceSettings, robot: Robot, speed: float, axle: float) -> None:
@@ -79,7 +79,7 @@ class Clearance(RangeFinder):
         super().__init__(port, limits)
         self.metres = speed if timed else 1.0
         reach, stride = limits[0] * self.metres, speed * robot.dt
-        kind = Sweep if robot.hull.centred else OutlineSweep
+        kind = SweptDisc if robot.hull.centred else SweptOutline
         self.sweep = kind(robot, settings.angles, reach, settings.margin, stride, settings.sees == "all")
 
     @kernel

@@ -59,7 +59,7 @@ class Arena(World):
         robot = self.steps % len(trackers) if len(trackers) > 1 else 0  # each in turn moves first
         for _ in range(len(trackers)):
             for drive in trackers[robot].drives:
-                drive.roll()
+                drive.advance()
             robot = robot + 1 if robot + 1 < len(trackers) else 0
 
     def _finish_step(self, robot: int) -> None:

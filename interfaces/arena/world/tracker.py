@@ -72,8 +72,6 @@ class Tracker(State):
     # This window
     cells: Cells
     least_gap: float = bounded(0, _WIDEST_GAP)
-    slack: float  # it can go this far before the gap can be less than that
-    slack_version: int  # of the scenery
 
     # This episode
     age: int = bounded(0, FAR)  # steps
@@ -121,9 +119,6 @@ class Tracker(State):
         value = getattr(owner, key)
         return self.drawn.get(path + key) or Dial(FAR if value is None else value)
 
-    def restored(self) -> None:
-        self.slack = 0.0
-
     # Counting
 
     def tally(self, counter: int, amount: float) -> None:
@@ -134,7 +129,7 @@ class Tracker(State):
     def begin_window(self) -> None:
         self.cells.clear()
         # The counter rises by the widest gap and falls with the least, so its gain in a window is the least.
-        self.least_gap, self.slack = _WIDEST_GAP, 0.0
+        self.least_gap = _WIDEST_GAP
         self.counts[LEAST_GAP] += _WIDEST_GAP
         self.counts[WINDOWS] += 1
 
@@ -152,15 +147,15 @@ class Tracker(State):
         counts[DISTANCE] += step.distance
         self.travelled += step.distance
         self.headway.update(robot.x, robot.y)
-        turn = self.next_drift * self.noise.value * self.noise_scale * math.sqrt(step.effort)
-        self.slack -= step.distance + (0.0 if robot.hull.centred else abs(step.turned) * robot.extent)
-        if self.least_gap and (self.slack <= 0 or self.slack_version != robot.scenery.version):
-            self._measure_gap()
+        turn = self.next_drift * self.noise.value * self.noise_scale
+        if step.effort < 1:
+            turn *= math.sqrt(step.effort)
+        if self.least_gap and not robot.is_clear(self.least_gap):
+            self._narrow_gap()
         robot.end_step()
         if self.noise.high:
             if turn:
                 self.motion.drift(turn)
-                self.slack -= 0.0 if robot.hull.centred else abs(turn) * robot.extent
             self.next_drift = self.drift.normal()
         self.age += 1
         self.report()
@@ -181,11 +176,10 @@ class Tracker(State):
                     self.hit_label, self.hit_member = contacts.rows[row, LABEL], contacts.rows[row, MEMBER]
                     self.hit_x, self.hit_y = robot.to_world(contacts.points[row, 0], contacts.points[row, 1])
 
-    def _measure_gap(self) -> None:
-        """Alone among things that stand still, it looks further, and then need not look for a while."""
-        robot, least = self.robot, self.least_gap
-        gap = robot.gap(least + 2 * robot.extent if robot.bodies.solids == 1 else least)
-        self.slack, self.slack_version = gap - least - 1e-9, robot.scenery.version
+    def _narrow_gap(self) -> None:
+        gap = least = self.least_gap
+        for item in range(self.robot.around.count):
+            gap = max(min(gap, self.robot.hull.gap(item)), 0.0)
         if gap < least:
             self.counts[LEAST_GAP] += gap - least
             self.least_gap = gap
@@ -220,9 +214,9 @@ class Tracker(State):
             dial.draw()
 
     def put(self, x: float, y: float, heading: float) -> None:
-        self.robot.bodies.put(self.robot, x, y)
+        self.robot.put(x, y)
         self.robot.face(heading)
-        self.from_x, self.from_y, self.slack, self.jam_x, self.jam_y = x, y, 0.0, FAR, FAR
+        self.from_x, self.from_y, self.jam_x, self.jam_y = x, y, FAR, FAR
         self.report()
 
     def set_off(self) -> None:
