@@ -1,10 +1,24 @@
 """The kinds of controller. Each registers once, and the rest of the product finds it here by name."""
 
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from animat.files.settings import Settings
+
+
+@dataclass(frozen=True)
+class Later:
+    """A class by its "module:name". It is imported on first use, so that other runs start sooner."""
+
+    name: str
+
+    def find(self) -> Any:
+        return pkgutil.resolve_name(self.name)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.find()(*arguments)
 
 
 @dataclass(frozen=True)
@@ -18,7 +32,7 @@ class ControllerKind:
     name: str
     build: Callable[[Any, Any, Any], Any]
     settings: type[Settings] | None = None
-    notation: Any = None  # the `Notation` that puts its rules in tables and sentences
+    notation: Any = None  # the `Notation` that puts its rules in tables and sentences, or a `Later` one
     panel: Any = None  # what the viewer shows it with, or "module:name" to import only then
     predicts: bool = False  # it sets `error`, so that its results have that metric
     evolves: str | None = None  # it breeds rule lists before the run, for this other learner to run frozen

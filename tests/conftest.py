@@ -1,3 +1,4 @@
+import importlib
 import json
 import os
 from pathlib import Path
@@ -18,7 +19,13 @@ settings.load_profile("quick")
 def pytest_sessionstart(session):
     """Compile each kernel once, on all cores, or else every worker would compile most of them."""
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
-        import animat.scenarios.runs.simulation  # noqa: F401
+        for module in (
+            "scenarios.runs.simulation",
+            "cfs.xcs.learner",
+            "scenarios.condensing",
+            "interfaces.batch",
+        ):
+            importlib.import_module(f"animat.{module}")
         from animat.jit.ahead import KERNELS, compiling_ahead
 
         with compiling_ahead(lambda: reversed(KERNELS)):

@@ -1,33 +1,25 @@
-"""Build HTML and SVG. Any text that is not already markup is escaped."""
+"""Build HTML and SVG. Jinja's `Markup` escapes any text that is not markup already."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
+
+from markupsafe import Markup as Markup
 
 from animat.app.viewer.theme import Colour
-
-
-class Markup(str):
-    """Text that is safe to put in a page as it is."""
-
 
 Content = str | Iterable["Content"] | None
 
 
 def joined(content: Content) -> Markup:
-    if content is None or isinstance(content, str):
-        return content if isinstance(content, Markup) else Markup(escape(content or ""))
-    return Markup("".join(map(joined, content)))
+    return Markup("").join(
+        [content or ""] if content is None or isinstance(content, str) else map(joined, content)
+    )
 
 
 def tag(name: str, /, *content: Content, **attributes: str | float) -> Markup:
     """An attribute's underscores become hyphens, and `class_` becomes `class`."""
-    pairs = (f' {_attribute(key)}="{escape(str(value))}"' for key, value in attributes.items())
+    pairs = (Markup(' {}="{}"').format(k.rstrip("_").replace("_", "-"), v) for k, v in attributes.items())
     closing = "" if name == "img" else f"</{name}>"
     return Markup(f"<{name}{''.join(pairs)}>{joined(content)}{closing}")
-
-
-def _attribute(keyword: str) -> str:
-    return keyword.rstrip("_").replace("_", "-")
 
 
 def table(headings: Sequence[Content], rows: Iterable[Sequence[Content]], kind: str) -> Markup:

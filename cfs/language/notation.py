@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from animat.cfs.kinds import LEARNERS
+from animat.cfs.kinds import LEARNERS, Later
 from animat.cfs.language.rule import Rule
 from animat.cfs.layout import Clause, Layout
 
@@ -63,4 +63,5 @@ class Notation:
 def notation_for(kind: str) -> Notation:
     if kind in BUILT_IN:  # registered on first use, so that reading a rule file does not load the compiler
         importlib.import_module(f"animat.cfs.{kind}.kind")
-    return (LEARNERS[kind].notation if kind in LEARNERS else None) or Notation()
+    notation = LEARNERS[kind].notation if kind in LEARNERS else None
+    return (notation() if isinstance(notation, Later) else notation) or Notation()

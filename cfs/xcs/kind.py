@@ -1,16 +1,14 @@
 """Importing this registers XCS as a kind of controller."""
 
-from animat.cfs.kinds import ControllerKind, register_kind
-from animat.cfs.xcs.controller import Xcs
+from animat.cfs.kinds import ControllerKind, Later, register_kind
 from animat.cfs.xcs.settings import XcsSettings
-from animat.cfs.xcs.text.table import XcsNotation
 
 register_kind(
     ControllerKind(
         "xcs",
-        Xcs,
+        Later("animat.cfs.xcs.controller:Xcs"),
         XcsSettings,
-        XcsNotation(),
+        Later("animat.cfs.xcs.text.table:XcsNotation"),
         panel="animat.app.viewer.learners.xcs:XcsView",
         predicts=True,
     )

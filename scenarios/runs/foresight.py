@@ -4,7 +4,7 @@ import inspect
 from contextlib import AbstractContextManager
 from typing import Any
 
-from animat.cfs.kinds import KINDS
+from animat.cfs.kinds import KINDS, Later
 from animat.interfaces.loop import Loop
 from animat.jit.ahead import KERNELS, compiling_ahead
 from animat.scenarios.spec.schema import Scenario
@@ -18,9 +18,10 @@ def _kernels(scenario: Scenario) -> list[str]:
     """The world is built first, so it is left to the main process. The surest come first."""
     robots = [member.robot for member in scenario.members.values()]
     modules = {type(module): None for r in robots for module in (r.reward, *r.effectors, *r.detectors)}
-    learners = {
-        KINDS[m.controller.kind].build: None for m in scenario.members.values() if m.controller.learning
+    kinds = {
+        member.controller.kind: None for member in scenario.members.values() if member.controller.learning
     }
+    learners = [b.find() if isinstance(b, Later) else b for b in (KINDS[kind].build for kind in kinds)]
     classes = [*learners, *(_built_by(module) for module in modules)]
     virtual = {name: kernel.owner for name, kernel in KERNELS.items() if kernel.is_virtual}
     packages = tuple(learner.__module__.rpartition(".")[0] for learner in learners)

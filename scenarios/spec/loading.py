@@ -123,10 +123,12 @@ def _resolve(typed: Typed, earlier: Overrides, overrides: Overrides, reading: so
 
 def _planned(typed: Typed) -> Typed:
     """A learner paces itself for the scenario's own length. An override only says where to stop."""
-    steps = typed.at("steps").value or Scenario.model_fields["steps"].default
-    if typed.get("planned_steps") is not None or type(steps) is not int or not 0 < steps <= MAX_STEPS:
-        return typed
-    return Typed(typed.mapping | {"planned_steps": Typed(steps, typed.at("steps").place)}, typed.place)
+    steps = typed.at("steps")
+    with suppress(ValueError, TypeError, OverflowError):  # a mistake is reported under `steps`
+        length = int(float(steps.value or Scenario.model_fields["steps"].default))
+        if typed.get("planned_steps") is None and 0 < length <= MAX_STEPS:
+            return Typed(typed.mapping | {"planned_steps": Typed(length, steps.place)}, typed.place)
+    return typed
 
 
 def _precedence(dotted: str) -> tuple[int, bool]:

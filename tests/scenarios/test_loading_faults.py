@@ -52,4 +52,5 @@ def test_an_override_of_steps_leaves_the_plan():
     scenario = load({"steps": 500})
     revised = revise(revise(scenario, {"steps": 70}), {"steps": 9})
     assert [s.planned_steps for s in (scenario, load({"steps": 500}, {"steps": 9}), revised)] == [500] * 3
+    assert [load({"steps": steps}).planned_steps for steps in ("500", 5e2)] == [500, 500]
     assert load({}, {"steps": 9}).planned_steps == 20_000
