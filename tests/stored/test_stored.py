@@ -1,15 +1,17 @@
 """Files saved in each released format must open, whole, for ever. Never save them again."""
 
+import copy
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from animat.cfs.rulefile import read_rules
+from animat.cfs.rulefile import parse_rules, read_rules
 from animat.scenarios import Simulation, load, run
 from animat.scenarios.checkpoint import Checkpoint
 
 SCENARIOS = sorted(Path(__file__).parent.glob("format-*/*.yaml"))
+TEXTBOOK = {"economy": "textbook"}
 stored = pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 
 
@@ -57,3 +59,18 @@ def test_rules_of_format_1_drive_as_they_did_and_ignore_the_reward(name, metric,
     unpaid = {"robot.reward.food": 0}
     again = run(load(name, keys | unpaid | {"controller.rules": saved})).agents[0]
     assert (again.pose, again.totals[metric]) == (first.pose, first.totals[metric])
+
+
+@pytest.mark.parametrize(("support", "options"), [("sum", {}), ("best", TEXTBOOK), ("drawn", TEXTBOOK)])
+def test_option_support_becomes_the_economy_of_frozen_rules_only(support, options):
+    text = Path(__file__).with_name("format-2").joinpath("arena.holland.rules").read_text(encoding="utf-8")
+    rules = parse_rules(f"@option support {support}\n{text}")
+    assert rules.options == options
+    simulation = Simulation(load(Path(__file__).with_name("format-2") / "arena.yaml"))
+    controller = simulation.agent("holland").controller
+    for controller.frozen in (False, True):
+        controller.load(rules)
+        assert controller.rules().options == (options if controller.frozen else {})
+    twin = copy.deepcopy(simulation)
+    simulation.step(1200), twin.step(1200)  # past an event that sets one of its keys
+    assert simulation.digest() == twin.digest()
