@@ -66,11 +66,12 @@ def test_option_support_becomes_the_economy_of_frozen_rules_only(support, option
     text = Path(__file__).with_name("format-2").joinpath("arena.holland.rules").read_text(encoding="utf-8")
     rules = parse_rules(f"@option support {support}\n{text}")
     assert rules.options == options
-    simulation = Simulation(load(Path(__file__).with_name("format-2") / "arena.yaml"))
-    controller = simulation.agent("holland").controller
+    event = {"at": 50, "do": "set", "values": {"controller.holland.mutation": 0.1}}
+    simulation = Simulation(load({"robot": {"detectors": ["ring", "body", "beacon"]}, "events": [event]}))
+    controller = simulation.agent().controller
     for controller.frozen in (False, True):
         controller.load(rules)
         assert controller.rules().options == (options if controller.frozen else {})
     twin = copy.deepcopy(simulation)
-    simulation.step(1200), twin.step(1200)  # past an event that sets one of its keys
+    simulation.step(100), twin.step(100)
     assert simulation.digest() == twin.digest()
