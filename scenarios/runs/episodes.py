@@ -13,7 +13,6 @@ import numpy as np
 
 from animat.cfs.bits.strings import bit_at
 from animat.files.shell import short_path
-from animat.interfaces.arena.world.cells import cell_side
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.episodes import EPISODE_STEPS, OUTCOMES, Outcome
 from animat.interfaces.metrics import WINDOW, Metric
@@ -61,7 +60,7 @@ def events_left_out(scenario: Scenario) -> list[str]:
 def is_one_world(scenario: Scenario) -> bool:
     """Whether every seed gives the same room and start."""
     robots = [member.robot for member in scenario.members.values()]
-    changes = getattr(scenario, "randomise", None) or courses_of(scenario.world)
+    changes = scenario.randomise or courses_of(scenario.world)
     return not (changes or varies(scenario.world, robots, scenario.events))
 
 
@@ -221,7 +220,7 @@ class _Notes:
 
     stage: Stage
     robot: int
-    crash: tuple[tuple[float, float], str] | None = None  # where it first collided, and with what
+    crash: tuple[tuple[float, float], str | None] | None = None  # where it first collided, and with what
     unseen: bool = False
     window_ends: list[Floats] = field(default_factory=list)  # its counters
     windows: list[Floats2D] = field(default_factory=list)  # its x and y at each step
@@ -239,7 +238,7 @@ class _Notes:
             and steps in (self.referee.collided_at, self.referee.first_collision)
         ):
             x, y = trail[(steps - 1) % WINDOW, [X, Y]].tolist()
-            self.crash = (x, y), self._hit(x, y)
+            self.crash = (x, y), self._hit()
             self.unseen = not self._saw_something_close()
         if steps % WINDOW == 0 and not self.referee.outcome:
             self.window_ends.append(self.stage.world.counts[self.robot].copy())
@@ -255,15 +254,16 @@ class _Notes:
             for end in accumulate([field.width for field in port.fields] or [1])
         )
 
-    def _hit(self, x: float, y: float) -> str:
-        assert self.arena
-        return self.arena.obstacle_at(x, y, self.arena.radii[self.robot] + 0.01) or "a wall"
+    def _hit(self) -> str | None:
+        """What it last collided with: its name if it has one, and otherwise words such as "a wall"."""
+        hit = self.arena.hit(self.robot) if self.arena else None
+        return (hit.what.partition("'")[2][:-1] or hit.what) if hit else None
 
     def episode(self, course: Path | None) -> Episode:
         referee, counts = self.referee, self._counts()
         outcome, at, hit = cast(Outcome, OUTCOMES[referee.outcome]), (referee.x, referee.y), None
         if self.crash:
-            at, hit = self.crash if outcome == "collision" and not referee.has_goal else (at, self._hit(*at))
+            at, hit = self.crash if outcome == "collision" and not referee.has_goal else (at, self._hit())
         return Episode(
             course=course,
             seed=self.stage.scenario.seed,
@@ -293,8 +293,7 @@ class _Notes:
         if not (self.arena and self.windows):
             return round(counts["cells"]) if self.arena else None
         rest = self.agent.trail.steps[: (self.stage.steps - 1) % WINDOW + 1, [X, Y]]
-        left, bottom, right, top = self.arena.bounds
-        squares = np.floor(np.concatenate([*self.windows, rest]) / cell_side((right - left) * (top - bottom)))
+        squares = np.floor(np.concatenate([*self.windows, rest]) / self.arena.course.cell)
         return len(np.unique(squares[:, 0] * 2**26 + squares[:, 1]))
 
     def _cause(self, outcome: Outcome, hit: str | None, counts: Mapping[str, float]) -> str:

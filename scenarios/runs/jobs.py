@@ -1,7 +1,6 @@
 """Read each robot's job off the scenario, for the referee of its episodes."""
 
 from animat.interfaces.arena.tasks.reward import ArenaRewardSettings
-from animat.interfaces.arena.world.cells import cell_side
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.episodes import EPISODE_STEPS, Job
 from animat.interfaces.metrics import WINDOW
@@ -23,17 +22,16 @@ def jobs_in(scenario: Scenario, world: World) -> list[Job]:
         return [Job() for _ in robots]
     left, bottom, right, top = world.bounds
     area = (right - left) * (top - bottom)
-    side, limit = cell_side(area), getattr(scenario.world, "time_limit", None)
+    side, limit = world.course.cell, getattr(scenario.world, "time_limit", None)
     jobs = []
     for robot, goal in zip(robots, goals):
         chores = chores_of(scenario, robot)
         moves = goal or bool(chores) or is_paid_to_roam(robot)
-        top_speed = max(getattr(e, "full_pace", lambda r: r.speed)(robot) for e in robot.effectors)
         job = Job(
             goal=goal,
             chores=tuple(map(world.counters.index, chores)),
             cells_counter=world.counters.index("cells"),
-            fewest_cells=moves * _fewest_cells(top_speed * scenario.dt * WINDOW / side, area / side**2),
+            fewest_cells=moves * _fewest_cells(robot.top_speed * scenario.dt * WINDOW / side, area / side**2),
             endless=goal and not (limit and limit <= EPISODE_STEPS),
         )
         jobs.append(job)
@@ -74,7 +72,7 @@ def chores_of(scenario: Scenario, robot: RobotSettings) -> list[str]:
 
 def is_paid_to_roam(robot: RobotSettings) -> bool:
     pay = robot.reward
-    return isinstance(pay, ArenaRewardSettings) and max(pay.forward, getattr(pay, "new_ground", 0)) > 0
+    return isinstance(pay, ArenaRewardSettings) and max(pay.forward, pay.new_ground) > 0
 
 
 def players(scenario: Scenario) -> list[int]:

@@ -14,7 +14,6 @@ from animat.scenarios.runs.evolution import evolution_for
 from animat.scenarios.runs.keeper import keeper_for
 from animat.scenarios.runs.result import AgentResult, Firing, Result
 from animat.scenarios.runs.snapshot import Snapshot
-from animat.scenarios.runs.stage import Observer as Observer
 from animat.scenarios.runs.stage import Stage
 from animat.scenarios.runs.why import explain
 from animat.scenarios.spec.idle import notice_idle

@@ -25,6 +25,7 @@ from animat.jit.rewind import Mark, calls_python, reachable
 from animat.jit.state import exclusive
 from animat.scenarios.runs.assembly import assemble, check_events
 from animat.scenarios.runs.counter_log import CounterLog
+from animat.scenarios.runs.foresight import compiling_for
 from animat.scenarios.runs.jobs import jobs_in
 from animat.scenarios.runs.result import Figures
 from animat.scenarios.runs.timeline import Timeline
@@ -54,7 +55,8 @@ class Stage:
         self.observers: list[Observer] = []
         # Each gives the next step after `now` at which it needs the observers to be called.
         self.pauses: list[Callable[[int], int]] = []
-        self._build()
+        with compiling_for(scenario):
+            self._build()
         self._begin()
 
     def _build(self) -> None:

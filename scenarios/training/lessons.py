@@ -1,23 +1,26 @@
 """What the workers do for `train`: teach rules in many worlds, and examine them frozen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from animat.files.errors import InputError
 from animat.interfaces.arena.settings import ArenaSettings
+from animat.interfaces.episodes import EPISODE_STEPS
 from animat.interfaces.metrics import SUCCESSES
 from animat.jit.random import Stream
-from animat.scenarios.runs.episodes import Episode, Examiner, episode_limit, world_keys
+from animat.scenarios.runs.episodes import Episode, Examiner, world_keys
 from animat.scenarios.runs.stage import Learned, Stage, learned_by
-from animat.scenarios.spec.held_out import HeldOut
+from animat.scenarios.spec.held_out import HeldOut, courses_of
 from animat.scenarios.spec.loading import for_every_robot, revise
 from animat.scenarios.spec.schema import Scenario
 
 Rules = tuple[Learned, ...]  # for each robot
 
-ROAMING_STEPS = 300  # in each world. A robot that has fallen into a loop learns little more there.
+FURTHER_STEPS = 200  # The length of an episode on a further course, which begins just before its trouble.
+SHARE_OF_REVISITS = 0.3  # of a lesson's steps
 
 
 class Visit(NamedTuple):
@@ -30,23 +33,24 @@ class Visit(NamedTuple):
 
 @dataclass(frozen=True)
 class Exam:
-    """Frozen episodes, which stop early once enough of them have gone badly."""
+    """Frozen episodes. Given a `bar`, they stop once the rules are unlikely to fail less often than that."""
 
     worlds: HeldOut
     first_seed: int
     keys: Mapping[str, Any] = field(default_factory=dict)
     rules: Rules = ()
     fewest_cells: float = 0.0  # of an episode that went well
-    most_failures: int | None = None
+    bar: float | None = None  # a share of the worlds
+    slack: float = 0.0  # failures above the bar
 
     def __call__(self, scenario: Scenario) -> list[Episode]:
         examiner = Examiner(revise(scenario, self.keys), self.worlds, self.first_seed)
         episodes, failures = [], 0
-        with closing(examiner.run(self.rules, until_failure=self.most_failures is not None)) as playing:
+        with closing(examiner.run(self.rules, until_failure=self.bar is not None)) as playing:
             for episode in playing:
                 episodes.append(episode)
                 failures += not went_well(episode, self.fewest_cells)
-                if failures == self.most_failures:
+                if self.bar is not None and failures > self.slack + self.bar * len(episodes):
                     break
         return episodes
 
@@ -57,13 +61,14 @@ def went_well(episode: Episode, fewest_cells: float) -> bool:
 
 class Taught(NamedTuple):
     rules: Rules
-    found: bool  # It reached a goal or did a chore at least once.
+    findings: Any  # of the lesson's own kind
     episodes: list[Episode]
+    further: list[Episode]  # on the further courses
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """One training run, and a first exam of the rules that it ends with."""
+    """One training run, and the exam of the rules that it ends with."""
 
     seed: int
     steps: int
@@ -73,54 +78,58 @@ class Lesson:
     episode_steps: int | None
     further: tuple[Path, ...] = ()  # courses that only revisits go to
     revisits: tuple[Visit, ...] = ()
-    share_of_revisits: float = 0.3
 
     def __call__(self, scenario: Scenario) -> Taught:
-        stage, stream = Stage(self._training(scenario), self.start), Stream(self.seed, "lesson")
-        with closing(stage.world):
-            found = self._teach(stage, stream)
-        rules = tuple(learned_by(agent) for agent in stage.agents)
-        return Taught(rules, found, replace(self.exam, rules=rules)(scenario))
+        rules, findings = self.start, None
+        if self.steps:
+            stage = Stage(self._training(scenario), self.start)
+            with closing(stage.world):
+                rules, findings = self._teach(stage)
+        courses = HeldOut(courses=self.further, repeats=3, steps=FURTHER_STEPS)
+        further = Exam(courses, self.exam.first_seed, rules=rules)(scenario) if self.further else []
+        return Taught(rules, findings, replace(self.exam, rules=rules)(scenario), further)
 
     def _training(self, scenario: Scenario) -> Scenario:
         scenario = revise(scenario, self.exam.keys)
         pace = {"controller.holland.settle": True, "controller.holland.exploration_steps": None}
-        keys = world_keys(scenario, {}, self.episode_steps) | for_every_robot(
-            scenario, pace | dict(self.keys)
+        keys = world_keys(scenario, {}, None) | for_every_robot(scenario, pace | dict(self.keys))
+        scenario = revise(
+            scenario, keys | {"seed": self.seed, "steps": self.steps, "planned_steps": self.steps}
         )
-        keys |= {"seed": self.seed, "steps": self.steps, "planned_steps": self.steps, "expect": []}
-        scenario = revise(scenario, keys)
         return _with_courses(scenario, self.further) if self.further else scenario
 
-    def _teach(self, stage: Stage, stream: Stream) -> bool:
-        world, referees = stage.world, stage.loop.referees
+    def _teach(self, stage: Stage) -> tuple[Rules, Any]:
+        """The rules, and whether they ever reached a goal or did a chore."""
+        counts, referees, found = stage.world.counts, stage.loop.referees, False
+        for steps in self._worlds(stage):
+            for referee in referees:
+                referee.limit = steps
+            stage.loop.run(min(steps, self.steps - stage.steps))
+            found = found or any(
+                counts[r.robot, [SUCCESSES] if r.has_goal else r.chores].any() for r in referees
+            )
+        return tuple(learned_by(agent) for agent in stage.agents), found
+
+    def _worlds(self, stage: Stage) -> Iterator[int]:
+        """Put the robots in one world after another until the lesson is over, and give the steps for each."""
         if not isinstance(stage.scenario.world, ArenaSettings):  # Such a world draws its own episodes.
-            stage.step(self.steps)
-            return bool(world.counts[:, SUCCESSES].any())
-        courses = [course.file for course in stage.scenario.world.courses]
-        own, found = len(courses) - len(self.further), False
+            yield self.steps
+            return
+        stream, courses = Stream(self.seed, "lesson"), courses_of(stage.scenario.world)
         numbers = {course: number for number, course in enumerate(courses)} | {None: 0 if courses else None}
-        length = self.episode_steps or episode_limit(stage) or self.steps
-        referees[0].final = len(referees) == 1
-        # Revisits are short, so their share is one of steps, and not of episodes.
-        revisited = 0
-        while stage.steps < self.steps:
-            again = bool(self.revisits) and revisited < self.share_of_revisits * stage.steps
+        own, length = len(courses) - len(self.further), self.episode_steps or EPISODE_STEPS
+        stage.loop.referees[0].final = len(stage.agents) == 1
+        revisited = 0  # steps
+        while (before := stage.steps) < self.steps:
+            again = bool(self.revisits) and revisited < SHARE_OF_REVISITS * before
             if again:
                 course, seed, steps = self.revisits[stream.below(len(self.revisits))]
             else:
                 course, seed, steps = courses[stream.below(own)] if own else None, _seed_from(stream), length
-            # A world with no room for the robots is passed over, by going on in the last.
-            stage.next_world(seed, numbers[course])
-            for referee in referees:
-                referee.limit = steps
-            before = stage.steps
-            stage.loop.run(min(steps, self.steps - before))
+            if not stage.next_world(seed, numbers[course]):
+                raise InputError(f"the world of seed {seed} has no room for its scatter, robots or food")
+            yield steps
             revisited += again * (stage.steps - before)
-            found = found or any(
-                world.counts[r.robot, [SUCCESSES] if r.has_goal else r.chores].any() for r in referees
-            )
-        return found
 
 
 def _seed_from(stream: Stream) -> int:

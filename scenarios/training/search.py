@@ -2,43 +2,58 @@
 
 import math
 import statistics
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError
+from animat.interfaces.metrics import WINDOW
 from animat.jit.random import Stream
 from animat.scenarios.runs.episodes import CHOICE_SEEDS, Episode
-from animat.scenarios.spec.held_out import HeldOut
-from animat.scenarios.spec.schema import Scenario
-from animat.scenarios.training.lessons import ROAMING_STEPS, Exam, Lesson, Rules, Visit, went_well
-from animat.scenarios.training.syllabus import FURTHER_STEPS, Syllabus
+from animat.scenarios.training.drills import Drill, Leanings, pooled
+from animat.scenarios.training.lessons import FURTHER_STEPS, Exam, Lesson, Rules, Taught, Visit, went_well
+from animat.scenarios.training.syllabus import Syllabus
 from animat.scenarios.workers.dispatch import Crash, Workers
 
 Answer = TypeVar("Answer")
 
-SHORTEST_LESSON = 60_000  # steps
-BUDGET = 5_000_000  # steps of teaching and judging, after which no round begins
-BUDGET_IN_RUNS = 12  # or this many times the scenario's own steps, if that is more
-FIRST_EXAM, SECOND_EXAM = 60, 440  # worlds, unless this many go badly first:
-FIRST_FAILURES, SECOND_FAILURES = 8, 40
-FLAWLESS = 0.005  # Rules that fail in no more than this share of worlds end the search.
-GOOD_GROUND = 0.45  # A roaming episode went well if it covered this share of the reflex's median.
-PROGRESS = 0.002  # A round helps if it raises the best score by this.
-PATIENCE = 3  # rounds that do not help
+# Work is reckoned from steps, in what would be microseconds on one core of a desktop.
+BUDGET = 30e6  # No round begins that would end past this,
+BUDGET_IN_RUNS = 16  # or past the work of so many of the scenario's own runs, if that is more.
+LEARNING_COST, FROZEN_COST = 1.6, 0.8  # what the rules add to the work of a step
+LESSON_COST = 0.3e6  # of building its worlds, and of saving and loading its rules
+DRILL_WORK = 2.5e6
+
+SHORTEST_LESSON = 80_000  # steps
+ROAMING_STEPS = 300  # in each world. A robot that has fallen into a loop learns little more there.
+EXAM, EXAM_OF_CHORES = 500, 60  # worlds
+GOOD_GROUND = 0.4  # A roaming episode went well if it covered this share of the reflex's median.
+FLAWLESS = 0.006  # Rules that fail in no more than this share of worlds end the search.
+PATIENCE = 3  # rounds that bring no better rules
 MOST_REVISITS = 40
+# Which settings of Holland's system learn best differs from robot to robot, so fresh starts take turns.
+VARIANTS: tuple[dict[str, float], ...] = ({}, {"discount": 0.98}, {"exploration": 0.3}, {"trace": 0.9})
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Pupil:
-    """A set of rules, how it was taught, and every frozen episode that it has had."""
+    """A set of rules, how it was taught, and how it did frozen."""
 
-    rules: Rules
-    keys: Mapping[str, Any]
-    steps: int  # of its last lesson
-    episodes: list[Episode]
-    further: list[Episode] = field(default_factory=list)  # on the further courses
-    examined: bool = False  # It has had the second exam.
+    lesson: Lesson
+    taught: Taught
+
+    @property
+    def failures(self) -> list[Episode]:
+        return [e for e in self.taught.episodes if not went_well(e, self.lesson.exam.fewest_cells)]
+
+    @property
+    def failure_rate(self) -> float:
+        return len(self.failures) / len(self.taught.episodes)
+
+    @property
+    def flawless(self) -> bool:
+        return self.failure_rate <= FLAWLESS and all(episode.success for episode in self.taught.further)
 
 
 class Search:
@@ -50,117 +65,114 @@ class Search:
         self.syllabus, self.scenario, self.workers = syllabus, syllabus.scenario, workers
         self.give_up, self.progress = give_up, progress
         self.stream = Stream(self.scenario.seed, "train")
-        self.first_length = max(self.scenario.steps, SHORTEST_LESSON * syllabus.in_arena)
-        self.budget = max(BUDGET, BUDGET_IN_RUNS * self.scenario.steps)
+        self.length = max(self.scenario.steps, SHORTEST_LESSON * syllabus.in_arena)
+        self.budget = max(BUDGET, BUDGET_IN_RUNS * self.scenario.steps * (syllabus.step_cost + LEARNING_COST))
         self.given = tuple(member.controller.starting_rules() for member in self.scenario.members.values())
         self.pupils: list[Pupil] = []
-        self.steps = self.runs = 0
-        self.found = False  # Some run reached a goal or did a chore.
         self.control, self.fewest_cells = "random", 0.0
+        self._starts = 0
         self._next_seed = CHOICE_SEEDS + self.stream.below(10**9) * 10**8
 
     def run(self) -> str:
         """Search, and say why it ended, unless it was told to give up."""
         self._meet_control()
-        self._admit_given()
         lessons, idle_rounds = self._first_lessons(), 0
-        while not self.give_up():
-            before = self.best
+        while True:
+            before, spent = self.best, self.work
             self._teach(lessons)
-            self._examine_finalists()
-            best = self.best
-            if self.give_up() or not best:
-                break
-            gain = self.score(best) - self.score(before) if before else math.inf
-            idle_rounds = 0 if gain > PROGRESS * (1 + 9 * self.syllabus.has_chores) else idle_rounds + 1
-            if self._is_flawless(best) and (idle_rounds or not self.syllabus.has_chores):
+            if self.give_up() or not (best := self.best):
+                return ""
+            helped = not before or self.score(best) > self.score(before) + 0.02 * self.syllabus.has_chores
+            idle_rounds = 0 if helped else idle_rounds + 1
+            if self._is_done(best, helped):
                 return "the rules hardly ever failed"
             if idle_rounds >= PATIENCE - self.syllabus.has_chores:
                 return "more training did not help"
-            if self.steps >= self.budget:
-                return "its budget of steps was spent"
-            lessons = self._next_lessons(best, idle_rounds)
-        return ""
+            lessons = self._drills(best) or self._next_lessons(best, idle_rounds)
+            if self.work + min(self.work - spent, self.budget / 4) > self.budget:
+                return "its budget of work was spent"
+
+    def _is_done(self, best: Pupil, helped: bool) -> bool:
+        if self.syllabus.roams:
+            return any(pupil.flawless for pupil in self.pupils)
+        return best.flawless and not (helped and self.syllabus.has_chores)
+
+    # What has been done
+
+    @property
+    def runs(self) -> int:
+        return sum(pupil.lesson.steps > 0 for pupil in self.pupils)
+
+    @property
+    def steps(self) -> int:
+        return sum(pupil.lesson.steps + _examined(pupil) for pupil in self.pupils)
+
+    @property
+    def work(self) -> float:
+        learning = sum(pupil.lesson.steps for pupil in self.pupils if not isinstance(pupil.lesson, Drill))
+        frozen = sum(map(_examined, self.pupils))
+        of_rules = learning * LEARNING_COST + frozen * FROZEN_COST + len(self.pupils) * LESSON_COST
+        return self.steps * self.syllabus.step_cost + of_rules
+
+    @property
+    def found(self) -> bool:
+        """Whether any run reached a goal or did a chore."""
+        return any(pupil.taught.findings for pupil in self.pupils)
+
+    def standing(self) -> str:
+        if not (best := self.best):
+            return "Starting"
+        share, worlds = 1 - best.failure_rate, len(best.taught.episodes)
+        return f"After run {self.runs}, the best rules did well in {share:.1%} of {worlds} worlds"
 
     # Judging
 
     @property
     def best(self) -> Pupil | None:
-        """A first exam is short and may have been lucky, so it counts only until there has been a second."""
-        return max(self.pupils, key=lambda pupil: (pupil.examined, self.score(pupil)), default=None)
+        scale = self._scale()
+        return max(self.pupils, key=lambda pupil: self.score(pupil, scale), default=None)
 
-    def failures(self, pupil: Pupil) -> list[Episode]:
-        return [episode for episode in pupil.episodes if not went_well(episode, self.fewest_cells)]
+    def score(self, pupil: Pupil, scale: float | None = None) -> float:
+        """The share of worlds that went well, less what luck could explain.
 
-    def score(self, pupil: Pupil) -> float:
-        """The share of worlds that went well. The reward settles near ties, or counts fully for chores."""
-        share = 1 - (len(self.failures(pupil)) + 0.5) / (len(pupil.episodes) + 1)
-        further = statistics.fmean([episode.success for episode in pupil.further] or [0])
-        scale = abs(max(map(self._pay, self.pupils))) or 1.0
-        weight = 1.0 if self.syllabus.has_chores else 0.02
-        return share + 0.1 * further + weight * max(self._pay(pupil) / scale, -2)
+        The reward settles near ties. Where there are chores it counts fully, since one chore is a success.
+        """
+        count = len(pupil.taught.episodes)
+        share = 1 - (len(pupil.failures) + 1) / (count + 2)
+        sure = share - math.sqrt(share * (1 - share) / count)
+        further = statistics.fmean([episode.success for episode in pupil.taught.further] or [0])
+        weight = 1.0 if self.syllabus.has_chores else 0.01
+        return sure + 0.1 * further + weight * max(self._pay(pupil) / (scale or self._scale()), -2)
+
+    def _scale(self) -> float:
+        return abs(max(map(self._pay, self.pupils), default=0)) or 1.0
 
     def _pay(self, pupil: Pupil) -> float:
-        """The reward for a step or, where it is a success just to last, for an episode."""
-        by_step = self.syllabus.in_arena or self.scenario.world.kind == "maze"
-        spans = sum(episode.steps if by_step else 1 for episode in pupil.episodes)
-        return math.fsum(episode.counts["reward"] for episode in pupil.episodes) / spans
+        """The reward for a step or, where it may be a success just to last, for an episode."""
+        by_step, episodes = self.scenario.world.kind in ("arena", "maze"), pupil.taught.episodes
+        spans = sum(episode.steps if by_step else 1 for episode in episodes)
+        return math.fsum(episode.counts["reward"] for episode in episodes) / spans
 
-    def standing(self) -> str:
-        if not (best := self.best):
-            return "starting"
-        share = 1 - len(self.failures(best)) / len(best.episodes)
-        return f"After run {self.runs}, the best rules did well in {share:.0%} of {len(best.episodes)} worlds"
-
-    def _is_flawless(self, pupil: Pupil) -> bool:
-        passes = all(episode.success for episode in pupil.further)
-        return passes and len(self.failures(pupil)) <= FLAWLESS * len(pupil.episodes)
-
-    def _exam(self, worlds: int, failures: int) -> Exam:
+    def _exam(self, worlds: int) -> Exam:
         """In worlds that no rules have met, so that going back to a failed one never raises a score."""
-        if self.syllabus.has_chores:  # Episodes are long, and the reward of each says much.
-            worlds //= 4
         held_out = self.syllabus.worlds(worlds)
         first, self._next_seed = self._next_seed, self._next_seed + held_out.each
-        most = failures if self.syllabus.roams and not held_out.courses else None
-        return Exam(held_out, first, self.syllabus.keys, fewest_cells=self.fewest_cells, most_failures=most)
+        exam = Exam(held_out, first, self.syllabus.keys, fewest_cells=self.fewest_cells)
+        if held_out.courses or self.syllabus.has_chores or not self.syllabus.in_arena:
+            return exam
+        bar = best.failure_rate if (best := self.best) else 0.01
+        return replace(exam, bar=bar, slack=3 + 40 * bar if best else 5)
 
     def _meet_control(self) -> None:
         """The reflex, if it can drive this robot, shows how much ground a good driver covers."""
-        exam = replace(self._exam(FIRST_EXAM, 0), most_failures=None, rules=self.rules_for(None))
-        exam = replace(exam, keys={**exam.keys, **self.syllabus.control_keys("reflex")})
-        for _, episodes in self.workers.run([exam], self.give_up):
+        exam = self._exam(EXAM_OF_CHORES if self.syllabus.roams else 1)
+        keys = {**exam.keys, **self.syllabus.control_keys("reflex")}
+        for _, episodes in self.workers.run(
+            [replace(exam, keys=keys, rules=self.rules_for(None), bar=None)], self.give_up
+        ):
             if not isinstance(episodes, Crash):
-                self.control = "reflex"
                 median = statistics.median(episode.cells or 0 for episode in episodes)
-                self.fewest_cells = GOOD_GROUND * median * self.syllabus.roams
-
-    def _admit_given(self) -> None:
-        """Rules that the scenario starts with compete, so that training never gives back worse."""
-        if all(self.given[robot] for robot in self.syllabus.learners):
-            exam = replace(self._exam(FIRST_EXAM, FIRST_FAILURES), rules=self.given)
-            for _, episodes in self._do([exam]):
-                self.pupils.append(Pupil(self.given, {}, self.first_length, episodes))
-
-    def _examine_finalists(self) -> None:
-        """The two most promising have a longer exam, in halves that can run side by side."""
-        best = self.best
-        bar = self.score(best) - 0.05 if best else 0.0
-        hopeful = [pupil for pupil in self.pupils if not pupil.examined and self.score(pupil) >= bar]
-        finalists = sorted(hopeful, key=self.score, reverse=True)[:2]
-        halves = [self._exam(SECOND_EXAM // 2, SECOND_FAILURES // 2) for _ in range(2)]
-        if further := self.syllabus.further:
-            halves.append(Exam(HeldOut(courses=further, repeats=3, steps=FURTHER_STEPS), CHOICE_SEEDS))
-        for pupil in finalists:
-            answers = dict(self._do([replace(exam, rules=pupil.rules) for exam in halves]))
-            if len(answers) < len(halves):
-                return
-            pupil.episodes, pupil.further = pupil.episodes + answers[0] + answers[1], answers.get(2, [])
-            pupil.examined = True
-            self.steps += sum(episode.steps for episodes in answers.values() for episode in episodes)
-            if self._is_flawless(pupil) and not self.syllabus.has_chores:
-                break
-        self.pupils = [pupil for pupil in self.pupils if pupil.examined]
+                self.control, self.fewest_cells = "reflex", GOOD_GROUND * median * self.syllabus.roams
 
     # Teaching
 
@@ -170,58 +182,93 @@ class Search:
         return tuple(taught[n] if n in self.syllabus.learners else own for n, own in enumerate(self.given))
 
     def _first_lessons(self) -> list[Lesson]:
-        starts = [self.given if any(self.given) else None, None, None, None]
-        return [self._lesson(self.first_length, {}, start) for start in starts]
+        """Rules that the scenario starts with compete as they are, so it never gives back worse."""
+        fresh = [self._fresh(self.length) for _ in range(4)]
+        if not all(self.given[robot] for robot in self.syllabus.learners):
+            return fresh
+        return [self._lesson(0, {}, self.given), self._lesson(self.length, {}, self.given), *fresh[:2]]
 
     def _next_lessons(self, best: Pupil, idle_rounds: int) -> list[Lesson]:
-        failures = self.failures(best)[-MOST_REVISITS:]
-        revisits = [Visit(e.course, e.seed, e.steps + 20) for e in failures if e.outcome == "collision"]
-        revisits += [Visit(e.course, e.seed, e.steps) for e in failures if e.outcome != "collision"]
-        steered = self._steered(best, failures)
-        longer = self.first_length * 2 ** min(idle_rounds + 1, 2)
+        """Two that go on from the best rules, and two longer starts."""
+        failures, keys, rules = best.failures[-MOST_REVISITS:], best.lesson.keys, best.taught.rules
+        revisits = [Visit(episode.course, episode.seed, episode.steps + 20) for episode in failures]
+        longer = self.length * (2 + min(idle_rounds, 2))
+        remembering = {"memory": True} if best.failure_rate > 0.1 and not self.syllabus.roams else {}
         return [
-            self._lesson(
-                longer, {**best.keys, "controller.holland.memory": True} if idle_rounds else best.keys
-            ),
-            self._lesson(longer, steered),
-            self._lesson(self.first_length, best.keys, best.rules, revisits),
-            self._lesson(self.first_length, steered, best.rules, revisits),
+            self._lesson(self.length, keys, rules, revisits),
+            self._lesson(self.length, self._steered(keys, failures), rules, revisits),
+            self._fresh(longer),
+            self._fresh(longer, remembering),
         ]
 
-    def _steered(self, best: Pupil, failures: Sequence[Episode]) -> dict[str, Any]:
+    def _steered(self, keys: Mapping[str, Any], failures: Sequence[Episode]) -> Mapping[str, Any]:
         """Fine collisions more if they are what goes wrong, and otherwise less."""
-        pay = next(iter(self.scenario.members.values())).robot.reward
-        if not (fine := best.keys.get("robot.reward.collision", getattr(pay, "collision", 0))):
-            return dict(best.keys)
+        key, pay = "robot.reward.collision", self.scenario.robot.reward
         crashes = sum(episode.outcome == "collision" for episode in failures)
-        return {**best.keys, "robot.reward.collision": fine * (2.5 if 2 * crashes > len(failures) else 0.5)}
+        fine = keys.get(key, getattr(pay, "collision", 0)) * (2.5 if 2 * crashes > len(failures) else 0.5)
+        return {**keys, key: fine} if fine and failures and not self.scenario.robots else keys
+
+    def _drills(self, best: Pupil) -> list[Lesson]:
+        """Drills of the best rules, if the robot suits them. They go on from what earlier drills found."""
+        earlier = [pupil for pupil in self.pupils if isinstance(pupil.lesson, Drill)]
+        rules = earlier[0].lesson.start if earlier else best.taught.rules
+        if (
+            not (isinstance(rules[0], RuleFile) and self.syllabus.can_drill(rules[0]))
+            or best.failure_rate > 0.7
+        ):
+            return []
+        before: Leanings = earlier[-1].lesson.leanings if earlier else {}  # type: ignore[attr-defined]
+        leanings = pooled(before, [pupil.taught.findings for pupil in earlier[-2:]])
+        steps, rate = int(DRILL_WORK / self.syllabus.step_cost), 0.2 / (1 + len(earlier) / 6)
+        lessons = (
+            replace(self._lesson(steps, {"controller.freeze": True}, rules), episode_steps=WINDOW)
+            for _ in range(2)
+        )
+        return [Drill(**vars(lesson), leanings=leanings, rate=rate) for lesson in lessons]
+
+    def _fresh(self, steps: int, more: Mapping[str, Any] | None = None) -> Lesson:
+        """A new start. It changes no setting that the user gave."""
+        variant = {**VARIANTS[self._starts % len(VARIANTS)], **(more or {})}
+        variant |= {"breeding": 0.05} if self.syllabus.roams else {}
+        given = {key for m in self.scenario.members.values() for key in m.controller.holland.model_fields_set}
+        self._starts += 1
+        return self._lesson(
+            steps, {f"controller.holland.{k}": v for k, v in variant.items() if k not in given}
+        )
 
     def _lesson(
         self, steps: int, keys: Mapping[str, Any], start: Rules | None = None, revisits: Sequence[Visit] = ()
     ) -> Lesson:
         syllabus, seed = self.syllabus, self.stream.below(2**31 - 1)
-        further = [Visit(course, seed, FURTHER_STEPS) for course in syllabus.further]
-        length = ROAMING_STEPS if syllabus.roams and syllabus.episode_steps else syllabus.episode_steps
-        exam = self._exam(FIRST_EXAM, FIRST_FAILURES)
+        further = [Visit(course, seed + n, FURTHER_STEPS) for course in syllabus.further for n in range(3)]
         return Lesson(
-            seed, steps, keys, self.rules_for(start), exam, length, syllabus.further, (*further, *revisits)
+            seed=seed,
+            steps=steps,
+            keys={**syllabus.lesson_keys(), **keys},
+            start=self.rules_for(start),
+            exam=self._exam(EXAM_OF_CHORES if syllabus.has_chores else EXAM),
+            episode_steps=ROAMING_STEPS if syllabus.roams else syllabus.episode_steps,
+            further=syllabus.further,
+            revisits=(*further, *revisits),
         )
 
     def _teach(self, lessons: Sequence[Lesson]) -> None:
-        """All of a round meet the same worlds. They are listed in their order, not as they finish."""
+        """All of a round meet the same worlds. They count in order, up to the first flawless one."""
         lessons = [replace(lesson, exam=lessons[0].exam) for lesson in lessons]
-        earlier, pupils = self.pupils, {}
-        for number, taught in self._do(lessons):
-            lesson = lessons[number]
-            pupils[number] = Pupil(taught.rules, lesson.keys, lesson.steps, taught.episodes)
-            self.pupils = earlier + [pupils[number] for number in sorted(pupils)]
-            self.steps += lesson.steps + sum(episode.steps for episode in taught.episodes)
-            self.runs, self.found = self.runs + 1, self.found or taught.found
-
-    def _do(self, tasks: Sequence[Callable[[Scenario], Answer]]) -> Iterator[tuple[int, Answer]]:
-        for number, answer in self.workers.run(tasks, self.give_up):
-            yield number, checked(answer)
+        earlier, done = self.pupils, dict[int, Pupil]()
+        for number, taught in self.workers.run(lessons, self.give_up):
+            done[number] = Pupil(lessons[number], checked(taught))
+            self.pupils = earlier + [done[number] for number in sorted(done)]
             self.progress()
+            first = min((number for number in done if done[number].flawless), default=None)
+            if first is not None and done.keys() >= set(range(first)) and self.syllabus.roams:
+                del self.pupils[len(earlier) + first + 1 :]
+                return
+
+
+def _examined(pupil: Pupil) -> int:
+    """The steps of its exam."""
+    return sum(episode.steps for episode in pupil.taught.episodes)
 
 
 def checked(answer: Answer | Crash) -> Answer:

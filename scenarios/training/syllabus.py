@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from animat.cfs.kinds import LEARNERS
+from animat.cfs.rulefile import RuleFile
+from animat.interfaces.arena.settings import ArenaSettings
 from animat.interfaces.metrics import WINDOW
 from animat.scenarios.runs.jobs import chores_of, is_paid_to_roam, players
 from animat.scenarios.spec.held_out import HeldOut, courses_of
 from animat.scenarios.spec.loading import for_every_robot
 from animat.scenarios.spec.schema import Scenario
+from animat.scenarios.training.drills import MOST_BITS
 
 SET_ASIDE = 5  # Of ten or more courses, one in this many is kept for the final account.
-FURTHER_STEPS = 200  # The length of an episode on a further course, which begins just before its trouble.
+# No real robot is quite its model, so these figures of a model are varied in lessons, by these factors.
+_UNCERTAIN = {"latency": (0.5, 1.5), "grip": (0.8, 1.2)}
 
 
 class Syllabus:
@@ -51,6 +55,36 @@ class Syllabus:
         if self.in_arena and not scenario.has_goal:  # A start is part of the task only where there is a goal.
             keys |= for_every_robot(scenario, {"robot.start": None})
         return keys
+
+    def lesson_keys(self) -> dict[str, Any]:
+        """The overrides for teaching alone."""
+        robot, drawn = self.scenario.robot, self.scenario.randomise
+        ranges = {
+            f"robot.{key}": [value * factor for factor in factors]
+            for key, factors in _UNCERTAIN.items()
+            if robot.model and not self.scenario.robots and (value := getattr(robot, key))
+        }
+        return {"randomise": ranges | {key: list(ends) for key, ends in drawn.items()}} if ranges else {}
+
+    def can_drill(self, rules: RuleFile) -> bool:
+        """Whether it is one roaming robot with few senses, one effector, and Holland's usual rules."""
+        if not (self.roams and self.episode_steps and rules.layout) or self.scenario.robots:
+            return False
+        controller, layout = self.scenario.controller, rules.layout
+        usual = (
+            controller.kind == "holland" and controller.holland.pooled and not controller.holland.conditions
+        )
+        simple = len(layout.outputs) == 1 and bool(layout.outputs[0].commands)
+        few = sum(port.width for port in layout.inputs) <= MOST_BITS
+        return usual and simple and few and not (controller.holland.memory or rules.options)
+
+    @property
+    def step_cost(self) -> float:
+        """Roughly the microseconds of a step of the world. The clock would not give the same twice."""
+        robots, world = [member.robot for member in self.scenario.members.values()], self.scenario.world
+        beams = sum(getattr(detector, "count", 0) for robot in robots for detector in robot.detectors)
+        on_map = isinstance(world, ArenaSettings) and world.has("map")
+        return 0.6 * len(robots) + beams / 90 + on_map * min(beams, 60) / 20
 
     def worlds(self, count: int, courses: Sequence[Path] | None = None) -> HeldOut:
         """About so many worlds, on the courses that it trains on unless others are given."""

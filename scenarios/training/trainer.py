@@ -27,7 +27,9 @@ from animat.scenarios.workers.dispatch import Workers
 ACCOUNT_WORLDS = 200
 HURRIED_WORLDS = 50  # after Ctrl-C, or when the time is up
 
-Progress = Callable[[str, int, int], None]  # what is going on, the steps so far, and the most
+Progress = Callable[
+    [str, int, int], None
+]  # what is going on, and the share of the budget that is spent, out of 100
 
 
 def train(
@@ -55,13 +57,15 @@ def train(
         check_rule_outputs(scenario, paths := rule_paths_of(scenario, Path(out)))
         check_outputs(paths.values(), *files)
     for built in filter(None, (scenario, further)):  # so that a mistake is reported once, in its place
-        Stage(built).world.close()
+        stage = Stage(built)
+        stage.mark()  # It compiles the reset here, and not in each worker.
+        stage.world.close()
 
     def give_up() -> bool:
         return interrupt.is_set() or (bool(search.pupils) and time.monotonic() > deadline)
 
     def show() -> None:
-        progress(search.standing(), search.steps, search.budget)
+        progress(search.standing(), round(100 * min(search.work / search.budget, 1)), 100)
 
     with deferred_interrupt() as interrupt:
         with closing(Workers(scenario, jobs, dask, files)) as workers:
@@ -70,16 +74,18 @@ def train(
         if not (best := search.best):
             raise KeyboardInterrupt
         if out is not None:
-            save(scenario, best.rules, Path(out))
-    progress("testing the best rules", search.budget, search.budget)
+            save(scenario, best.taught.rules, Path(out))
+    progress("Testing the best rules", 100, 100)
     with closing(Workers(scenario, jobs, dask)) as workers:
-        own, control = _account(search, best.rules, workers, ACCOUNT_WORLDS if ending else HURRIED_WORLDS)
+        own, control = _account(
+            search, best.taught.rules, workers, ACCOUNT_WORLDS if ending else HURRIED_WORLDS
+        )
     return Training(
-        learned=best.rules,
+        learned=best.taught.rules,
         evaluation=own,
         control=control,
         control_kind=search.control,
-        further=tuple(best.further),
+        further=tuple(best.taught.further),
         runs=search.runs,
         steps=search.steps,
         ending=ending or ("it was interrupted" if interrupt.is_set() else "its time was up"),

@@ -93,6 +93,7 @@ def test_a_failure_says_where_it_was_and_what_was_hit(animat):
         "collided with sofa": 30
     }
     printed = animat("evaluate", "s.yaml", "--repeats", 30, "--steps", 100).out
+    assert episode["contacts"] == 1
     assert "30 collided with sofa" in printed and printed.count("replay:") == 2
     assert "Only the noise differs" in printed
 
@@ -144,7 +145,7 @@ UPSETS = [
     {"at": 0, "do": "swap_wheels"},
     {"at": 100, "do": "break_sensor", "sectors": "left"},
 ]
-RESETS = [(name, {}) for name in ("forage", "deliver", "chase", "recharge", "traffic", "clutter")]
+RESETS = [(name, {}) for name in ("forage", "errand", "deliver", "chase", "recharge", "traffic", "clutter")]
 RESETS += [("xcs-maze", {}), ("corridor", {}), ("multiplexer", {}), ("avoid", {"events": UPSETS})]
 
 

@@ -15,7 +15,7 @@ ROOM = "world: {seed: 4, obstacles: [{kind: scatter, count: 12}]}\nrobot: {start
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
     """One short round, or two if the first leaves steps over."""
-    for name, value in {"SHORTEST_LESSON": 0, "FIRST_EXAM": 8, "SECOND_EXAM": 16, "BUDGET": 0}.items():
+    for name, value in {"SHORTEST_LESSON": 0, "EXAM": 16, "EXAM_OF_CHORES": 8, "BUDGET": 0}.items():
         monkeypatch.setattr(search, name, value)
     monkeypatch.setattr(search, "BUDGET_IN_RUNS", 1)
     monkeypatch.setattr(trainer, "ACCOUNT_WORLDS", 20)
@@ -34,7 +34,7 @@ def test_the_account_is_what_evaluate_finds(animat):
 
 def test_the_rules_follow_from_the_seed_and_not_from_the_cores(monkeypatch):
     monkeypatch.setattr(search, "FLAWLESS", -1)
-    monkeypatch.setattr(search, "BUDGET", 100_000)
+    monkeypatch.setattr(search, "BUDGET", 6e5)
     one, three, other = (
         train(load("avoid", {"steps": 3000, "seed": seed}), jobs=jobs)
         for seed, jobs in ((1, 1), (1, 3), (2, 3))
