@@ -1,13 +1,18 @@
 """`animat train`."""
 
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from animat.cfs.rulefile import read_rules
 from animat.scenarios import evaluate, load, run, train
+from animat.scenarios.runs.stage import Stage
+from animat.scenarios.spec.held_out import HeldOut
 from animat.scenarios.training import search, trainer
+from animat.scenarios.training.drills import Drill
+from animat.scenarios.training.lessons import Exam
 
 ROOM = "world: {seed: 4, obstacles: [{kind: scatter, count: 12}]}\nrobot: {start: [3, 3, 0]}\n"
 
@@ -34,7 +39,7 @@ def test_the_account_is_what_evaluate_finds(animat):
 
 def test_the_rules_follow_from_the_seed_and_not_from_the_cores(monkeypatch):
     monkeypatch.setattr(search, "FLAWLESS", -1)
-    monkeypatch.setattr(search, "BUDGET", 6e5)
+    monkeypatch.setattr(search, "BUDGET", 3e6)
     one, three, other = (
         train(load("avoid", {"steps": 3000, "seed": seed}), jobs=jobs)
         for seed, jobs in ((1, 1), (1, 3), (2, 3))
@@ -119,3 +124,20 @@ def test_it_serves_xcs_and_several_robots(animat):
 def test_bad_input_is_refused_before_any_training(animat, arguments, words):
     outcome = animat("train", "avoid", "--out", "a.rules", *arguments)
     assert outcome.code == 2 and words in outcome.err and not Path("a.rules").exists()
+
+
+def test_a_drill_frees_rules_that_only_spin(animat):
+    robot = {"detectors": [{"kind": "ring", "angles": [45, 0, -45]}, "body"]}
+    Path("spin.rules").write_text(
+        "Always turn left   strength=1\n"
+        "IF front is clear AND front-left is clear AND front-right is clear AND last action is forward "
+        "THEN forward   strength=100\n"
+    )
+    scenario = load({"robot": robot, "controller": {"rules": "spin.rules"}})
+    stage = Stage(scenario)
+    rules = (stage.agent().controller.rules(),)
+    exam = Exam(HeldOut(repeats=10, steps=1000), 0, fewest_cells=20)
+    assert not any(episode.success for episode in replace(exam, rules=rules)(scenario))
+    taught = Drill(1, 400_000, {"controller.freeze": True}, rules, exam, 1000, rate=0.5)(scenario)
+    assert sum(episode.success for episode in taught.episodes) >= 9
+    assert taught.rules[0].rules[: len(rules[0].rules)] == rules[0].rules
