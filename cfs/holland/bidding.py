@@ -50,7 +50,7 @@ class Pools(State):
 
     def __init__(self, rules: Classifiers, bus: MessageList) -> None:
         self.rules, self.situation, self.lanes = rules, Situation(bus), floats(LANES)
-        self.satisfied = rules.matcher.satisfied = ints(len(rules.matcher.present))
+        self.satisfied = ints(len(rules.matcher.present))
         offers = min(rules.capacity * len(bus.bits), MAX_OFFERS)
         self.offer_rule, self.offer_source, self.offer_pool = ints(offers), ints(offers), ints(offers)
         pools = rules.others + offers + 1

@@ -82,8 +82,6 @@ class PooledBrigade(Brigade):
 
     saved = ("steps", "usual_income", "usual_cost", "usual_surprise")
 
-    head_start: float
-    profit_per_stake: float
     steps: int = bounded(0, 2**62)
     usual_income: float = bounded(0, math.inf)  # a running mean of the size of incomes
     usual_surprise: float = bounded(0, math.inf)  # a running mean of the size of profits and losses
@@ -119,10 +117,6 @@ class PooledBrigade(Brigade):
             profit = income - partners.pledged
             self.note(partners, income, profit)
             head_start = HEAD_START * self.usual_income / partners.count + TINY
-            self.head_start = head_start
-            self.profit_per_stake = (profit + self.fee() * partners.count) / (
-                partners.pledged + head_start * partners.count
-            )
             stakes.renew(partners, head_start, 0.0 if internal else settings.discount * settings.trace)
             stakes.pay(partners, profit, self.fee(), self.learning_rate(), self.slowing())
         if self.observer.listening:

@@ -99,6 +99,9 @@ class HollandSettings(WithPresets):
     )
     learning_rate: float = _share(1.0, "Share of its profit or loss by which a specific rule's bid moves.")
     fee: float = _share(0.000002, "What each partner pays for taking part, as a share of the usual income.")
+    life_tax: float = _share(
+        0.0, "In the textbook's economy, the share of its strength that every rule pays in each step."
+    )
     allowance: float = _share(0.4, "What every step is paid beside its reward, as a share of the usual cost.")
 
     breeding: float = _share(

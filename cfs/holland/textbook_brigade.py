@@ -2,6 +2,7 @@
 
 from animat.cfs.holland.bitmaps import NO_MORE
 from animat.cfs.holland.bucket_brigade import Brigade
+from animat.cfs.holland.classifiers import VACANT
 from animat.cfs.holland.observer import OUTSIDE
 from animat.cfs.message_list import NO_RULE
 from animat.jit.state import kernel
@@ -18,6 +19,15 @@ class TextbookBrigade(Brigade):
             rule = winners.next(rule + 1)
             self.pay_suppliers(rule, winners.pledges[rule])
         self.reward(reward)
+        if self.rules.settings.life_tax:
+            self.tax()
+
+    def tax(self) -> None:
+        """Without this, a rule that never matches would keep its parents' strength for ever."""
+        rules = self.rules
+        for rule in range(rules.capacity):
+            if rules.id[rule] != VACANT and rules.strength[rule] > 0:
+                self.transfer(rule, OUTSIDE, rules.settings.life_tax * rules.strength[rule])
 
     @kernel
     def reward(self, reward: float) -> None:
