@@ -1,17 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Without bytecode, every process that a test starts would compile all the sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-bounds test-lowest check bench
 
 run: .venv/installed
 	$(BIN)/animat watch
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 # Compiled code checks no index unless it is asked to.
 test-bounds: .venv/installed-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m bounds -n auto
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m bounds -n auto --dist worksteal
 
 # The lowest release of each dependency that pyproject.toml allows, in an environment of its own.
 test-lowest: $(BIN)/python

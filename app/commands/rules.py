@@ -63,6 +63,9 @@ def rules(
         ]
         print(json.dumps({"controller": listed.kind, "rules": entries}))
         return
+    if all(rule.in_words for rule in listed.rules):  # with no robot to read them, they stay as written
+        print(*listed.rules[:top], sep="\n")
+        return
     print(columns([("", *table.columns), *((str(row.id), *row.cells) for row in table.rows)], 2), end="\n\n")
     # Each keeps its weight, since a numbered list with no figures would mean that the first match decides.
     print(columns([(str(row.id), str(row.in_words)) for row in table.rows], 2))

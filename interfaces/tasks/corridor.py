@@ -6,7 +6,7 @@ from animat.cfs.layout import Field, Port
 from animat.files.settings import setting
 from animat.interfaces.metrics import EPISODE_METRICS, TOTAL_REWARD, Metric
 from animat.interfaces.tasks.task import ACCURACY, Task, TaskSettings
-from animat.jit.state import kernel
+from animat.jit.state import bounded, kernel
 
 VIEWS = (("00", "the corridor"), ("01", "the junction"), ("10", "the left cue"), ("11", "the right cue"))
 CORRIDOR, LEFT_CUE, JUNCTION, RIGHT_CUE = range(4)  # the same bits, packed
@@ -18,8 +18,8 @@ class Corridor(Task):
     saved = ("cue", "position")
 
     delay: int
-    cue: int
-    position: int
+    cue: int = bounded(0, 1)
+    position: int = bounded(0, lambda self: self.delay + 1)
 
     def __init__(self, delay: int, seed: int) -> None:
         observation = Port("corridor", "input", (Field("view", 2, VIEWS),))
@@ -42,11 +42,6 @@ class Corridor(Task):
         self.check_robot(robot)
         self.cue, self.position, self.status.x = self.stream.below(2), 0, 0.0
         self.shown[0, 0] = RIGHT_CUE if self.cue else LEFT_CUE
-
-    def restored(self) -> None:
-        super().restored()
-        self.check("cue", 0, 1)
-        self.check("position", 0, self.delay + 1)
 
 
 class CorridorSettings(TaskSettings):

@@ -9,6 +9,7 @@ from animat.cfs.layout import Port
 from animat.files.errors import InputError
 from animat.interfaces.tasks.spaces import Coding, flatten
 from animat.interfaces.tasks.task import Task
+from animat.jit.state import bounded
 
 SEEDS = 2**31 - 1
 
@@ -21,7 +22,7 @@ class GymWorld(Task):
 
     saved = ("episode_seed", "episode_return")
 
-    episode_seed: int
+    episode_seed: int = bounded(0, SEEDS)
     episode_return: float
 
     def __init__(self, env: Any, coding: Coding, goal: float | None, seed: int) -> None:
@@ -85,7 +86,6 @@ class GymWorld(Task):
         self.actions = list(memo)
 
     def restored(self) -> None:
-        self.check("episode_seed", 0, SEEDS)
         saved = self.shown.tobytes(), self.readings.tobytes()
         observation = self.env.reset(seed=self.episode_seed)[0]
         for action in self.actions:

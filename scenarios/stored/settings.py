@@ -7,7 +7,7 @@ library has changed, the saved value holds. Where the user gave the key, then or
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from animat.cfs.kinds import LEARNERS
 from animat.files.differences import Difference, differences
@@ -50,7 +50,7 @@ def as_saved(scenario: Scenario, header: dict[str, Any], path: Path) -> Scenario
     if conflicts:
         raise InputError(f"was saved with other settings: {'; '.join(map(str, conflicts[:5]))}", path)
     keys = [change.key for change in changes if _has(saved, change.key) and _has(now, change.key)]
-    scenario = _accepting(_put_back(scenario, saved, keys) if keys else scenario)
+    scenario = cast(Scenario, _accepting(_put_back(scenario, saved, keys) if keys else scenario))
     return scenario.model_copy(
         update={"robots": {name: _accepting(m) for name, m in scenario.robots.items()}}
     )

@@ -70,3 +70,8 @@ def test_a_list_that_remembers_gets_a_memory():
     controller = Simulation(load("avoid")).agents[0].controller
     controller.load(parse_rules("1 IF bumped THEN remember 01\n2 Always forward"))
     assert controller.rules().options == {"memory": "yes"}
+
+
+def test_sentences_with_no_robot_are_not_given_numbers(animat, tmp_path):
+    (tmp_path / "a.rules").write_text(text := "IF bumped THEN turn left\nAlways forward\n")
+    assert animat("rules", "a.rules").out == text
