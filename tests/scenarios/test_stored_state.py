@@ -56,7 +56,7 @@ def test_a_new_field_on_the_robot_needs_no_migration(monkeypatch, tmp_path):
 
     path = STORED / "format-1/arena.yaml"
     before = end_of(Checkpoint.read(path.with_suffix(".checkpoint")).resume(load(path)))
-    monkeypatch.setattr("animat.interfaces.arena.building.Robot", Odometer)
+    monkeypatch.setattr("animat.interfaces.arena.world.building.Robot", Odometer)
     simulation = Checkpoint.read(path.with_suffix(".checkpoint")).resume(load(path))
     assert simulation.world.trackers[0].robot.mileage == 7
     simulation.world.trackers[0].robot.mileage = 9
