@@ -25,6 +25,7 @@ class Draw:
     start: Pose
     fixed: int  # how many of the start's x, y and heading the scenario gives
     wait: int  # the steps that the movers have already taken
+    drawn: dict[str, float]  # for `randomise`, by the key under `robot`
     room: float  # the gap that the start must have
     underway: bool = False  # The start is a place that the robot has driven to, and may be near things.
 
@@ -35,6 +36,8 @@ class Draw:
             scatter.members[:] = members
             scatter.outline()
             scatter.refile()
+        for key, value in self.drawn.items():
+            world.trackers[0].drawn[key].value = value
         if self.wait:
             player.lookout.wait(self.wait)
         return player.place(self.start, self.room)
@@ -53,6 +56,7 @@ class Breeder:
             start=self.player.stage.agents[0].pose,
             fixed=len(world.course.starts[0] or ()),
             wait=self.rng.randrange(1000) if world.solids.movers else 0,
+            drawn=world.drawn(0),
             room=0.99 * min(self.player.lookout.gap(), self.roomy),
         )
 
@@ -69,6 +73,7 @@ class Breeder:
         changes: list[Callable[[Draw, Pose], Draw | None]] = [
             *[self._change_start] * (draw.fixed < 3),
             *[self._change_wait] * moving,
+            *[self._change_drawn] * bool(draw.drawn),
             *[self._change_member] * 3 * any(map(len, draw.members)),
         ]
         for change in self.rng.choices(changes or [self._change_noise], k=self.rng.randint(1, 3)):
@@ -96,6 +101,12 @@ class Breeder:
 
     def _change_wait(self, draw: Draw, _: Pose) -> Draw:
         return replace(draw, wait=abs(draw.wait + round(self._nudge(50))) % LONGEST)
+
+    def _change_drawn(self, draw: Draw, _: Pose) -> Draw:
+        key = self.rng.choice([*draw.drawn])
+        dial = self.player.world.trackers[0].drawn[key]
+        value = self.rng.choice((dial.low, dial.high, self.rng.uniform(dial.low, dial.high)))
+        return replace(draw, drawn=draw.drawn | {key: value})
 
     def _change_member(self, draw: Draw, spot: Pose) -> Draw | None:
         """Shift, turn or resize an obstacle near the spot, or bring one there from further off."""

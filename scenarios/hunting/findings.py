@@ -76,7 +76,7 @@ def finding_from(failure: Failure, bench: Bench) -> Finding | None:
             data = {key: value for key, value in data.items() if (key, value) != ("seed", 0)}
             moment = 0 if trouble.outcome == "missed-goal" else max(trouble.onset - 1, 0)
             rest = {"expect": [expectation], "tour": [{"at": moment, "note": words}]}
-            noisy = any(noises(player.stage.scenario))
+            noisy = any(noises(bench.scenario, scene.keys))
             return Finding(
                 trouble.cause,
                 words,

@@ -17,6 +17,7 @@ from animat.scenarios.runs.episodes import episode_limit
 from animat.scenarios.runs.stage import Stage
 from animat.scenarios.spec.loading import revise
 from animat.scenarios.spec.schema import Scenario
+from animat.sim.bodies.table import MOVER
 
 Pose = tuple[float, float, float]  # x, y, and the heading in degrees
 
@@ -54,9 +55,7 @@ class Player:
         self.stage.mark()
         self.lookout.watch(self.stage.loop, self.world)
         self.steps = self.trials = 0  # in all
-        ports = self.stage.agents[0].bus.layout.outputs
-        speeds = [speed for port in ports for speed, _ in port.details.get("speeds", ())]
-        self.stride = max(max(speeds, default=scenario.robot.speed) * scenario.dt, 1e-6)  # metres a step
+        self.stride = max(scenario.robot.top_speed * scenario.dt, 1e-6)  # metres a step
         self.lookout.stride, self.lookout.patience = self.stride, round(max(_PATIENCE / scenario.dt, 300))
 
     @classmethod
@@ -126,9 +125,9 @@ class Player:
         return Trouble("missed-goal", "", math.ceil((self.world.shortest_path(0) or 0) / self.stride))
 
     def _collision(self) -> Trouble:
-        world = self.world
-        bearing = min(range(-178, 181, 2), key=lambda degrees: world.cast(0, degrees, 1.0))
-        side = "behind" if abs(bearing) > _BEHIND else "left" if bearing > 0 else "right"
-        name = world.obstacle_at(*self.stage.agents[0].pose[:2], world.radii[0] + 0.01)
-        moving = name in world.outlines(moving=True)
+        hit, (x, y, heading) = self.world.hit(0), self.stage.agents[0].pose
+        turn = math.degrees(math.atan2(hit.y - y, hit.x - x)) - heading if hit else 0
+        bearing = round((turn + 180) % 360 - 180)
+        side = "behind" if abs(bearing) > _BEHIND else "left" if bearing >= 0 else "right"
+        moving = self.world.trackers[0].hit_label == MOVER
         return Trouble("collision", side + "-moving" * moving, self.lookout.steps, bearing)

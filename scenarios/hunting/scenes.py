@@ -1,6 +1,6 @@
 """One world and start, spelled out in full, and a bench on which to try changes to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,16 +43,11 @@ def ground_of(world: ArenaWorld) -> Data:
     return world.course.plan.model_dump(mode="json", by_alias=True, exclude_defaults=True, include=keys)
 
 
-def noises(scenario: Scenario) -> Iterator[str]:
-    """The dotted key of each noise that the robot has."""
-    robot = scenario.robot
-    parts = {
-        f"robot.{group}.{n}": part
-        for group in ("detectors", "effectors")
-        for n, part in enumerate(getattr(robot, group))
-    }
-    for prefix, part in ({"robot": robot} | parts).items():
-        yield from (f"{prefix}.{key}" for key in _NOISES if getattr(part, key, 0))
+def noises(scenario: Scenario, keys: Mapping[str, Any]) -> list[str]:
+    """The dotted key of each noise that the robot has, once some keys are set."""
+    parts = scenario.robot.parts().items()
+    given = {f"robot.{path}{key}": getattr(part, key, 0) for path, part in parts for key in _NOISES}
+    return [key for key, value in given.items() if keys.get(key, value)]
 
 
 class Bench:

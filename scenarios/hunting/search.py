@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.jit.arrays import Floats2D
 from animat.jit.random import Stream
 from animat.scenarios.hunting.archive import NEAREST, RAREST, STALLED, Archive
@@ -12,6 +13,7 @@ from animat.scenarios.hunting.draws import RUN_UP, Breeder, Draw
 from animat.scenarios.hunting.lookout import LONGEST, X, Y
 from animat.scenarios.hunting.player import Player, Trouble, pose_at
 from animat.scenarios.hunting.scenes import Scene, ground_of, obstacles_in
+from animat.sim.geometry.capsules import FAR
 
 _FRESH = 0.05  # the share of trials that are in new worlds
 _WHOLE_EVERY = 50_000  # steps between whole episodes, for the flaws that take long to show
@@ -73,9 +75,10 @@ class Search:
         trap = self.player.path[trouble.onset :][:_TRAP_STEPS].copy()
         draw.lay(self.player)
         world, limit = self.player.world, self.player.world.course.time_limit or LONGEST
-        if not has_way(world) or (trouble.outcome == "missed-goal" and 2 * trouble.onset > limit):
+        if not _has_way(world) or (trouble.outcome == "missed-goal" and 2 * trouble.onset > limit):
             return None
-        scene = Scene(draw.seed, ground_of(world), obstacles_in(world), draw.start, {})
+        keys = {f"robot.{key}": value for key, value in draw.drawn.items()}
+        scene = Scene(draw.seed, ground_of(world), obstacles_in(world), draw.start, keys)
         witness = self.witness if trouble.outcome != "missed-goal" else None
         witnessed = not witness or (draw.lay(witness) and witness.copes(trouble.horizon))
         if witness and witnessed and trouble.outcome == "stuck":
@@ -97,8 +100,9 @@ class Search:
         return True
 
 
-def has_way(world) -> bool:
-    robot, space = world.trackers[0].robot, world.course.trips[0].places.space
+def _has_way(world: ArenaWorld) -> bool:
+    """Whether the robot can get to its goal or, if it has none, stands in the main part of the floor."""
     if world.goals(0):
         return world.shortest_path(0) is not None
-    return bool(world.course.starts[0]) or space.area_near(robot.x, robot.y, 1e9) == space.main_area()
+    status, space = world.statuses[0], world.course.trips[0].places.space
+    return bool(world.course.starts[0]) or space.area_near(status.x, status.y, FAR) == space.main_area()

@@ -69,7 +69,7 @@ class Shrinker:
         if self.trouble.outcome == "missed-goal" or "moving" in self.trouble.manner or not self.trouble.onset:
             return
         x, y, heading = pose_at(self.path, self.trouble.onset - 1)
-        nearest, keys = self._nearest_first(), dict.fromkeys(noises(self.bench.scenario), 0)
+        nearest, keys = self._nearest_first(), dict.fromkeys(noises(self.bench.scenario, self.scene.keys), 0)
         width, height = self.scene.ground.get("size", ROOM)
         # In a bare room, it is first tried in the middle, where the walls play no part.
         bare = self.scene.ground.keys() <= {"size", "time_limit", "end_on_collision"}
@@ -90,10 +90,7 @@ class Shrinker:
 
     def _quieter(self, scene: Scene) -> list[Scene]:
         """The scene without its noise, at a few headings that may make up for the drift."""
-        quiet, (x, y, heading) = (
-            {key: 0 for key in noises(self.bench.scenario) if key not in scene.keys},
-            scene.start,
-        )
+        quiet, (x, y, heading) = dict.fromkeys(noises(self.bench.scenario, scene.keys), 0), scene.start
         turns = _TURNS if quiet else ()
         return [replace(scene, keys={**scene.keys, **quiet}, start=(x, y, heading + turn)) for turn in turns]
 
@@ -149,6 +146,11 @@ class Shrinker:
 
     def _round(self) -> None:
         self._try(replace(self.scene, seed=0))
+        for key, (low, high) in self.bench.scenario.randomise.items():
+            drawn = self.scene.keys[key]
+            for value in (low, high, *_rounder("size", drawn)) if drawn else ():
+                if low <= value <= high and self._try(replace(self.scene, keys={**self.scene.keys, key: value})):
+                    break
         for place, key in enumerate(("x", "y", "angle")):
             for value in _rounder(key, self.scene.start[place]):
                 start: Any = (*self.scene.start[:place], value, *self.scene.start[place + 1 :])

@@ -39,11 +39,11 @@ def describe(player: Player, trouble: Trouble) -> str:
 
 
 def _thing(player: Player) -> str:
-    world = player.world
-    name = world.obstacle_at(*player.stage.agents[0].pose[:2], world.radii[0] + 0.01)
-    shape = next((shape for shape in world.obstacles() if shape.name == name), None)
+    hit = player.world.hit(0)
+    what = hit.what if hit else "something"
+    shape = next((shape for shape in player.world.obstacles() if what.endswith(f"'{shape.name}'")), None)
     if shape is None:
-        return "a wall"
+        return what
     article = "a moving" if shape.moves else "a"
     if isinstance(shape, CircleSettings):
         noun = "post" if 2 * shape.radius <= _POST and not shape.moves else "disc"

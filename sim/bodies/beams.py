@@ -7,12 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from animat.jit.arrays import Floats, Floats2D, floats
-from animat.jit.lanes import LANES, Lanes, load, maximum, minimum, padded, store, where
+from animat.jit.bits import count_ones, lowest_one, without_lowest
+from animat.jit.lanes import LANES, Lanes, load, maximum, minimum, padded, store, true_lanes, where
 from animat.jit.portable import cos_sin
 from animat.jit.state import State, kernel, virtual
 from animat.sim.bodies.robot import Robot
-from animat.sim.geometry.capsules import FAR, SKIN, Capsule, capsule_at, seen_from, travel
+from animat.sim.geometry.capsules import FAR, SKIN, Capsule, seen_from, travel
 from animat.sim.geometry.shapes import Outline, Point
+
+_FEW = 16  # beams; with more, few capsules lie between them
 
 
 @functools.lru_cache
@@ -104,12 +107,17 @@ class Beams(Fan):
         self._cast()
 
     def _cast(self) -> None:
-        robot, scenery, bodies = self.robot, self.robot.scenery, self.robot.bodies
+        robot, nearby, bodies = self.robot, self.robot.nearby, self.robot.bodies
         x, y = robot.to_world(self.offset_x, self.offset_y)
         self.reset(self.longest)
-        if robot.nearby.covers(robot.x, robot.y, self.spread):
-            for index in range(robot.nearby.find_facing(robot.x, robot.y, self.spread, self.depth)):
-                self._meet_all(self.relative(capsule_at(scenery.capsules, scenery.found[index]), x, y))
+        if nearby.covers(robot.x, robot.y, self.spread):
+            for first in range(0, nearby.count, LANES):
+                chosen = nearby.facing(first, robot.x, robot.y, self.spread, self.depth)
+                if self.count <= _FEW and count_ones(chosen) > 2:
+                    chosen &= self._in_line(self.relative(nearby.eight(first), x, y))
+                while chosen:
+                    self._meet_all(self.relative(nearby.one(first, lowest_one(chosen)), x, y))
+                    chosen = without_lowest(chosen)
         else:
             self._walk_grid(x, y)
         for index in range(robot.neighbours(self.spread)):
@@ -117,6 +125,18 @@ class Beams(Fan):
             for item in range(bodies.firsts[row], bodies.firsts[row + 1]):
                 self._meet_all(self.relative(bodies.capsule(row, item), x, y))
         self.measure_from_rim()
+
+    def _in_line(self, eight: Capsule) -> int:
+        """Those of eight relative capsules that a beam may meet, as bits. Most lie between the beams."""
+        x, y, ux, uy, length, radius = eight
+        end_x, end_y, width, crossed = x + ux * length, y + uy * length, radius + 4 * SKIN, 0
+        for beam in range(self.count):
+            cos, sin = self.cos[beam], self.sin[beam]
+            left, end_left = y * cos - x * sin, end_y * cos - end_x * sin
+            beside = maximum(minimum(left, end_left), 0.0 - maximum(left, end_left))
+            behind = 0.0 - maximum(x * cos + y * sin, end_x * cos + end_y * sin)
+            crossed |= true_lanes(maximum(beside, behind) <= width)
+        return crossed
 
     def _meet_all(self, capsule: Capsule) -> None:
         for first in range(0, self.count, LANES):

@@ -78,10 +78,10 @@ class Places(State):
         area = (
             space.area_near(self.anchor_x, self.anchor_y, FAR) if self.anchor_x < FAR else space.main_area()
         )
-        lattice.measure()
-        self.version = lattice.version
+        self.version = lattice.scenery.version
         self._sort_nodes(area, min(self.wanted, lattice.horizon - _ROUNDING))
         if not self.roomy.nodes:
+            lattice.measure()
             best = 0.0
             for run in range(self.tight.count):
                 for node in range(self.tight.table[run, START], self.tight.table[run, STOP]):
@@ -90,14 +90,15 @@ class Places(State):
 
     def _sort_nodes(self, area: int, least: float) -> None:
         """Share an area's nodes between `roomy` and `tight`."""
-        lattice, table = self.space.lattice, self.space.runs.table
+        sieve, table = self.space.sieve, self.space.runs.table
+        sieve.sift(least)
         self.roomy.clear()
         self.tight.clear()
         for run in range(self.space.runs.count):
             node, stop = table[run, START], table[run, STOP]
             while table[run, AREA] == area and node < stop:
-                end = lattice.run_end(node, stop, least)
-                self._add(self.roomy if lattice.clearances[node] >= least else self.tight, node, end)
+                end = sieve.run_end(node, stop)
+                self._add(self.roomy if sieve.passes(node) else self.tight, node, end)
                 node = end
 
     def _add(self, runs: Runs, start: int, stop: int) -> None:

@@ -12,6 +12,7 @@ from animat.sim.geometry.lattice import Lattice, spacing_for
 from animat.sim.geometry.runs import AREA, START, STOP, Runs
 from animat.sim.geometry.scenery import Scenery
 from animat.sim.geometry.shapes import Point
+from animat.sim.geometry.sieve import Sieve
 
 ROOMY = 0.6  # metres from a random start to anything else
 NO_AREA = -1
@@ -25,6 +26,7 @@ class FreeSpace(State):
     """The runs of nodes where the robot fits, joined into areas. An area has the number of its first run."""
 
     lattice: Lattice
+    sieve: Sieve
     radius: float
     openings: Floats2D  # points where a map's free pixels reach the edge of its image
     version: int  # of the scenery that was surveyed
@@ -35,7 +37,7 @@ class FreeSpace(State):
         spacing = spacing_for(scenery, max(radius / 2, 0.02))
         self.lattice = Lattice(scenery, spacing, max(ROOMY, radius + spacing))
         self.radius, self.openings, self.version = radius, openings, -1
-        self.runs, self.areas = Runs(), ints(0, 5)
+        self.sieve, self.runs, self.areas = Sieve(self.lattice), Runs(), ints(0, 5)
 
     @virtual
     def allocate(self) -> None:
@@ -48,8 +50,7 @@ class FreeSpace(State):
         lattice = self.lattice
         if self.version == lattice.scenery.version:
             return
-        lattice.measure()
-        self.version = lattice.version
+        self.version = lattice.scenery.version
         # With this much room at both ends, the robot surely fits all the way from one node to the next.
         self._list_runs(math.sqrt(self.radius * self.radius + lattice.spacing * lattice.spacing / 4))
         if not self.runs.count:
@@ -60,11 +61,12 @@ class FreeSpace(State):
         self._measure_areas()
 
     def _list_runs(self, least: float) -> None:
-        lattice, node, size = self.lattice, 0, self.lattice.rows * self.lattice.stride
+        sieve, node, size = self.sieve, 0, self.lattice.rows * self.lattice.stride
+        sieve.sift(least)
         self.runs.clear()
         while node < size:
-            end = lattice.run_end(node, size, least)
-            if lattice.clearances[node] >= least:
+            end = sieve.run_end(node, size)
+            if sieve.passes(node):
                 self.runs.append(node, end)
             node = end
 

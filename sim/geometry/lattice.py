@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from animat.jit.arrays import Floats, Floats2D, Ints, floats
-from animat.jit.bits import lowest_one
-from animat.jit.lanes import LANES, load, minimum, padded, sqrt, store, true_lanes
+from animat.jit.lanes import LANES, load, minimum, padded, sqrt, store
 from animat.jit.state import State, kernel, virtual
 from animat.sim.geometry.capsules import FAR, RADIUS, Capsule, capsule_at, extent_of, gap, offset
 from animat.sim.geometry.scenery import Scenery
@@ -110,13 +109,3 @@ class Lattice(State):
     def points(self, nodes: Ints) -> Floats2D:
         rows, columns = np.divmod(nodes, self.stride)
         return np.stack([self.xs[columns], self.bottom + rows * self.spacing], axis=1)
-
-    def run_end(self, node: int, stop: int, threshold: float) -> int:
-        """The next node whose clearance is on the other side of a threshold, or `stop` if that is sooner."""
-        same = 0xFF if self.clearances[node] >= threshold else 0
-        while node < stop:
-            others = true_lanes(load(self.clearances, node) >= threshold) ^ same
-            if others:
-                return min(node + lowest_one(others), stop)
-            node += LANES
-        return stop

@@ -50,18 +50,22 @@ class Nearby(State):
             return self.scenery.find(x, y, reach)
         count = 0
         for first in range(0, self.count, LANES):
-            count = self._list(first, true_lanes(within(self._eight(first), x, y, reach)), count)
+            count = self._list(first, true_lanes(within(self.eight(first), x, y, reach)), count)
         return count
 
     def find_facing(self, x: float, y: float, reach: float, depth: float) -> int:
         """As `find`, once `covers` has said yes, less filled edges that the point is over `depth` behind."""
         count = 0
         for first in range(0, self.count, LANES):
-            eight = start_x, start_y, ux, uy, _, _ = self._eight(first)
-            filled = load(self.groups, first * _COLUMNS + _FILLED * LANES)
-            facing = ((start_x - x) * uy - (start_y - y) * ux) * filled <= depth
-            count = self._list(first, true_lanes(within(eight, x, y, reach) & facing), count)
+            count = self._list(first, self.facing(first, x, y, reach, depth), count)
         return count
+
+    def facing(self, first: int, x: float, y: float, reach: float, depth: float) -> int:
+        """Those of eight capsules of the copy that `find_facing` finds, as bits."""
+        eight = start_x, start_y, ux, uy, _, _ = self.eight(first)
+        filled = load(self.groups, first * _COLUMNS + _FILLED * LANES)
+        facing = ((start_x - x) * uy - (start_y - y) * ux) * filled <= depth
+        return true_lanes(within(eight, x, y, reach) & facing)
 
     def _list(self, first: int, chosen: int, count: int) -> int:
         """Add some of eight capsules, given as bits, to the `count` that are in `found`."""
@@ -86,7 +90,12 @@ class Nearby(State):
                     self.groups[place] = FAR
         self.x, self.y, self.version, self.count = x, y, scenery.version, count
 
-    def _eight(self, first: int) -> Capsule:
+    def one(self, first: int, lane: int) -> Capsule:
+        groups, at = self.groups, first * _COLUMNS + lane
+        x, y, ux, uy = groups[at], groups[at + LANES], groups[at + 2 * LANES], groups[at + 3 * LANES]
+        return x, y, ux, uy, groups[at + 4 * LANES], groups[at + 5 * LANES]
+
+    def eight(self, first: int) -> Capsule:
         groups, start = self.groups, first * _COLUMNS
         return (
             load(groups, start),
