@@ -149,7 +149,9 @@ class Shrinker:
         for key, (low, high) in self.bench.scenario.randomise.items():
             drawn = self.scene.keys[key]
             for value in (low, high, *_rounder("size", drawn)) if drawn else ():
-                if low <= value <= high and self._try(replace(self.scene, keys={**self.scene.keys, key: value})):
+                if low <= value <= high and self._try(
+                    replace(self.scene, keys={**self.scene.keys, key: value})
+                ):
                     break
         for place, key in enumerate(("x", "y", "angle")):
             for value in _rounder(key, self.scene.start[place]):
