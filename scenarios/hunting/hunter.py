@@ -75,7 +75,7 @@ class Round:
 
 def _smallest(failures: list[Failure], bench: Bench) -> list[Finding]:
     findings: list[Finding] = []
-    for failure in sorted(failures, key=lambda failure: failure.trouble.onset)[:_SHRINKS]:
+    for failure in sorted(failures, key=lambda failure: failure.trouble.onset)[: _SHRINKS if failures[0].witnessed else 1]:
         findings += filter(None, [finding_from(failure, bench)])
         if findings and not (findings[-1].rank[1] or findings[-1].noisy):
             break

@@ -56,7 +56,7 @@ class Player:
         self.lookout.watch(self.stage.loop, self.world)
         self.steps = self.trials = 0  # in all
         self.stride = max(scenario.robot.top_speed * scenario.dt, 1e-6)  # metres a step
-        self.lookout.stride, self.lookout.patience = self.stride, round(max(_PATIENCE / scenario.dt, 300))
+        self.lookout.stride, self.patience = self.stride, round(max(_PATIENCE / scenario.dt, 300))
 
     @classmethod
     def witness(cls, scenario: Scenario) -> "Player | None":
@@ -80,7 +80,7 @@ class Player:
     def reset(self, seed: int) -> ArenaWorld:
         if not self.stage.reset(seed):
             self.lookout.watch(self.stage.loop, self.world)
-        referee = self.lookout.referee
+        referee, self.lookout.patience = self.lookout.referee, self.patience
         referee.limit, referee.final = episode_limit(self.stage), True
         return self.world
 

@@ -52,6 +52,7 @@ class Shrinker:
         longest = self.trouble.onset + SPARE if longest is None else longest
         if not (player := self.bench.set_up(scene, self.room)):
             return False
+        player.lookout.patience //= 3  # The result is tried in full before it is written.
         trouble = player.trouble(self.trouble.horizon + 2 * LEAD_IN)
         if not (trouble and trouble.cause == self.trouble.cause and self.lead_in <= trouble.onset <= longest):
             return False
