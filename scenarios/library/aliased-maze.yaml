@@ -7,7 +7,7 @@ world:
     .O.O.O
     .OFO.O
 controller:
-  holland: {memory: true, exploration_steps: 15000}
+  holland: {memory: true}
 seeds: 0..9
 expect:
   - {metric: steps_to_food, last: 5000, below: 3.5, share_of_seeds: 0.8}

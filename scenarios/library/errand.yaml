@@ -19,7 +19,7 @@ robot:
     - {kind: beacon, target: right, range: 1.1}
   reward: {goal: 100, progress: 20, collision: -1, forward: 0, reversal: 0}
 controller:
-  holland: {memory: true, exploration_steps: 30000}
+  holland: {memory: true}
 slow: true
 seeds: 0..19
 expect:

@@ -80,6 +80,7 @@ def varies(world: WorldSettings, robots: Sequence[RobotSettings], events: Iterab
         world.has("food")
         or any(obstacle.kind == "scatter" for obstacle in obstacles)
         or any(len(things.at) < things.total or things.moves == "wander" for things in world.things)
+        or any(marking.shake for marking in world.floor)
         or any(len(robot.start or ()) < 3 for robot in robots)
         or any(detector.kind == "cue" for robot in robots for detector in robot.detectors)
         or any(isinstance(event, PlaceRobot) and not event.to for event in first)

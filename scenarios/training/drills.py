@@ -123,13 +123,13 @@ class Drill(Lesson):
         agent.controller = driller = Driller(agent.controller, stream, self.leanings)
         referee.watched, enough = True, self.exam.fewest_cells or 2 * referee.fewest_cells
         for steps in self._worlds(stage):
-            cells, before, end = 0.0, -1.0, stage.steps + steps
-            while cells > before and stage.steps < end and not referee.collided_at:
-                stage.loop.run(min(_STRETCH, end - stage.steps))
+            cells, before, end, over = 0.0, -1.0, stage.steps + steps, False
+            while cells > before and stage.steps < end and not over:
+                over = stage.loop.run(min(_STRETCH, end - stage.steps))
                 before, cells = cells, stage.world.counts[0, referee.cells_counter]
             # Ground counts by degrees, so that an episode that only just covered enough is a warning too.
             shortfall = min(max(2.2 - 1.6 * cells * WINDOW / (enough * steps), 0.0), 1.0)
-            driller.conclude(1.0 if referee.collided_at else shortfall, self.rate)
+            driller.conclude(1.0 if over else shortfall, self.rate)
             stage.loop.cut_off(0)
         met = {*self.leanings, *np.flatnonzero(driller.meetings).tolist()}
         leanings = {situation: driller.leanings[situation].copy() for situation in sorted(met)}

@@ -193,7 +193,7 @@ class Search:
         failures, keys, rules = best.failures[-MOST_REVISITS:], best.lesson.keys, best.taught.rules
         revisits = [Visit(episode.course, episode.seed, episode.steps + 20) for episode in failures]
         longer = self.length * (2 + min(idle_rounds, 2))
-        remembering = {"memory": True} if best.failure_rate > 0.1 and not self.syllabus.roams else {}
+        remembering = {"memory": True} if best.failure_rate > 0.1 and not self.syllabus.only_roams else {}
         return [
             self._lesson(self.length, keys, rules, revisits),
             self._lesson(self.length, self._steered(keys, failures), rules, revisits),
@@ -219,7 +219,7 @@ class Search:
             return []
         before: Leanings = earlier[-1].lesson.leanings if earlier else {}  # type: ignore[attr-defined]
         leanings = pooled(before, [pupil.taught.findings for pupil in earlier[-2:]])
-        steps, rate = int(DRILL_WORK / self.syllabus.step_cost), 0.2 / (1 + len(earlier) / 6)
+        steps, rate = int(DRILL_WORK / self.syllabus.step_cost), 0.15 / (1 + len(earlier) / 4)
         lessons = (
             replace(self._lesson(steps, {"controller.freeze": True}, rules), episode_steps=WINDOW)
             for _ in range(2)
@@ -229,7 +229,7 @@ class Search:
     def _fresh(self, steps: int, more: Mapping[str, Any] | None = None) -> Lesson:
         """A new start. It changes no setting that the user gave."""
         variant = {**VARIANTS[self._starts % len(VARIANTS)], **(more or {})}
-        variant |= {"breeding": 0.05} if self.syllabus.roams else {}
+        variant |= {"breeding": 0.05} if self.syllabus.only_roams else {}
         given = {key for m in self.scenario.members.values() for key in m.controller.holland.model_fields_set}
         self._starts += 1
         return self._lesson(
@@ -247,7 +247,7 @@ class Search:
             keys={**syllabus.lesson_keys(), **keys},
             start=self.rules_for(start),
             exam=self._exam(EXAM_OF_CHORES if syllabus.has_chores else EXAM),
-            episode_steps=ROAMING_STEPS if syllabus.roams else syllabus.episode_steps,
+            episode_steps=ROAMING_STEPS if syllabus.only_roams else syllabus.episode_steps,
             further=syllabus.further,
             revisits=(*further, *revisits),
         )

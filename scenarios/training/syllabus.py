@@ -32,9 +32,11 @@ class Syllabus:
         self.has_chores = any(chores_of(scenario, members[n].robot) for n in players(scenario))
         self.roams = self.in_arena and not (scenario.has_goal or self.has_chores)
         self.roams &= all(is_paid_to_roam(members[n].robot) for n in players(scenario))
-        # With no goal to end it, an episode is a window long, or two if there is work to find.
+        # With no goal to end it, an episode is a window long, or two if there is work or a level to mind.
+        has_levels = bool(getattr(scenario.world, "levels", ()))
         has_end = scenario.has_goal or not self.in_arena or getattr(scenario.world, "time_limit", None)
-        self.episode_steps = None if has_end else WINDOW * (1 + self.has_chores)
+        self.episode_steps = None if has_end else WINDOW * (2 if self.has_chores or has_levels else 1)
+        self.only_roams = self.roams and self.episode_steps == WINDOW
         courses = courses_of(scenario.world)
         aside = courses[SET_ASIDE - 1 :: SET_ASIDE] if len(courses) >= 2 * SET_ASIDE else ()
         self.courses = tuple(course for course in courses if course not in aside)
@@ -68,7 +70,7 @@ class Syllabus:
 
     def can_drill(self, rules: RuleFile) -> bool:
         """Whether it is one roaming robot with few senses, one effector, and Holland's usual rules."""
-        if not (self.roams and self.episode_steps and rules.layout) or self.scenario.robots:
+        if not (self.only_roams and rules.layout) or self.scenario.robots:
             return False
         controller, layout = self.scenario.controller, rules.layout
         usual = (
