@@ -78,6 +78,8 @@ class Drive(State):
         self.ideal = (
             unlimited and not limits.latency.high and limits.turn_scale.low == limits.turn_scale.high == 1
         )
+        if motion.simulated:
+            self.grip, self.turn_scale, self.ideal = Dial(FAR), Dial(1.0), False
         robot.nearby.widen(robot.extent + self.top_speed * self.dt + robot.foresight)
 
     def ask(self, speed: float, turn: float) -> None:
@@ -177,8 +179,7 @@ class Drive(State):
         most, spin = self.grip.value * GRAVITY, spin * self.turn_scale.value
         if abs(speed * spin) > most:  # it runs wide
             spin = math.copysign(most / speed, spin)
-        turn = (-spin if self.motion.robot.swapped else spin) * seconds
-        if (speed or turn) and not self.motion.move(speed * seconds, turn):
+        if not self.motion.drive(speed, -spin if self.motion.robot.swapped else spin, seconds):
             self.speed = self.spin = 0.0
 
 

@@ -19,9 +19,16 @@ _SLACK = 1e-6  # metres between a robot and the puck that it has pushed
 
 class Motion(State):
     robot: Robot
+    simulated: bool  # another physics moves the robot, and works out its grip and how far it turns
 
     def __init__(self, robot: Robot) -> None:
         self.robot = robot
+
+    @virtual
+    @kernel
+    def drive(self, speed: float, spin: float, seconds: float) -> bool:
+        """Keep a speed and a turn rate for a while."""
+        return not (speed or spin) or self.move(speed * seconds, spin * seconds)
 
     @virtual
     @kernel

@@ -89,6 +89,7 @@ class Robot(Body):
         if len(self.hull.edges):  # others must meet the same rounded corners, or a mover could slip inside
             self.capsules = self.hull.edges.copy()
             self.capsules[:, RADIUS] = self.hull.radius
+        self.turns = not self.hull.centred
         self.step, self.contacts, self.command = Step(), Contacts(), IDLE
         self.x = FAR  # out of the way until it is placed
 
@@ -97,7 +98,7 @@ class Robot(Body):
             raise ValueError("cos and sin should be those of one angle")
         self.put(self.x, self.y)
         self.bodies.set_velocity(self, self.vx, self.vy)
-        self.bodies.coss[self.number], self.bodies.sins[self.number] = self.cos, self.sin
+        self.bodies.turn(self)
 
     def enter(self, scenery: Scenery) -> None:
         """Stand in other scenery from now on."""
@@ -113,8 +114,7 @@ class Robot(Body):
             heading -= 2 * math.pi * math.floor(heading / (2 * math.pi) + 0.5)
         self.heading = heading
         self.cos, self.sin = cos_sin(heading)
-        if not self.hull.centred:
-            self.bodies.coss[self.number], self.bodies.sins[self.number] = self.cos, self.sin
+        self.bodies.turn(self)
 
     def end_step(self) -> None:
         step, rate = self.step, 1 / self.dt

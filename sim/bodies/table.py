@@ -35,6 +35,7 @@ class Body(State):
     vy: float = bounded(-FAR, FAR)
     cos: float  # of its heading
     sin: float
+    turns: bool  # its heading matters to its hull
     number: int  # its row
     extent: float  # the radius of a circle about its pose that holds it
     capsules: Floats2D  # its hull, in its own frame
@@ -163,7 +164,8 @@ class Bodies(State):
     def _seat(self, bodies: Sequence[Body], label: int, first: int) -> None:
         for row, body in enumerate(bodies, first):
             body.number, self.labels[row], self.members[row] = row, label, row - first
-            self.extents[row], self.coss[row], self.sins[row] = body.extent, body.cos, body.sin
+            self.extents[row] = body.extent
+            self.turn(body)
             self.put(body, body.x, body.y)
             self.set_velocity(body, body.vx, body.vy)
 
@@ -189,6 +191,10 @@ class Bodies(State):
         for grid in self.grids:
             if body.number < self.robots:
                 grid.put(body.number, x, y)
+
+    def turn(self, body: Body) -> None:
+        if body.turns:
+            self.coss[body.number], self.sins[body.number] = body.cos, body.sin
 
     def set_velocity(self, body: Body, vx: float, vy: float) -> None:
         body.vx = self.vxs[body.number] = vx

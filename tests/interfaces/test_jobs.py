@@ -1,7 +1,8 @@
-"""Tape, coverage, goals in order, pushing to a bay, counted robots and `randomise`, as scenarios give them."""
+"""Tape, coverage, goals in order, pushing to a bay, counted robots and `randomise`."""
 
 import copy
 import math
+from pathlib import Path
 
 import pytest
 
@@ -245,3 +246,14 @@ def test_a_plug_in_reward_can_add_to_the_arenas_and_a_detector_cannot_drive():
     )
     with pytest.raises(InputError, match="only an effector can move"):
         simulate(1, robot={"detectors": ["pusher"]})
+
+
+@pytest.mark.parametrize(
+    ("gains", "code"), [([], 0), (["--set", "controller.options={p: 0, i: 0, d: 0}"], 1)]
+)
+def test_the_pid_example_passes_its_test_and_fails_it_with_no_gains(animat, gains, code):
+    examples = Path(__file__).parents[2] / "examples"
+    outcome = animat(
+        "test", examples / "pid.scenario.yaml", "--plugin", examples / "pid.py", "--jobs", 1, *gains
+    )
+    assert outcome.code == code, outcome

@@ -13,7 +13,7 @@ from animat.jit.lanes import LANES, load, store, where
 from animat.jit.random import Stream
 from animat.jit.state import kernel
 from animat.sim.bodies.robot import Robot
-from animat.sim.bodies.sweep import SweptOutline, SweptDisc
+from animat.sim.bodies.sweep import SweptDisc, SweptOutline
 from animat.sim.geometry.shapes import Length
 
 _RADII = (7, 3.5, 1.5, 0.5)

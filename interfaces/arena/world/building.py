@@ -17,6 +17,7 @@ from animat.interfaces.arena.world.arena import (
 )
 from animat.interfaces.arena.world.course import Course, Shared
 from animat.interfaces.arena.world.plan import MAX_REGIONS, ArenaPlan
+from animat.interfaces.arena.world.task import Task
 from animat.interfaces.arena.world.touching import Touching
 from animat.interfaces.arena.world.tracker import COUNTERS, Tracker
 from animat.interfaces.metrics import WINDOW
@@ -91,7 +92,9 @@ class BuiltArena(Arena):
         self.zones = Group(self.bodies, "regions", len(self.region_names))
         self.tasks, self.touching = tuple(self.plan.tasks(self, seed)), ()
         self.bodies.enlist([tracker.robot for tracker in self.trackers])
-        if self.bodies.pushable > self.bodies.robots:
+        if self.plan.physics == "mujoco":
+            self.tasks = (self._mujoco(), *self.tasks)
+        elif self.bodies.pushable > self.bodies.robots:
             firsts = np.array([group.first for group in self.bodies.groups])
             for tracker in self.trackers:
                 tracker.motion = Pushing(tracker.robot, firsts)
@@ -99,7 +102,18 @@ class BuiltArena(Arena):
         self._point_at(0)
         self.solids.enlist()
 
-    def add_task(self, task: Any) -> None:
+    def _mujoco(self) -> Task:
+        try:
+            from animat.interfaces.arena.world.physics import Physics, refusals
+        except ImportError as error:
+            cause = f"needs MuJoCo, which the extra `physics` installs: {error}"
+            raise Unbuildable((("world", "physics"), cause)) from None
+        robots = {tracker.name: tracker.settings for tracker in self.trackers}
+        for violation in refusals(robots, self.bodies.pushable - self.bodies.robots):
+            raise Unbuildable(violation)
+        return Physics(self)
+
+    def add_task(self, task: Task) -> None:
         """Add one that a robot's module needs, before the first step. It goes before eating and goals."""
         place = len(self.tasks) - len(self.touching)
         self.tasks, self._streams = (*self.tasks[:place], task, *self.tasks[place:]), []

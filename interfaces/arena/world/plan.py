@@ -134,6 +134,9 @@ class ArenaPlan(CoursePlan):
         "Where no episode can end, `true` and `courses` change the world every 1,000 steps.",
     )
 
+    physics: Literal["animat", "mujoco"] = setting(
+        "animat", "What moves the robots and pucks. `mujoco` needs the extra `physics`."
+    )
     coverage: bool = setting(
         False, "Measure `coverage`. It is set for you if a reward, an event or an expectation needs it."
     )
