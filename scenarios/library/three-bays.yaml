@@ -23,3 +23,7 @@ robot:
   reward: {goal: 100, progress: 20, collision: -1, forward: 0, reversal: 0}
 controller:
   holland: {memory: true}
+slow: true
+seeds: 0..19
+expect:
+  - {metric: success_rate, held_out: 100, at_least: 0.7, over_seeds: median}
