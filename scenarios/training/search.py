@@ -11,6 +11,7 @@ from animat.files.errors import InputError
 from animat.interfaces.metrics import WINDOW
 from animat.jit.random import Stream
 from animat.scenarios.runs.episodes import CHOICE_SEEDS, Episode
+from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.training.drills import Drill, Leanings, pooled
 from animat.scenarios.training.lessons import FURTHER_STEPS, Exam, Lesson, Rules, Taught, Visit, went_well
 from animat.scenarios.training.syllabus import Syllabus
@@ -25,6 +26,7 @@ LEARNING_COST, FROZEN_COST = 1.6, 0.8  # what the rules add to the work of a ste
 LESSON_COST = 0.3e6  # of building its worlds, and of saving and loading its rules
 DRILL_WORK = 2.5e6
 
+STOPGAP_STEPS = 20_000
 SHORTEST_LESSON = 80_000  # steps
 ROAMING_STEPS = 300  # in each world. A robot that has fallen into a loop learns little more there.
 EXAM, EXAM_OF_CHORES = 500, 60  # worlds
@@ -68,14 +70,16 @@ class Search:
         self.length = max(self.scenario.steps, SHORTEST_LESSON * syllabus.in_arena)
         self.budget = max(BUDGET, BUDGET_IN_RUNS * self.scenario.steps * (syllabus.step_cost + LEARNING_COST))
         self.given = tuple(member.controller.starting_rules() for member in self.scenario.members.values())
+        self.has_given = all(self.given[robot] for robot in syllabus.learners)
         self.pupils: list[Pupil] = []
+        self.stopgap: Pupil | None = None
         self.control, self.fewest_cells = "random", 0.0
         self._starts = 0
         self._next_seed = CHOICE_SEEDS + self.stream.below(10**9) * 10**8
 
     def run(self) -> str:
         """Search, and say why it ended, unless it was told to give up."""
-        self._meet_control()
+        self._prepare()
         lessons, idle_rounds = self._first_lessons(), 0
         while True:
             before, spent = self.best, self.work
@@ -117,7 +121,7 @@ class Search:
     @property
     def found(self) -> bool:
         """Whether any run reached a goal or did a chore."""
-        return any(pupil.taught.findings for pupil in self.pupils)
+        return any(pupil.taught.findings for pupil in (*self.pupils, self.stopgap) if pupil)
 
     def standing(self) -> str:
         if not (best := self.best):
@@ -163,15 +167,19 @@ class Search:
         bar = best.failure_rate if (best := self.best) else 0.01
         return replace(exam, bar=bar, slack=3 + 40 * bar if best else 5)
 
-    def _meet_control(self) -> None:
-        """The reflex, if it can drive this robot, shows how much ground a good driver covers."""
-        exam = self._exam(EXAM_OF_CHORES if self.syllabus.roams else 1)
+    def _prepare(self) -> None:
+        """Make rules to give if stopped early, and see how much ground the reflex covers, if it can."""
+        exam = replace(self._exam(EXAM_OF_CHORES if self.syllabus.roams else 1), bar=None)
         keys = {**exam.keys, **self.syllabus.control_keys("reflex")}
-        for _, episodes in self.workers.run(
-            [replace(exam, keys=keys, rules=self.rules_for(None), bar=None)], self.give_up
-        ):
-            if not isinstance(episodes, Crash):
-                median = statistics.median(episode.cells or 0 for episode in episodes)
+        reflex = replace(exam, keys=keys, rules=self.rules_for(None))
+        steps = 0 if self.has_given else min(self.length, STOPGAP_STEPS)
+        stopgap = replace(self._lesson(steps, {}, self.given), exam=self._exam(1))
+        tasks: list[Callable[[Scenario], Any]] = [stopgap, reflex]
+        for number, answer in self.workers.run(tasks, self.give_up):
+            if number == 0:
+                self.stopgap = Pupil(stopgap, checked(answer))
+            elif not isinstance(answer, Crash):
+                median = statistics.median(episode.cells or 0 for episode in answer)
                 self.control, self.fewest_cells = "reflex", GOOD_GROUND * median * self.syllabus.roams
 
     # Teaching
@@ -184,7 +192,7 @@ class Search:
     def _first_lessons(self) -> list[Lesson]:
         """Rules that the scenario starts with compete as they are, so it never gives back worse."""
         fresh = [self._fresh(self.length) for _ in range(4)]
-        if not all(self.given[robot] for robot in self.syllabus.learners):
+        if not self.has_given:
             return fresh
         return [self._lesson(0, {}, self.given), self._lesson(self.length, {}, self.given), *fresh[:2]]
 
@@ -258,6 +266,8 @@ class Search:
         earlier, done = self.pupils, dict[int, Pupil]()
         for number, taught in self.workers.run(lessons, self.give_up):
             done[number] = Pupil(lessons[number], checked(taught))
+            if not lessons[0].steps and 0 not in done:  # No rules may win before the given ones are judged.
+                continue
             self.pupils = earlier + [done[number] for number in sorted(done)]
             self.progress()
             first = min((number for number in done if done[number].flawless), default=None)

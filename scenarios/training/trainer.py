@@ -62,7 +62,7 @@ def train(
         stage.world.close()
 
     def give_up() -> bool:
-        return interrupt.is_set() or (bool(search.pupils) and time.monotonic() > deadline)
+        return interrupt.is_set() or (search.stopgap is not None and time.monotonic() > deadline)
 
     def show() -> None:
         progress(search.standing(), round(100 * min(search.work / search.budget, 1)), 100)
@@ -71,7 +71,7 @@ def train(
         with closing(Workers(scenario, jobs, dask, files)) as workers:
             search = Search(syllabus, workers, give_up, show)
             ending = search.run()
-        if not (best := search.best):
+        if not (best := search.best or search.stopgap):
             raise KeyboardInterrupt
         if out is not None:
             save(scenario, best.taught.rules, Path(out))

@@ -85,7 +85,7 @@ def test_it_stops_with_its_best_so_far(animat, interrupted):
 
     seconds = None if interrupted else 1e-3
     trained = train(load("avoid", {"steps": 2000}), out="a.rules", seconds=seconds, jobs=1, progress=progress)
-    assert (trained.runs, trained.interrupted) == (1, interrupted)
+    assert (trained.runs, trained.interrupted) == (int(interrupted), interrupted)
     assert Path("a.rules").read_text() == str(trained.rules)
 
 
@@ -110,6 +110,8 @@ def test_of_many_courses_some_are_kept_for_the_account(animat):
 def test_it_serves_xcs_and_several_robots(animat):
     assert train(load("multiplexer", {"steps": 10_000})).evaluation.success_rate == 1
     animat("train", "race", "--set", "steps=500", "--out", "r.rules")
+    swarm = {"steps": 500, "robot": {"count": 3}, "controller": {"shared_rules": True}}
+    assert len(train(load(swarm)).save("s.rules")) == 3
     assert [read_rules(f"r.{kind}.rules").kind for kind in ("holland", "xcs")] == ["holland", "xcs"]
 
 
