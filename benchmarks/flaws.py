@@ -73,6 +73,8 @@ def posts(least, most, count=6):
 
 
 HEMMED = "left-side is not clear AND right-side is not clear AND front is not clear"
+SLOT = "front-left is clear AND front-right is clear AND last action is forward"
+BETWEEN = "left-side is not clear AND right-side is very near"
 FLAWS = (
     Flaw(
         "blind on its left",
@@ -120,23 +122,15 @@ FLAWS = (
     ),
 )
 RARE = (
-    Flaw("blind straight ahead, among thick posts", FLAWS[2].flawed, keys=posts(0.16, 0.5)),
-    Flaw("blind in one sector, among thick posts", FLAWS[1].flawed, keys=posts(0.14, 0.5)),
-    Flaw(
-        "drives on in a narrow dead end",
-        (
-            f"{HEMMED} AND front-left is clear AND front-right is clear AND last action is forward THEN forward",
-            *DODGE,
-        ),
-    ),
+    Flaw("blind straight ahead, among thick posts", FLAWS[2].flawed, keys=posts(0.2, 0.5)),
+    Flaw("blind in one sector, among thick posts", FLAWS[1].flawed, keys=posts(0.175, 0.5)),
+    Flaw("drives on in a narrow dead end", (f"{HEMMED} AND {SLOT} THEN forward", *DODGE)),
     Flaw(
         "loses its latch between two walls",
         (
             DODGE[0],
-            *(
-                f"left-side is not clear AND right-side is very near AND last action is turn {a} THEN turn {b}"
-                for a, b in (("left", "right"), ("right", "left"))
-            ),
+            f"{BETWEEN} AND last action is turn left THEN turn right",
+            f"{BETWEEN} AND last action is turn right THEN turn left",
             *DODGE[1:],
         ),
     ),

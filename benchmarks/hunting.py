@@ -17,7 +17,7 @@ from flaws import FLAWS, PLUGINS, RARE
 
 from animat.interfaces.plugins.registry import load_file
 from animat.scenarios import evaluate, load
-from animat.scenarios.hunting.hunter import ROUND_STEPS, Hunt, Rig
+from animat.scenarios.hunting.hunter import ROUND_STEPS, Hunt
 from animat.scenarios.hunting.lookout import LONGEST
 from animat.scenarios.hunting.player import Player
 from animat.scenarios.hunting.scenes import Bench
@@ -27,7 +27,7 @@ from animat.scenarios.testing.suite import Trial
 from animat.scenarios.training.trainer import train
 
 SEEDS = range(10)
-MOST_WORLDS, ENOUGH_FAILURES, MOST_STEPS = 12_000, 8, 5_000_000
+MOST_WORLDS, ENOUGH_FAILURES, MOST_STEPS = 6000, 5, 3_000_000
 ROOMS = 500
 LEGS = {"world.obstacles": [{"kind": "scatter", "shape": "circle", "count": 24, "size": [0.03, 0.05]}]}
 
@@ -69,11 +69,11 @@ def steps_in_fresh_worlds(flaw, folder):
     return worlds, flawed.steps, failures
 
 
-def steps_in_a_hunt(rig, sound, seed):
+def steps_in_a_hunt(bench, sound, seed):
     """Until the first such failure, with the steps of the reflex."""
-    before = Search(rig.player, rig.witness, 0).steps
+    before = Search(bench.player, bench.witness, 0).steps
     for number in itertools.count(seed * 1_000_003):
-        search = Search(rig.player, rig.witness, number)
+        search = Search(bench.player, bench.witness, number)
         for failure in search.failures(ROUND_STEPS, math.inf):
             if failure.trouble.manner != "circling" and sound.set_up(failure.scene).copes(
                 failure.trouble.horizon
@@ -89,10 +89,11 @@ def rare(*numbers):
     for flaw in [RARE[int(number)] for number in numbers] or RARE:
         with tempfile.TemporaryDirectory() as folder:
             worlds, steps, failures = steps_in_fresh_worlds(flaw, folder)
-            rig, sound = Rig(frozen(flaw.load(folder))), Bench(frozen(flaw.load(folder, True)), None)
-            hunts = [steps_in_a_hunt(rig, sound, seed) for seed in SEEDS]
+            bench, sound = (Bench(frozen(flaw.load(folder, sound))) for sound in (False, True))
+            hunts = [steps_in_a_hunt(bench, sound, seed) for seed in SEEDS]
         blind, over = steps / max(failures, 1), "over " * (not failures)
-        figures = f"{over}{blind:,.0f} | {np.mean(hunts):,.0f} | {max(hunts):,} | {over}{blind / np.mean(hunts):.0f}"
+        mean = np.mean(hunts)
+        figures = f"{over}{blind:,.0f} | {mean:,.0f} | {max(hunts):,} | {over}{blind / mean:.0f}"
         print(f"| {flaw.name} | {failures} in {worlds:,} | {figures} |", flush=True)
 
 

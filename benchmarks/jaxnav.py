@@ -1,8 +1,8 @@
-"""256 arenas through `gymnasium.make_vec`, against JaxNav's and EnvPool's CartPole, for each second of processor time.
+"""256 arenas through `gymnasium.make_vec`, against JaxNav's and EnvPool's CartPole, by processor time.
 
-We and JaxNav drive a robot of radius 0.3 m, with limits on acceleration, at random among about 12 blocks of 1 m in a
-room of 9 m. Each step gives the lidar's ranges, the way to a goal and a reward. JaxNav runs in its fastest
-way, with all of its steps in one compiled scan. We return to Python after every step.
+We and JaxNav drive a robot of radius 0.3 m, with limits on acceleration, at random among about 12 blocks
+of 1 m in a room of 9 m. Each step gives the lidar's ranges, the way to a goal and a reward. JaxNav runs in
+its fastest way, with all of its steps in one compiled scan. We return to Python after every step.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""How long `animat run avoid` takes, the first time and after. It is by the clock, so keep the machine quiet."""
+"""How long `animat run avoid` takes, the first time and after. It needs a quiet machine."""
 
 import os
 import statistics

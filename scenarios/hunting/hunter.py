@@ -6,12 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from animat.cfs.kinds import LEARNERS
 from animat.files.errors import InputError
 from animat.scenarios.hunting.findings import Finding, finding_from
-from animat.scenarios.hunting.player import Player
 from animat.scenarios.hunting.scenes import Bench
 from animat.scenarios.hunting.search import Failure, Search
 from animat.scenarios.runs.episodes import frozen
@@ -36,21 +34,13 @@ class Haul:
     findings: list[Finding] = field(default_factory=list)
 
 
-class Rig:
-    """All that a process builds once for a hunt."""
+_benches: list[Bench] = []  # the latest, which a worker uses for every round
 
-    _latest: ClassVar["Rig | None"] = None
 
-    def __init__(self, scenario: Scenario) -> None:
-        rules = scenario.controller.starting_rules()
-        self.typed, self.bench = scenario.typed, Bench(scenario, rules)
-        self.player, self.witness = Player(scenario, rules), Player.witness(scenario)
-
-    @classmethod
-    def of(cls, scenario: Scenario) -> "Rig":
-        if not (cls._latest and cls._latest.typed is scenario.typed):
-            cls._latest = cls(scenario)
-        return cls._latest
+def bench_for(scenario: Scenario) -> Bench:
+    if not (_benches and _benches[0].scenario.typed is scenario.typed):
+        _benches[:] = [Bench(scenario)]
+    return _benches[0]
 
 
 @dataclass
@@ -59,23 +49,27 @@ class Round:
     known: frozenset[Kind] = frozenset()  # Earlier rounds have made small tests of these.
 
     def __call__(self, scenario: Scenario) -> Haul:
-        rig, found = Rig.of(scenario), dict[Kind, list[Failure]]()
-        search, haul, witnessed = Search(rig.player, rig.witness, scenario.seed), Haul(), 0
-        steps, trials = search.steps, rig.player.trials
+        bench, found = bench_for(scenario), dict[Kind, list[Failure]]()
+        search, haul, witnessed = Search(bench.player, bench.witness, scenario.seed), Haul(), 0
+        steps, trials = search.steps, bench.player.trials
         for failure in search.failures(ROUND_STEPS, self.deadline):
             found.setdefault((failure.trouble.cause, not failure.witnessed), []).append(failure)
             haul.failures, witnessed = haul.failures + 1, witnessed + failure.witnessed
             if witnessed == _ENOUGH or haul.failures == 10 * _ENOUGH:
                 break
-        haul.steps, haul.trials = search.steps - steps, rig.player.trials - trials
-        for kind in sorted(found.keys() - self.known):
-            haul.findings += _smallest(found[kind], rig.bench)
+        haul.steps, haul.trials = search.steps - steps, bench.player.trials - trials
+        for kind in sorted(found.keys() - self.known, key=lambda kind: kind[::-1]):
+            if haul.findings and time.time() > self.deadline:
+                break
+            haul.findings += _smallest(found[kind], bench)
         return haul
 
 
 def _smallest(failures: list[Failure], bench: Bench) -> list[Finding]:
     findings: list[Finding] = []
-    for failure in sorted(failures, key=lambda failure: failure.trouble.onset)[: _SHRINKS if failures[0].witnessed else 1]:
+    for failure in sorted(failures, key=lambda failure: failure.trouble.onset)[
+        : _SHRINKS if failures[0].witnessed else 1
+    ]:
         findings += filter(None, [finding_from(failure, bench)])
         if findings and not (findings[-1].rank[1] or findings[-1].noisy):
             break
@@ -95,8 +89,8 @@ class Hunt:
             raise InputError(cause, "--rules")
         self.scenario, self.tried = frozen(scenario), Counter[str]()
         self.findings: dict[Kind, Finding] = {}
-        rig = Rig.of(self.scenario)  # This compiles before the clock starts, and shows any mistake once.
-        list(Search(rig.player, rig.witness, 0).failures(500, time.time() + 1))
+        bench = bench_for(self.scenario)  # This compiles before the clock starts, and shows any mistake once.
+        list(Search(bench.player, bench.witness, 0).failures(500, time.time() + 1))
 
     def run(
         self, seconds: float, jobs: int | None = None, progress: Callable[[], None] = lambda: None
@@ -132,7 +126,7 @@ class Hunt:
     def reported(self, everything: bool = False) -> list[Finding]:
         """One for each cause. Large ones, and those that the reflex shares, wait until no others are left."""
         chosen: list[Finding] = []
-        for finding in sorted(self.findings.values(), key=lambda finding: finding.rank):
-            plainest = everything or not chosen or finding.rank == chosen[0].rank
+        for finding in sorted(self.findings.values(), key=lambda finding: sum(finding.rank)):
+            plainest = everything or not chosen or sum(finding.rank) == sum(chosen[0].rank)
             chosen += [finding] * (plainest and not any(map(finding.repeats, chosen)))
         return chosen

@@ -1,7 +1,7 @@
 """A frozen controller on a stage that is used again and again, and what goes wrong in one trial of it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -48,10 +48,30 @@ def pose_at(path: Floats2D, step: int) -> Pose:
     return x, y, math.degrees(heading)
 
 
+class _Borrower(Stage):
+    """A stage whose robot has the controller of another, since loading rules takes far longer than a build."""
+
+    def __init__(self, scenario: Scenario, lender: Stage, rules: RuleFile) -> None:
+        self.lender = lender
+        super().__init__(scenario, [replace(rules, rules=())])
+
+    def _build(self) -> None:
+        super()._build()
+        self.lender.reset(self.scenario.seed)
+        agent, controller = self.agents[0], self.lender.agents[0].controller
+        agent.controller, agent.bus = controller, controller.bus
+        agent._attach()
+
+
 class Player:
-    def __init__(self, scenario: Scenario, rules: RuleFile | None = None) -> None:
-        """`rules` are those of the scenario, if they have already been read."""
-        self.stage, self.lookout = Stage(scenario, [rules] if rules else ()), Lookout()
+    def __init__(self, scenario: Scenario, lender: "Player | None" = None) -> None:
+        """A lender has the same controller, and plays no trial while this one does."""
+        rules = lender.rules if lender else scenario.controller.starting_rules()
+        self.rules: RuleFile | None = rules
+        self.stage: Stage = (
+            _Borrower(scenario, lender.stage, rules) if lender and rules else Stage(scenario, [rules])
+        )
+        self.lookout = Lookout()
         self.stage.mark()
         self.lookout.watch(self.stage.loop, self.world)
         self.steps = self.trials = 0  # in all
@@ -78,7 +98,7 @@ class Player:
         return self.lookout.path[: self.lookout.steps]
 
     def reset(self, seed: int) -> ArenaWorld:
-        if not self.stage.reset(seed):
+        if not self.stage.reset(seed) or self.stage.loop is not self.lookout.loop:
             self.lookout.watch(self.stage.loop, self.world)
         referee, self.lookout.patience = self.lookout.referee, self.patience
         referee.limit, referee.final = episode_limit(self.stage), True

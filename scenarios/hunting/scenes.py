@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from animat.cfs.rulefile import RuleFile
+import numpy as np
+
 from animat.files.errors import InputError
+from animat.interfaces.arena.tasks.things import things_of
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.arena.world.plan import CoursePlan
 from animat.scenarios.hunting.player import Player, Pose
@@ -16,6 +18,7 @@ from animat.sim.geometry.shapes import ShapeSettings
 
 Data = dict[str, Any]  # as a scenario file has it
 
+_KEPT = 8  # bare worlds
 _NOISES = ("heading_noise", "noise", "dropout")
 
 
@@ -40,7 +43,17 @@ def obstacles_in(world: ArenaWorld) -> tuple[Data, ...]:
 
 def ground_of(world: ArenaWorld) -> Data:
     keys = CoursePlan.model_fields.keys() - {"obstacles", "seed"}
-    return world.course.plan.model_dump(mode="json", by_alias=True, exclude_defaults=True, include=keys)
+    ground = world.course.plan.model_dump(mode="json", by_alias=True, exclude_defaults=True, include=keys)
+    # The seed would place food and things elsewhere among other obstacles.
+    if world.course.plan.food:
+        ground["food"] = ground.get("food", {}) | {"at": world.food.round(2).tolist()}
+    places = {
+        things.group.name: np.column_stack([things.group.xs, things.group.ys]) for things in things_of(world)
+    }
+    for settings in world.plan.things:
+        given = settings.model_dump(mode="json", exclude_defaults=True) | {"kind": settings.kind}
+        ground.setdefault("things", []).append(given | {"at": places[settings.label].round(2).tolist()})
+    return ground
 
 
 def noises(scenario: Scenario, keys: Mapping[str, Any]) -> list[str]:
@@ -51,10 +64,13 @@ def noises(scenario: Scenario, keys: Mapping[str, Any]) -> list[str]:
 
 
 class Bench:
-    """Building a scenario takes far longer than a trial, so obstacles go into a bare world that is kept."""
+    """A build takes far longer than a trial, so a scene's obstacles go into a bare world that is kept.
 
-    def __init__(self, scenario: Scenario, rules: RuleFile | None) -> None:
-        self.scenario, self.rules = scenario, rules
+    `player` and `witness` are in the scenario's own world.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.player, self.witness = scenario, Player(scenario), Player.witness(scenario)
         self._bare: dict[str, Player | None] = {}
         data = scenario.typed.only("dt", "world", "robot", "controller", "events").document().data
         laying = Add | Move | Remove | PlaceRobot  # A scene already holds what these did.
@@ -68,7 +84,7 @@ class Bench:
         self._rest = data | ({"events": events} if events else {})
 
     def scenario_of(self, scene: Scene, bare: bool = False) -> Scenario:
-        world = scene.ground | self._world | {"obstacles": [] if bare else scene.obstacles}
+        world = self._world | scene.ground | {"obstacles": [] if bare else scene.obstacles}
         data = {"seed": scene.seed, "world": world} | self._rest
         return load(data, {**scene.keys, "robot.start": scene.start})
 
@@ -76,14 +92,15 @@ class Bench:
         self, scene: Scene, room: float = 0, witness: bool = False, built: bool = False
     ) -> Player | None:
         """The controller, or the witness, ready at the start. None if that is impossible or too cramped."""
-        # The seed places food and things among the obstacles, so such a world has to be built whole.
-        built = built or "food" in scene.ground or "things" in self._world
+        if witness and not self.witness:
+            return None
         key = repr((scene.ground, scene.keys, witness))
         try:
             if built or key not in self._bare:
                 scenario = self.scenario_of(scene, not built)
-                player = Player.witness(scenario) if witness else Player(scenario, self.rules)
-                self._bare |= {} if built else {key: player}
+                player = Player.witness(scenario) if witness else Player(scenario, self.player)
+                if not built:
+                    self._bare = dict(list(self._bare.items())[-_KEPT:]) | {key: player}
             else:
                 player = self._bare[key]
             if player is None:

@@ -9,7 +9,7 @@ import yaml
 from animat.interfaces.plugins import Controller, register
 from animat.scenarios import Simulation, load
 from animat.scenarios.hunting import hunter
-from animat.scenarios.hunting.hunter import Hunt, Rig, Round
+from animat.scenarios.hunting.hunter import Hunt, Round, bench_for
 from animat.scenarios.hunting.search import Search
 
 OPEN = "front-left is clear AND front is clear AND front-right is clear"
@@ -86,7 +86,7 @@ def test_it_changes_only_what_the_scenario_leaves_open():
     posts = {"kind": "scatter", "shape": "circle", "count": 5, "size": [0.2, 0.3], "area": [[2, 2], [4, 5]]}
     box = {"kind": "box", "at": [5, 1], "size": [1, 1]}
     keys = {"world.obstacles": [posts, box], "robot.start": [1, 3, 0], "controller.kind": "reflex"}
-    player = Rig(Hunt(load("avoid", keys)).scenario).player
+    player = bench_for(Hunt(load("avoid", keys)).scenario).player
     search = Search(player, None, 0)
     list(search.failures(30_000, math.inf))
     seeds = {draw.seed for draw, _ in search.kept}
@@ -145,3 +145,17 @@ def test_a_plugin_starts_afresh_in_every_trial_and_a_broken_sensor_stays_broken(
 def test_what_cannot_be_hunted_is_refused(animat, scenario, words):
     outcome = animat("hunt", scenario, "--out", "o")
     assert outcome.code == 2 and words in outcome.err and not Path("o").exists()
+
+
+def test_what_randomise_leaves_open_is_searched_and_pinned(tmp_path):
+    hasty = [rule.replace(" is clear", " is not very near") for rule in SOUND]
+    keys = {"controller.rules": write(tmp_path / "a.rules", hasty), "randomise": {"robot.latency": [0, 0.3]}}
+    found = findings(load("avoid", keys | {"world.obstacles": []}))[0]
+    assert "randomise" not in found.data and 0 < found.data["robot"]["latency"] <= 0.3
+
+
+@pytest.mark.parametrize("scenario", ["forage", "errand", "chase"])
+def test_food_and_things_are_written_where_they_were(scenario):
+    found = findings(load(scenario, {"controller": {"kind": "fixed"}}))[0]
+    world = found.data["world"]
+    assert found.size == (100, 3) and all(item["at"] for item in world.get("things") or [world["food"]])
