@@ -49,7 +49,7 @@ def pose_at(path: Floats2D, step: int) -> Pose:
 
 
 class _Borrower(Stage):
-    """A stage whose robot has the controller of another, since loading rules takes far longer than a build."""
+    """A stage whose robot has the controller of another, since loading rules takes longer than a build."""
 
     def __init__(self, scenario: Scenario, lender: Stage, rules: RuleFile) -> None:
         self.lender = lender

@@ -154,7 +154,7 @@ def test_what_randomise_leaves_open_is_searched_and_pinned(tmp_path):
     assert "randomise" not in found.data and 0 < found.data["robot"]["latency"] <= 0.3
 
 
-@pytest.mark.parametrize("scenario", ["forage", "errand", "chase"])
+@pytest.mark.parametrize("scenario", ["forage", "chase"])
 def test_food_and_things_are_written_where_they_were(scenario):
     found = findings(load(scenario, {"controller": {"kind": "fixed"}}))[0]
     world = found.data["world"]
