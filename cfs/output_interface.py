@@ -3,7 +3,7 @@
 from animat.cfs.bits.strings import low_bits, reverse
 from animat.cfs.message_list import NO_COMMAND, MessageList
 from animat.jit.arrays import Flags, Floats, Ints, flags, floats, ints
-from animat.jit.portable import exp, log, power
+from animat.jit.portable import power
 from animat.jit.random import Stream
 from animat.jit.state import State, bounded
 
@@ -16,7 +16,7 @@ class Conflict(State):
 
     stream: Stream
     power: int
-    exploration: float  # the share of steps that follow an even draw, whatever the bids
+    exploration: float  # the chance of an even draw, whatever the bids
     count: int
     options: Ints
     bids: Floats
@@ -52,10 +52,10 @@ class Conflict(State):
             found |= self.options[entry] == option
         return found
 
-    def draw(self, even_chance: float) -> int:
+    def draw(self) -> int:
         """One of the options entered. There must be at least one."""
         highest, total = self.highest(), 0.0
-        self.explored = highest == 0 or self.stream.chance(even_chance)
+        self.explored = highest == 0 or self.stream.chance(self.exploration)
         if self.explored:
             return int(self.options[self.stream.below(self.count)])
         for entry in range(self.count):
@@ -80,7 +80,7 @@ class Conflict(State):
 class OutputInterface(State):
     """A controller that posts rival commands sets the terms of `conflict`, and lends it a random stream."""
 
-    saved = ("commands", "dice", "held_for", "holds", "held_steps")
+    saved = ("commands", "dice", "held_for")
 
     bus: MessageList
     conflict: Conflict
@@ -90,8 +90,6 @@ class OutputInterface(State):
     dice: Ints = bounded(0, 2**31 - 1)  # for each effector, the state of the generator that breaks ties
     longest_hold: int  # a command that was drawn evenly is obeyed for up to this many steps
     held_for: Ints = bounded(0, 2**31)  # for each effector, the steps that are left of such a hold
-    holds: int = bounded(0, 2**62)  # how many there have been
-    held_steps: int = bounded(lambda self: self.holds, 2**62)  # and how many steps they took in all
 
     def __init__(self, bus: MessageList) -> None:
         effectors = len(bus.output_tags)
@@ -132,18 +130,14 @@ class OutputInterface(State):
 
     def draw(self, effector: int) -> int:
         """Go on with a command that is being held, or draw one."""
-        conflict, share = self.conflict, self.conflict.exploration
+        conflict = self.conflict
         if self.held_for[effector] and conflict.offers(self.commands[effector]):
             self.held_for[effector] -= 1
-            self.held_steps, conflict.explored = self.held_steps + 1, True
+            conflict.explored = True
             return int(self.commands[effector])
-        # The longer holds last, the less often they begin, so that they take up the same share of the steps.
-        usual_hold = (self.held_steps + 1) / (self.holds + 1)
-        command = conflict.draw(share / (share + usual_hold * (1 - share)))
-        self.held_for[effector] = 0
-        if conflict.explored and self.longest_hold > 1:  # short holds are likelier: the length is log-uniform
-            self.held_for[effector] = int(exp(conflict.stream.uniform() * log(self.longest_hold + 1.0))) - 1
-            self.holds, self.held_steps = self.holds + 1, self.held_steps + 1
+        command, self.held_for[effector] = conflict.draw(), 0
+        if conflict.explored and self.longest_hold > 1:  # One hold in n lasts for n steps or more.
+            self.held_for[effector] = int(min(1 / (1 - conflict.stream.uniform()), self.longest_hold)) - 1
         return command
 
     def let_go(self) -> None:

@@ -13,6 +13,8 @@ from animat.jit.state import State
 class Auction(State):
     """If more messages are offered than there are places, places are drawn in proportion to bid."""
 
+    saved = ("memory",)
+
     pools: Pools
     bus: MessageList
     output: OutputInterface

@@ -9,6 +9,7 @@ from animat.cfs.holland.constants import (
     AVERAGING,
     HEAD_START,
     LONGEST_HORIZON,
+    MEMORY_TRACE,
     OVERWRITING_TAX,
     SETTLED_RATE,
     SLOWING_STEPS,
@@ -117,7 +118,9 @@ class PooledBrigade(Brigade):
             profit = income - partners.pledged
             self.note(partners, income, profit)
             head_start = HEAD_START * self.usual_income / partners.count + TINY
-            stakes.renew(partners, head_start, 0.0 if internal else settings.discount * settings.trace)
+            stakes.renew(
+                partners, head_start, settings.discount * (MEMORY_TRACE if internal else settings.trace)
+            )
             stakes.pay(partners, profit, self.fee(), self.learning_rate(), self.slowing())
         if self.observer.listening:
             self.observer.settled(steps_ago, channel, passed_back)

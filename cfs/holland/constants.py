@@ -19,8 +19,9 @@ SETTLED_RATE = 0.02  # With `settle`, this share of the rate is left at the end,
 
 # Memory
 
-EAGERNESS = 300  # An empty memory explores this many times as often as an effector.
-LOYALTY = 4  # The bid for the message held is raised by this times the square of the chance of exploring.
+TRIAL_ODDS = 12  # Memory explores this many times as much as an effector, since most trials do no harm.
+LONGEST_TRIAL = 200  # A message on trial is kept for up to this many steps, so that it lasts until needed.
+MEMORY_TRACE = 0.9  # This is `trace` for memory. It is longer because forgetting shows its cost only later.
 OVERWRITING_TAX = 0.02  # Replacing the message in memory costs this much more, so it is not done idly.
 
 # Discovery
@@ -30,3 +31,4 @@ WINDFALL = 3  # After a profit this many times the usual, a child specifies ever
 CANDIDATES = 16  # On a full list a child replaces the least of this many rules, which is quick to find.
 YOUTH = 500  # A child cannot be replaced for this many steps, so that it has time to earn.
 GRACE = 50  # A rule with no strength is removed after this many uses, which keeps the list short.
+UNTAXED = 0.001  # The textbook's life tax spares strengths below this, so that they stay readable.

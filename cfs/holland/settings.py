@@ -87,7 +87,7 @@ class HollandSettings(WithPresets):
         ge=0,
         le=1000,
     )
-    exploration: float = _share(0.8, "Share of the steps that follow an even draw, at the start of a run.")
+    exploration: float = _share(0.4, "Chance of an even draw among the commands, at the first step.")
     hold: int = setting(
         10, "A command that is drawn evenly lasts up to this long, or until a fine.", "steps", ge=1, le=10_000
     )

@@ -47,7 +47,7 @@ from animat.jit.state import exclusive, virtual
 class System(RuleLearner):
     kind, fixed = KIND, FIXED
     # The last part is the first to be restored.
-    saved = ("stream", "brigade", "population", "covered", "latest_clock")
+    saved = ("stream", "auction", "brigade", "population", "covered", "latest_clock")
 
     stream: Stream
     population: Classifiers

@@ -3,6 +3,7 @@
 from animat.cfs.holland.bitmaps import NO_MORE
 from animat.cfs.holland.bucket_brigade import Brigade
 from animat.cfs.holland.classifiers import VACANT
+from animat.cfs.holland.constants import UNTAXED
 from animat.cfs.holland.observer import OUTSIDE
 from animat.cfs.message_list import NO_RULE
 from animat.jit.state import kernel
@@ -26,7 +27,7 @@ class TextbookBrigade(Brigade):
         """Without this, a rule that never matches would keep its parents' strength for ever."""
         rules = self.rules
         for rule in range(rules.capacity):
-            if rules.id[rule] != VACANT and rules.strength[rule] > 0:
+            if rules.id[rule] != VACANT and rules.strength[rule] > UNTAXED:
                 self.transfer(rule, OUTSIDE, rules.settings.life_tax * rules.strength[rule])
 
     @kernel

@@ -76,7 +76,7 @@ def test_the_bids_for_one_message_add_up(run, seed, warm_up):
 @settings(max_examples=20)
 def test_each_steps_ledger_balances(run, seed, warm_up):
     settlements = 0
-    for system, before, record in cycles((run[0], run[1] | {"controller.holland.trace": 0}), seed, warm_up):
+    for system, before, record in cycles(run, seed, warm_up):
         settlements += len(record.settlements)
         owed = Counter()
         for settled in record.settlements:
@@ -94,11 +94,13 @@ def test_each_steps_ledger_balances(run, seed, warm_up):
             paid.update({payment.payee: payment.amount})
         assert {party: paid[party] for party in owed} == pytest.approx(dict(owed), abs=1e-9)
 
-        # No strength moves but by a share, and that is a multiple of what the rule gained.
+        # No strength moves but by a stake. A partner's change is a multiple of what the rule gained.
         expected = {number: rule.figures["strength"] for number, rule in before.items()}
         for share in (share for settled in record.settlements for share in settled.shares):
             expected[share.rule] += share.change
             assert share.change * (share.received - share.pledge - share.fee) >= -1e-12
+        for rule, change in (pair for settled in record.settlements for pair in settled.earlier):
+            expected[rule] += change
         for rule in system.rules().rules:
             assert rule.figures["strength"] == pytest.approx(expected.get(rule.id, 0))
     assert settlements
