@@ -22,7 +22,7 @@ Answer = TypeVar("Answer")
 # Work is reckoned from steps, in what would be microseconds on one core of a desktop.
 BUDGET = 30e6  # No round begins that would end past this,
 BUDGET_IN_RUNS = 16  # or past the work of so many of the scenario's own runs, if that is more.
-LEARNING_COST, FROZEN_COST = 1.6, 0.8  # what the rules add to the work of a step
+LEARNING_COST, FROZEN_COST = 3.0, 1.3  # what the rules add to the work of a step
 LESSON_COST = 0.3e6  # of building its worlds, and of saving and loading its rules
 DRILL_WORK = 2.5e6
 
