@@ -263,7 +263,7 @@ class _Notes:
         referee, counts = self.referee, self._counts()
         outcome, at, hit = cast(Outcome, OUTCOMES[referee.outcome]), (referee.x, referee.y), None
         if self.crash:
-            at, hit = self.crash if outcome == "collision" and not referee.has_goal else (at, self._hit())
+            at, hit = self.crash if outcome == "collision" else (at, self._hit())
         return Episode(
             course=course,
             seed=self.stage.scenario.seed,
