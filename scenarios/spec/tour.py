@@ -1,7 +1,7 @@
 """A scenario's tour: the moments at which the window stops, each with what to notice there."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from animat.files.settings import Settings, setting
 from animat.scenarios.spec.events import MAX_STEPS
@@ -26,6 +26,9 @@ class Stop(Settings):
         None, "The phase of the cycle to stop in. Left out: the whole cycle is shown."
     )
     bits: bool = setting(False, "Show rules as 0, 1 and #, and not in words.")
+    versus: dict[str, Any] = setting(
+        {}, "Put a second run beside the first, with these keys set as by `--set`."
+    )
 
 
 def lessons() -> dict[str, Path]:

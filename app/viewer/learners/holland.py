@@ -17,6 +17,8 @@ from animat.cfs.holland.records.record import REWARD, TAX, HollandRecord, Party,
 from animat.cfs.layout import accepts
 from animat.cfs.senses import copied_port
 
+ALL_RULES = "all rules"  # which pay the life tax
+
 
 class HollandView(View):
     shows_births = True
@@ -130,12 +132,20 @@ def transfers_of(record: HollandRecord) -> list[Transfer]:
     paid: dict[tuple[Party, Party], float] = defaultdict(float)
     for payment in record.transfers:
         paid[payment.payer, payment.payee] += payment.amount
-    bids, transfers = {match.rule: match.bid for match in record.matches}, []
+    bids, transfers = {offer.rule: offer.bid for offer in record.offers if offer.active}, []
+    for rule in [payer for payer, payee in paid if payee == TAX and isinstance(payer, int)]:
+        spent = sum(amount for (payer, _), amount in paid.items() if payer == rule)
+        if (life_tax := spent - bids.get(rule, 0)) > 1e-9 * spent:  # all that it paid beyond its bid
+            paid[rule, TAX] -= life_tax
+            paid[ALL_RULES, TAX] += life_tax
     for (payer, payee), amount in paid.items():
         bid = bids.get(payer, 0) if isinstance(payer, int) else 0
-        share = f"{amount / bid:.0%} of its bid of {brief(bid)}" if bid > 1.001 * amount else "its bid"
+        share = f"{amount / bid:.0%} of its bid of {brief(bid)}" if 0 < amount < 0.999 * bid else "its bid"
         reason = f"{share}, earned by no rule" if payee == TAX else f"{share}, for a message"
-        transfers.append(Transfer(payer, payee, amount, "it was active" if payer == REWARD else reason))
+        reason = {REWARD: "it was active", ALL_RULES: "a share of each one's strength"}.get(
+            str(payer), reason
+        )
+        transfers += [Transfer(payer, payee, amount, reason)] * bool(amount)
     return sorted(transfers, key=lambda each: (each.payee == TAX, each.payer == REWARD))
 
 

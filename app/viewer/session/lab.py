@@ -142,7 +142,10 @@ class Lab(Dialogue):
         """Put a second run beside the first: the same scenario, seed and edits, but with other settings."""
         first = self.sessions[0]
         scenario = revise(first.simulation.scenario, settings)
-        label = ", ".join(f"{key}={value}" for key, value in settings.items()) or "a copy"
+        brief = [
+            (key.rpartition(".")[2] if len(settings) > 1 else key, value) for key, value in settings.items()
+        ]
+        label = ", ".join(f"{key}={value}" for key, value in brief) or "a copy"
         if edits is None:
             edits = [edit for edit in first.replay.edits if not (settings and edit.about_controller)]
         second = Session(Simulation(scenario), edits, f"B: {label}")
@@ -151,15 +154,23 @@ class Lab(Dialogue):
         first.label, self.other_settings = "A: as given", dict(settings)
         self.sessions, self.session = [first, second], first
 
+    def keep_beside(self, settings: Mapping[str, Any]) -> None:
+        """Have a second run with these settings or, if there are none, only the first."""
+        if settings != self.other_settings:
+            if any(session is not self.sessions[0] for session in self.unsaved):
+                raise InputError("the second run has changes that are not saved; V closes it")
+            self._close_second()
+            if settings:
+                self.compare(settings)
+
+    def _close_second(self) -> None:
+        self.inspect(self.sessions[0])
+        self.sessions, self.session, self.other_settings = self.sessions[:1], self.sessions[0], {}
+
     def toggle_comparison(self) -> None:
         """Ask for a second run's settings or, if there is one, close it."""
-
-        def close() -> None:
-            self.inspect(self.sessions[0])
-            self.sessions, self.session = self.sessions[:1], self.sessions[0]
-
         if len(self.sessions) > 1:
-            return self._leave([session for session in self.unsaved if session is self.sessions[1]], close)
+            return self._leave([s for s in self.unsaved if s is self.sessions[1]], self._close_second)
         self.require_run()
         title = "Compare with (key=value; another; or nothing, for a copy)"
         self.ask(

@@ -144,6 +144,8 @@ class Playback:
         lab, tour = self.lab, self.session.simulation.scenario.tour
         if not 0 <= number < len(tour):
             return lab.say("There is no further stop that way." if tour else "This scenario has no tour.")
+        if any(stop.versus for stop in tour):
+            lab.keep_beside(tour[number].versus)
         stop, lab.stop, self.session.selected = tour[number], number, None
         lab.shows_bus, lab.shows_map = stop.show not in ("robot", "map"), stop.show == "map"
         lab.tab, lab.shows_bits = stop.show.capitalize(), stop.bits

@@ -18,6 +18,7 @@ def test_each_stop_shows_what_it_waits_for(name):
             return
         desk.push(str(number + 1), dashboard.tour)
         desk.until(lambda: desk.playback.paused, 6000)
+        assert desk.lab.other_settings == stop.versus
         step = session.latest.step
         assert step == stop.at or (stop.until and stop.at < step < stop.at + 3000)
         assert not stop.phase or PHASES[session.phase] == stop.phase

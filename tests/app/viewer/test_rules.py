@@ -78,6 +78,16 @@ def test_the_textbooks_payments_name_payer_and_payee_and_a_clause_is_said_once()
     assert conditions and not any("memory, memory" in condition for condition in conditions)
 
 
+def test_the_life_tax_is_told_from_the_bids_and_nothing_is_left_out():
+    for record, flow in flows({}, 0, 30, "textbook"):
+        assert sum(paid.amount for paid in flow.transfers) == pytest.approx(
+            sum(p.amount for p in record.transfers)
+        )
+        bids = sum(paid.amount for paid in flow.transfers if isinstance(paid.payer, int))
+        assert bids == pytest.approx(sum(offer.bid for offer in record.winners))
+        assert flow.transfers[-1][:2] == ("all rules", "tax")
+
+
 @given(st.lists(st.floats(-1000, 1000), min_size=1, max_size=12), st.integers(0, 4))
 def test_rounded_amounts_keep_their_sum_and_stay_near(amounts, decimals):
     rounded, unit = adding_up(amounts, sum(amounts), decimals), 10**-decimals
