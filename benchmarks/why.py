@@ -1,5 +1,6 @@
 """How many of a trained robot's turns `why` puts down to something near, and what an answer costs."""
 
+import statistics
 import time
 
 from table import Row
@@ -27,7 +28,8 @@ def turns(name: str, frozen: bool) -> Row:
         shares.append(sum(near) / max(len(near), 1))
         named += near
     work = f"`why` in `{name}`, {'frozen' if frozen else 'still learning'}: turns that name something near"
-    ours = f"{sum(named):,}; worst seed {min(shares):.0%}; {1000 * seconds / len(named):.1f} ms each"
+    seeds = f"median seed {statistics.median(shares):.0%}, worst {min(shares):.0%}"
+    ours = f"{sum(named):,}; {seeds}; {1000 * seconds / len(named):.1f} ms each"
     return Row(work, ours, f"{len(named):,} turns", sum(named) / len(named), 0.9)
 
 

@@ -52,8 +52,15 @@ class Reasoner:
     def bids(self, values: Values) -> Bids:
         return self.senses.bids(self.controller, values)
 
-    def explain(self, sensed: Values, command: int, explored: bool = False, outbid: bool = False) -> Why:
-        """`outbid` says that another command had a higher bid when this one was drawn."""
+    def explain(
+        self,
+        sensed: Values,
+        command: int,
+        explored: bool = False,
+        outbid: bool = False,
+        guessed: bool = False,
+    ) -> Why:
+        """`outbid` says that it may have been drawn over a higher bid; `guessed`, that no rule posted it."""
         name, bids = self.commands[command], self.bids(sensed)
         does, best, changes = doing(name), winner(bids), Changes()
         if explored:
@@ -62,9 +69,13 @@ class Reasoner:
                 text += f" Its rules favour {self._lead(bids, command)}."
         elif bids[command] is None:
             text = f"{does} by a guess, since no rule speaks for it."
+        elif guessed:
+            text = f"{does} by a guess, since no command won a place on the list."
         elif changes := self._fewest_changes(sensed, command, bids):
             narrowly = ", in a close call," * (best != command)
             text = f"{does}{narrowly} because {self._contrast(sensed, changes, command)}"
+            if self.has_habit and command and winner(self.bids(self.senses.at_rest)) == command:
+                text += " It would do the same with all its senses at rest."  # such a robot circles
         elif best == command:
             text = f"{does}, and no small change in what it senses would alter that."
         elif outbid or math.isclose(bids[command] or 0, bids[best or 0] or 0):

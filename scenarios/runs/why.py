@@ -1,5 +1,6 @@
 """Explain a robot's latest step."""
 
+from animat.cfs.holland.system import System
 from animat.cfs.reasons import Reasoner, Why, doing
 from animat.cfs.senses import winner
 from animat.files.errors import InputError
@@ -24,8 +25,11 @@ def explain(agent: Agent, steps: int, has_habit: bool) -> Why:
     if not messages:
         return Why(name, explored, f"{doing(name)}. Its controller cannot say why.")
     reasoner = Reasoner(controller, has_habit)
-    outbid = winner(_bids_on_the_list(agent)) not in (None, command)
-    return reasoner.explain(reasoner.senses.read(messages, readings), command, explored, outbid)
+    outbid, guessed = winner(_bids_on_the_list(agent)) not in (None, command), False
+    if isinstance(controller, System):  # whose places on the list may be drawn by lot
+        outbid |= controller.auction.offered > controller.auction.count
+        guessed = bool(controller.auction.guessed[0])
+    return reasoner.explain(reasoner.senses.read(messages, readings), command, explored, outbid, guessed)
 
 
 def _bids_on_the_list(agent: Agent) -> list[float | None]:

@@ -111,3 +111,16 @@ def test_a_control_says_only_what_it_did_and_nothing_is_explained_before_the_fir
         simulation.why()
     simulation.step()
     assert (simulation.why().command, simulation.why().reasons) == ("forward", {})
+
+
+def test_no_reason_is_given_for_a_command_that_won_no_place_in_the_textbooks_auction():
+    simulation, guesses = Simulation(load("textbook")), 0
+    controller = simulation.agent().controller
+    controller.recording = True
+    for _ in range(100):
+        simulation.step()
+        (decision,) = controller.record().decisions
+        assert decision.at_random == ("by a guess" in simulation.why().text)
+        assert "since learned" not in simulation.why().text or not controller.record().auctioned
+        guesses += decision.at_random
+    assert 0 < guesses < 100

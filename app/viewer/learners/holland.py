@@ -67,15 +67,16 @@ class HollandView(View):
         total = cycle.rules_before.size if cycle.rules_before else 0
         covered = [birth.rule for birth in births if birth.origin == "covering"]
         made = f" Covering made {listed(covered)}." if covered else ""
+        pooled = cast(Holland, self.controller).settings.pooled
         captions = [
             detected(messages),
             f"{len(record.matches)} of {counted(total + len(covered), 'rule')} matched the list.{made}",
             _bidding(record),
             _acting(record, pools) + consequence(cycle),
-            _paying(cycle, record, cast(Holland, self.controller).settings.pooled),
+            _paying(cycle, record, pooled),
             turnover(births, [(death.rule, death.cause) for death in record.deaths]),
         ]
-        flow = Flow(messages, pools, captions, heading="Matching rules, and their pooled bids")
+        flow = Flow(messages, pools, captions, heading=f"Matching rules, and their {'pooled ' * pooled}bids")
         flow.accounts, flow.births, flow.active = accounts, births, frozenset(record.active)
         flow.transfers = [] if accounts else transfers_of(record)
         return flow

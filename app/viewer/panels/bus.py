@@ -34,7 +34,7 @@ CHANNEL = 26  # between the list and the rules, where the links run
 CAPTION, WHY = 42, 37
 POOL_TITLE, POOL_GAP = 22, 4
 TITLES_SHARE = 0.55  # of the pools' room, at most; the rest is kept for their partners
-NUMBERS, AMOUNTS = 50, 52  # the widths of the columns on either side of a partner's condition
+NUMBERS, AMOUNTS = 54, 52  # the widths of the columns on either side of a partner's condition
 WEIGHTS = 46  # and of one more, for XCS's fitness
 
 
@@ -213,6 +213,8 @@ class BusPanel(Panel):
 
 
 def _posting(message: Message) -> str:
+    if message.role == "input":
+        return f"post as {message.source}: {message.meaning}"
     return f"post {message.payload}" if message.meaning == "internal" else f"remember {message.meaning}"
 
 

@@ -182,16 +182,16 @@ class WhyTab(Tab):
         bits = InBits(
             canvas, box.width * 0.46, layout, flow.messages if flow else (), [row[1] for row in rows]
         )
-        bits.draw_header(box.x + 30, box.y)
+        bits.draw_header(box.x + 40, box.y)
         canvas.text("list", (box.x, box.y + 8), TINY, MUTED)
         box = box.below(bits.header_height)
         for rule, words, figure in rows:
             row = box._replace(height=bits.height(words))
             if row.height > box.height:
                 return
-            y, x = row.y + BIT_ROW / 2, row.x + 38 + bits.width
+            y, x = row.y + BIT_ROW / 2, row.x + 48 + bits.width
             canvas.text(str(rule), (row.x, y), TINY, MUTED)
-            bits.draw(row.after(30)._replace(width=bits.width), words)
+            bits.draw(row.after(40)._replace(width=bits.width), words)
             canvas.text(_wants(words, layout, bits.messages), (x, y), TINY, width=row.right - x - 44)
             canvas.text(figure, (row.right, y), SMALL, INK, RIGHT)
             self.selects(canvas, row.inset(-2, 0), rule)
