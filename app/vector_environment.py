@@ -112,7 +112,7 @@ class ArenaVectorEnv(VectorEnv[NDArray[Any], NDArray[Any], NDArray[Any]]):
         if not self._begun:
             raise InputError("call reset before step")
         if self.autoreset_mode is AutoresetMode.DISABLED and batch.waiting.any():
-            row = batch.waiting.argmax()
+            row = int(batch.waiting.argmax())
             raise InputError(f"the episode of arena {row} is over; reset it before the next step")
         batch.actions[:] = self.envs[0].checked(actions, self.action_space)
         for row in np.flatnonzero(batch.due).tolist() if self._step_batch() else ():

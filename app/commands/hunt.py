@@ -17,7 +17,7 @@ def hunt(
     scenario: options.Source,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Write a test and a page here for each cause.")],
     rules: Annotated[Path | None, typer.Option(metavar="FILE", help="The rules to break, frozen.")] = None,
-    seconds: Annotated[float, typer.Option(min=0.1, max=1e6, metavar="N", help="The longest search.")] = 20,
+    seconds: Annotated[float, typer.Option(max=1e6, metavar="N", help="The longest search.")] = 20,
     seed: Annotated[int | None, typer.Option(help="The search's seed.")] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Also write the failures that are large, or that the reflex shares.")

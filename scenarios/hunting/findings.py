@@ -69,8 +69,8 @@ def finding_from(failure: Failure, bench: Bench) -> Finding | None:
         trouble = player and player.trouble(LONGEST)
         if player and trouble and trouble.cause == failure.trouble.cause:
             words = describe(player, trouble)
-            steps, expectation = _demand(bench, scene, trouble, player.stride)
-            words += " The built-in reflex passes this test." * shrinker.witnessed
+            steps, expectation = _demand(bench, scene, trouble, player)
+            words += " The built-in reflex copes here." * shrinker.witnessed
             words += " The built-in reflex fails here too." * (not failure.witnessed)
             data = bench.scenario_of(scene).typed.document().data
             data = {key: value for key, value in data.items() if (key, value) != ("seed", 0)}
@@ -88,19 +88,19 @@ def finding_from(failure: Failure, bench: Bench) -> Finding | None:
     return None
 
 
-def _demand(bench: Bench, scene: Scene, trouble: Trouble, stride: float) -> tuple[int, Data]:
+def _demand(bench: Bench, scene: Scene, trouble: Trouble, failed: Player) -> tuple[int, Data]:
     """A test's length and expectation: the least that rules this failure out."""
     if trouble.outcome == "collision":
         return _rounded_up(trouble.onset + 1), {"metric": "collisions", "at_most": 0}
     if trouble.outcome == "missed-goal":
-        steps = max(_STEPS, _rounded_up(3 * trouble.onset + 30))
+        steps = max(_STEPS, _rounded_up(3 * trouble.onset + 30)) if trouble.onset else len(failed.path)
         return min(steps, scene.ground.get("time_limit", steps)), {"metric": "success_rate", "above": 0}
     steps = max(_STEPS, _rounded_up(trouble.onset + _LAST + SPARE))
     player = bench.set_up(scene)
     assert player
     if trouble.manner != "circling":
         before = _count(player, steps - _LAST, "distance")
-        least = _count(player, steps, "distance") - before + 5 * stride
+        least = _count(player, steps, "distance") - before + 5 * player.stride
         return steps, {"metric": "distance", "last": _LAST, "at_least": float(f"{least:.2g}")}
     # A wide circle takes long to tell from a robot that roams.
     while True:

@@ -8,15 +8,16 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from animat.cfs.kinds import LEARNERS
-from animat.files.errors import InputError
+from animat.files.errors import InputError, notice
 from animat.scenarios.hunting.findings import Finding, finding_from
 from animat.scenarios.hunting.scenes import Bench
 from animat.scenarios.hunting.search import Failure, Search
-from animat.scenarios.runs.episodes import frozen
+from animat.scenarios.runs.episodes import events_left_out, frozen, is_one_world
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.workers.dispatch import Crash, run_all
 
 ROUND_STEPS = 150_000
+_LEAST_SECONDS = 0.25  # of a round, even if its worker was slow to start
 _ENOUGH = 12  # failures that the reflex copes with, after which a round ends
 _SHRINKS = 4  # the most failures of one cause that a round shrinks
 _QUIET_ROUNDS = 4  # with nothing new, after which a hunt that has found something ends
@@ -52,7 +53,7 @@ class Round:
         bench, found = bench_for(scenario), dict[Kind, list[Failure]]()
         search, haul, witnessed = Search(bench.player, bench.witness, scenario.seed), Haul(), 0
         steps, trials = search.steps, bench.player.trials
-        for failure in search.failures(ROUND_STEPS, self.deadline):
+        for failure in search.failures(ROUND_STEPS, max(self.deadline, time.time() + _LEAST_SECONDS)):
             found.setdefault((failure.trouble.cause, not failure.witnessed), []).append(failure)
             haul.failures, witnessed = haul.failures + 1, witnessed + failure.witnessed
             if witnessed == _ENOUGH or haul.failures == 10 * _ENOUGH:
@@ -67,9 +68,8 @@ class Round:
 
 def _smallest(failures: list[Failure], bench: Bench) -> list[Finding]:
     findings: list[Finding] = []
-    for failure in sorted(failures, key=lambda failure: failure.trouble.onset)[
-        : _SHRINKS if failures[0].witnessed else 1
-    ]:
+    soonest = sorted(failures, key=lambda failure: failure.trouble.onset)
+    for failure in soonest[: _SHRINKS if soonest[0].witnessed else 1]:
         findings += filter(None, [finding_from(failure, bench)])
         if findings and not (findings[-1].rank[1] or findings[-1].noisy):
             break
@@ -87,6 +87,12 @@ class Hunt:
         if scenario.controller.kind in LEARNERS and not scenario.controller.rules:
             cause = f"the {scenario.controller.kind} controller has no rules; make some with `animat train`"
             raise InputError(cause, "--rules")
+        if events := events_left_out(scenario):
+            notice(f"a hunt leaves out {', '.join(events)}", scenario.name)
+        if is_one_world(scenario):
+            notice(
+                "its room and start are fixed, so only noise and the timing of movers can vary", scenario.name
+            )
         self.scenario, self.tried = frozen(scenario), Counter[str]()
         self.findings: dict[Kind, Finding] = {}
         bench = bench_for(self.scenario)  # This compiles before the clock starts, and shows any mistake once.
@@ -95,10 +101,14 @@ class Hunt:
     def run(
         self, seconds: float, jobs: int | None = None, progress: Callable[[], None] = lambda: None
     ) -> None:
+        if not seconds > 0:
+            raise InputError(f"should be more than 0, not {seconds}", "--seconds")
         task, early, quiet = Round(time.time() + seconds), dict[int, Haul](), 0
 
         def rounds() -> Iterator[Scenario]:
-            for number in itertools.takewhile(lambda _: time.time() < task.deadline, itertools.count()):
+            for number in itertools.takewhile(
+                lambda n: not n or time.time() < task.deadline, itertools.count()
+            ):
                 yield self.scenario.with_seed((self.scenario.seed * 1_000_003 + number) % 2**62)
 
         with closing(run_all(task, rounds(), jobs)) as hauls:

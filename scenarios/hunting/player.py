@@ -29,7 +29,7 @@ _BEHIND = 110  # degrees from the heading
 class Trouble:
     outcome: str  # "collision", "stuck" or "missed-goal"
     manner: str  # the side that collided, or how it is stuck
-    onset: int  # the steps before it begins or, for a missed goal, those of the shortest way there
+    onset: int  # the steps before it begins or, for a missed goal, those of the shortest way, if known
     bearing: float = 0.0  # of a collision, in degrees to the left
 
     @property
@@ -142,7 +142,8 @@ class Player:
             outside = (places < last.min(axis=0) - self.stride) | (places > last.max(axis=0) + self.stride)
             return Trouble("stuck", "circling", int(np.flatnonzero(outside.any(axis=1)).max(initial=-1)) + 1)
         self.world.place(0, pose_at(self.path, 0))
-        return Trouble("missed-goal", "", math.ceil((self.world.shortest_path(0) or 0) / self.stride))
+        metres = self.world.shortest_path(0) if len(self.world.course.trips[0].legs) == 1 else None
+        return Trouble("missed-goal", "", math.ceil((metres or 0) / self.stride))
 
     def _collision(self) -> Trouble:
         hit, (x, y, heading) = self.world.hit(0), self.stage.agents[0].pose

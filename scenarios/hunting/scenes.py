@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from animat.files.errors import InputError
+from animat.interfaces.arena.settings import ArenaSettings
 from animat.interfaces.arena.tasks.things import things_of
 from animat.interfaces.arena.world.editing import ArenaWorld
 from animat.interfaces.arena.world.plan import CoursePlan
@@ -50,7 +51,7 @@ def ground_of(world: ArenaWorld) -> Data:
     places = {
         things.group.name: np.column_stack([things.group.xs, things.group.ys]) for things in things_of(world)
     }
-    for settings in world.plan.things:
+    for settings in cast(ArenaSettings, world.plan).things:
         given = settings.model_dump(mode="json", exclude_defaults=True) | {"kind": settings.kind}
         ground.setdefault("things", []).append(given | {"at": places[settings.label].round(2).tolist()})
     return ground

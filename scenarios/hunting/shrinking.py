@@ -17,7 +17,7 @@ from animat.scenarios.hunting.search import Failure
 from animat.sim.geometry.shapes import ObstacleSettings, ShapeSettings
 
 LEAD_IN = 15  # steps that a controller has, at least, to keep out of trouble
-SPARE = 10  # steps that a test goes on for after a collision
+SPARE = 10  # steps by which a change may put the trouble off
 _LEADS = (15, 17, 20, 24, 30, 36, 45, 60, 80, 120, 200, 400, 800)
 _TURNS = (0, 2, -2, 6, -6)  # degrees, which may make up for the drift that a quiet scene lacks
 _SIZES = ("size", "radius", "thickness", "speed", "velocity")
@@ -114,11 +114,9 @@ class Shrinker:
     def _start_earlier(self) -> None:
         """Back away from trouble that comes too soon, now that less is in the way."""
         short = LEAD_IN - self.trouble.onset
-        for strides in (short, short + 2, short + 5, short // 2) if short > 0 and self.trouble.onset else ():
-            self.lead_in = self.trouble.onset + 1
-            if self._try(
-                replace(self.scene, start=_backed(self.scene.start, strides * self.stride)), 2 * LEAD_IN
-            ):
+        for strides in (short, short + 2, short + 5, short // 2) if 0 < short < LEAD_IN else ():
+            start, self.lead_in = _backed(self.scene.start, strides * self.stride), self.trouble.onset + 1
+            if self._try(replace(self.scene, start=start), 2 * LEAD_IN):
                 break
         self.lead_in = min(LEAD_IN, self.trouble.onset)
 
@@ -148,11 +146,10 @@ class Shrinker:
     def _round(self) -> None:
         self._try(replace(self.scene, seed=0))
         for key, (low, high) in self.bench.scenario.randomise.items():
-            drawn = self.scene.keys[key]
+            drawn = self.scene.keys.get(key)
             for value in (low, high, *_rounder("size", drawn)) if drawn else ():
-                if low <= value <= high and self._try(
-                    replace(self.scene, keys={**self.scene.keys, key: value})
-                ):
+                rounder = replace(self.scene, keys={**self.scene.keys, key: value})
+                if low <= value <= high and self._try(rounder):
                     break
         for place, key in enumerate(("x", "y", "angle")):
             for value in _rounder(key, self.scene.start[place]):

@@ -28,10 +28,10 @@ def describe(player: Player, trouble: Trouble) -> str:
             f"{_sight(player, trouble.bearing)}."
         )
     if trouble.outcome == "missed-goal":
-        return (
-            f"The robot has not reached its goal after {len(path) * dt:.0f} s, "
-            f"though the shortest way there is {trouble.onset * player.stride:.1f} m."
+        way = f", though the shortest way there is {trouble.onset * player.stride:.1f} m" * (
+            trouble.onset > 0
         )
+        return f"The robot has not reached its goal after {len(path) * dt:.0f} s{way}."
     width = np.ptp(path[-200:, [X, Y]], axis=0).max()
     doing = _MANNERS.get(trouble.manner) or f"goes round and round within {_length(width)}"
     x, y = path[trouble.onset, [X, Y]]
