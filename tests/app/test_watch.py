@@ -4,6 +4,7 @@ import inspect
 import json
 import signal
 import sys
+import time
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,7 +20,8 @@ from animat.app.commands.watch import watch
 from animat.app.recording.film import FRAMES, frame_steps
 from animat.app.viewer import theme
 from animat.app.viewer.blackboard.window import BlackboardWindow
-from animat.app.viewer.display import INVISIBLE
+from animat.app.viewer.display import INVISIBLE, display
+from animat.app.viewer.waiting import while_waiting
 from animat.app.viewer.window import Window
 from animat.scenarios import load, run
 
@@ -161,6 +163,21 @@ def test_a_rule_file_opens_on_the_blackboard_which_takes_no_options_of_a_run(ani
     assert animat("watch", "mine.rules").code == 0 and len(boards[0].sheet.rules) == 1
     outcome = animat("watch", "mine.rules", "--steps", 5)
     assert outcome.code == 2 and "blackboard" in outcome.err
+
+
+def test_closing_the_window_while_it_waits_stops_the_work():
+    stopped = []
+
+    def work():
+        try:
+            close()
+            while True:
+                time.sleep(0.01)
+        finally:
+            stopped.append(True)
+
+    with display("waiting"):
+        assert while_waiting(work) is None and stopped
 
 
 def test_the_dummy_driver_is_no_display(animat, monkeypatch):
