@@ -68,7 +68,7 @@ class Agent(State):
         layout = Layout.joining([d.port for d in self.detectors], [e.port for e in self.effectors])
         self.controller = controller(MessageList(layout))
         self.bus = self.controller.bus
-        self._attach()
+        self.attach()
         for module in (*self.detectors, *self.effectors, self.reward):
             module.join(self)
 
@@ -76,7 +76,7 @@ class Agent(State):
         """Of two reasons to end it, a failure wins."""
         self.succeeding, self.ending = success and (self.succeeding or not self.ending), True
 
-    def _attach(self) -> None:
+    def attach(self) -> None:
         first = 0
         for row, detector in enumerate(self.detectors):
             detector.bus, detector.row, detector.first_real = self.bus, row, first

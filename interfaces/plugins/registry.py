@@ -1,12 +1,13 @@
 """Make plug-ins known by their `kind`: from Python, from a file, or from an installed package."""
 
+import functools
 import importlib.util
 import inspect
 import re
 import sys
 import traceback
 from collections.abc import Iterable
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
@@ -223,9 +224,15 @@ def raised_in(files: Iterable[Path], error: BaseException) -> InputError | None:
     return None
 
 
+@functools.cache
+def _installed() -> EntryPoints:
+    """Reading every package's metadata would otherwise be most of the time that a scenario takes to load."""
+    return entry_points(group=ENTRY_POINTS)
+
+
 def load_installed(kinds: Iterable[str]) -> None:
     """Register the installed plug-ins whose entry points have these names, and no others."""
     unknown = set(kinds).difference(KINDS, *(family.kinds for family in _FAMILIES))
-    for point in entry_points(group=ENTRY_POINTS) if unknown else ():
+    for point in _installed() if unknown else ():
         if point.name in unknown:
             register(point.load())

@@ -102,7 +102,7 @@ def test_an_entry_point_is_loaded_only_when_a_scenario_names_it(monkeypatch, tmp
     (tmp_path / "installed.py").write_text(source + "  def earned(self, robot): return 2\n")
     monkeypatch.syspath_prepend(tmp_path)
     points = [EntryPoint("flat", "installed:Flat", "g"), EntryPoint("other", "absent:Class", "g")]
-    monkeypatch.setattr(registry, "entry_points", lambda group: points)
+    monkeypatch.setattr(registry, "_installed", lambda: points)
     assert run(load("avoid", {"steps": 10, "robot.reward.kind": "flat"})).agents[0].totals["reward"] == 20
 
 

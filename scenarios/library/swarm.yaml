@@ -1,0 +1,7 @@
+description: Fifty robots learn one rule list together, in a fraction of the steps that one would need.
+steps: 2000
+world:
+  size: [24, 24]
+  obstacles: [{kind: scatter, count: 120}]
+robot: {count: 50}
+controller: {shared_rules: true}
