@@ -1,6 +1,6 @@
 """The library's robots and jobs: `animat train`, frozen, in unseen worlds, beside a hand-written controller.
 
-python benchmarks/jobs.py [--seeds N] [--worlds N] [NAME...]   prints the table of docs/jobs.md
+python benchmarks/jobs.py [--seeds N] [--worlds N] [NAME...]   prints the table of docs/errands.md
 """
 
 import argparse

@@ -12,3 +12,7 @@ robot:
     - {kind: bumper, angles: [45, -45]}
     - body
   effectors: [wheels]
+slow: true
+seeds: 0..9
+expect:
+  - {metric: success_rate, held_out: 20, at_least: 0.6, over_seeds: median}

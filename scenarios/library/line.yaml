@@ -16,3 +16,7 @@ robot:
   start: [1.5, 0.5, 0]
   detectors: [{kind: floor, at: [[0.05, 0.025], [0.05, 0], [0.05, -0.025]]}, body]
   effectors: [{kind: wheels, commands: {forward: [0.2, 0], left: [0.1, 90], right: [0.1, -90]}}]
+slow: true
+seeds: 0..9
+expect:
+  - {metric: distance, held_out: 20, per: 1000, at_least: 15, over_seeds: median}

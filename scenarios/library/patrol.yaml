@@ -15,3 +15,7 @@ robot:
   goal: [a, b, c, d]
   detectors: [ring, body, {kind: beacon, bearings: [20, 90]}]
   reward: {forward: 0, progress: 100}
+slow: true
+seeds: 0..9
+expect:
+  - {metric: success_rate, held_out: 20, at_least: 0.8, over_seeds: median}

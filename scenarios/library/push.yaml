@@ -14,3 +14,7 @@ robot:
     - {kind: beacon, target: bay, bearings: [15, 45, 90, 135]}
     - body
   reward: {forward: 0, collision: -10, reversal: -1, towards: {puck: 10}, push: 100}
+slow: true
+seeds: 0..9
+expect:
+  - {metric: success_rate, held_out: 20, at_least: 0.8, over_seeds: median}

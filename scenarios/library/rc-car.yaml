@@ -10,3 +10,7 @@ robot:
   speed: 1
   detectors: [{kind: ring, beams: 90, arc: 360, sectors: 10, thresholds: [1.5, 0.8, 0.3]}, body]
   effectors: [{kind: ackermann, wheelbase: 0.3, steering: 21.8, steering_rate: 300}]
+slow: true
+seeds: 0..9
+expect:
+  - {metric: success_rate, held_out: 20, at_least: 0.6, over_seeds: median}

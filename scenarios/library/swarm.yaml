@@ -5,3 +5,7 @@ world:
   obstacles: [{kind: scatter, count: 120}]
 robot: {count: 50}
 controller: {shared_rules: true}
+slow: true
+seeds: 0..9
+expect:
+  - {metric: forward, last: 500, per: 1000, at_least: 600, over_seeds: median}

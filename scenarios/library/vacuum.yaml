@@ -11,3 +11,7 @@ robot:
   detectors: [{kind: ring, beams: 21, arc: 180, thresholds: [0.2, 0.06]}, body]
   effectors: [wheels]
   reward: {forward: 0, new_ground: 1}
+slow: true
+seeds: 0..9
+expect:
+  - {metric: coverage, held_out: 20, at_least: 0.5, over_seeds: median}
