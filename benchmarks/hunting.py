@@ -28,7 +28,7 @@ from animat.scenarios.training.trainer import train
 
 SEEDS = range(10)
 MOST_WORLDS, ENOUGH_FAILURES, MOST_STEPS = 6000, 5, 3_000_000
-ROOMS = 500
+ROOMS = 400
 LEGS = {"world.obstacles": [{"kind": "scatter", "shape": "circle", "count": 24, "size": [0.03, 0.05]}]}
 
 
@@ -107,7 +107,7 @@ def legs(*seeds):
             train(load("turtlebot", LEGS | {"seed": seed}), out=first)
             scenario = load("turtlebot", LEGS | {"seed": seed + 100, "controller.rules": first})
             hunt = Hunt(scenario)
-            hunt.run(10)
+            hunt.run(30)
             tests = [finding.write(Path(folder)) for finding in hunt.reported(everything=True)]
             steps = [train(scenario, out=plain).steps, train(scenario, out=taught, courses=tests).steps]
             before, *after = (

@@ -7,6 +7,7 @@ from animat.scenarios.hunting.lookout import X, Y
 from animat.scenarios.hunting.player import Player, Trouble
 from animat.sim.geometry.shapes import BoxSettings, CircleSettings
 
+_DENSE = 3  # degrees between beams that little can hide in
 _POST = 0.3  # metres across, at most
 _MANNERS = {
     "standing": "stands still",
@@ -68,6 +69,8 @@ def _sight(player: Player, bearing: float) -> str:
     left, right = np.where(turns >= 0, turns, 360).argmin(), np.where(turns < 0, turns, -360).argmax()
     if turns[left] < 0 or turns[right] >= 0 or turns[left] - turns[right] > 120:
         return ", where it has no beam"
+    if turns[left] - turns[right] < _DENSE:
+        return f", too near for its {sectors[left]} sector to see" * any(fan.blind for fan in ring.fans)
     if sectors[left] == sectors[right]:
         return f", between two beams of its {sectors[left]} sector"
     return f", between the {sectors[left]} and {sectors[right]} beams"
