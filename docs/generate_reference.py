@@ -15,6 +15,7 @@ other defaults for `robot` and `controller` than those here. This page is made f
 FAMILIES = {
     "WorldSettings": "Worlds",
     "ObstacleSettings": "Obstacles",
+    "ThingSettings": "Things",
     "DetectorSettings": "Detectors",
     "EffectorSettings": "Effectors",
     "RewardSettings": "Rewards",

@@ -24,7 +24,7 @@ from animat.scenarios.spec.names import added_metrics, metrics_of, world_metrics
 from animat.scenarios.spec.overlay import Typed
 from animat.scenarios.spec.randomise import Ranges, mistakes_in
 from animat.scenarios.spec.seeds import MAX_SEED, Seeds
-from animat.scenarios.spec.tour import MAX_STOPS, Stop
+from animat.scenarios.spec.tour import MAX_STOPS, TourStop
 
 
 def _has_one_trigger(event: Event) -> Event:
@@ -66,7 +66,7 @@ class Scenario(Settings):
     )
     seeds: Seeds | None = setting(None, "What `animat test` runs, such as `0..19`. Left out: `seed`.")
     expect: tuple[Expectation, ...] = setting((), "What `animat test` checks.", max_length=1000)
-    tour: tuple[Stop, ...] = setting(
+    tour: tuple[TourStop, ...] = setting(
         (), "Where the window stops, and what to notice there.", max_length=MAX_STOPS
     )
     slow: bool = setting(

@@ -10,7 +10,7 @@ LESSONS = Path(__file__).parents[1] / "lessons"
 MAX_STOPS = 100
 
 
-class Stop(Settings):
+class TourStop(Settings):
     """A moment of a run, and what to notice there. The window opens, paused, at a tour's first stop."""
 
     at: int = setting(..., "The step to show.", "steps", ge=0, le=MAX_STEPS)
