@@ -13,13 +13,12 @@ from animat.cfs.holland.constants import (
     OVERWRITING_TAX,
     SETTLED_RATE,
     SLOWING_STEPS,
+    TINY,
 )
 from animat.cfs.holland.observer import Observer
 from animat.cfs.holland.partners import Partners, Round
 from animat.cfs.holland.stakes import Stakes
 from animat.jit.state import State, bounded, kernel, virtual
-
-TINY = 1e-200  # It keeps a divisor above 0.
 
 
 class Brigade(State):

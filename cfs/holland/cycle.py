@@ -78,8 +78,7 @@ class Holland(System):
     def pay(self, reward: float, terminated: bool, truncated: bool) -> None:
         if self.journal.listening:
             self.journal.rewarded(reward)
-        if reward < 0 or terminated or truncated:
-            self.output.let_go()
+        self.exploration.note(reward, terminated or truncated)
         if truncated and not terminated:  # what would have been bid next stands in for the steps cut off
             self.match_and_bid()
         self.brigade.pay(reward, terminated, truncated)

@@ -2,26 +2,59 @@
 
 import math
 
-from animat.cfs.holland.classifiers import Classifiers
-from animat.cfs.holland.constants import EXPLORING_SHARE, LONGEST_EXPLORING, SHARPEST_AGE
+from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
+from animat.cfs.holland.constants import (
+    AVERAGING,
+    EXPLORING_SHARE,
+    FORGETTING,
+    LONGEST_EXPLORING,
+    RETRYING,
+    SETBACK,
+    TINY,
+)
 from animat.cfs.output_interface import OutputInterface
-from animat.jit.state import State
+from animat.jit.state import State, bounded
 
 
 class Exploration(State):
-    """With age, fewer draws are even, and the others favour the highest bid more sharply."""
+    """It explores less with age, and more again after a setback.
+
+    A command that is never chosen keeps its old bid. A run of fines can ruin a good general rule, and the
+    robot would then keep to a poor habit for ever, had it no way to notice that it used to earn more.
+    """
+
+    saved = ("usual_pay", "best_pay")
 
     rules: Classifiers
     output: OutputInterface
+    usual_pay: float = bounded(0, MAX_STRENGTH)  # a running mean of the positive rewards
+    best_pay: float = bounded(0, MAX_STRENGTH)  # the highest that this mean has lately been
 
     def __init__(self, rules: Classifiers, output: OutputInterface) -> None:
         self.rules, self.output = rules, output
 
     def set_terms(self, planned_steps: int) -> None:
         settings, conflict = self.rules.settings, self.output.conflict
-        self.output.longest_hold = settings.hold
         halving = min(EXPLORING_SHARE * planned_steps, LONGEST_EXPLORING)
         age = self.rules.clock / (settings.halving_steps if settings.halving_steps else halving)
-        conflict.exploration = settings.exploration / (1 + age * age * age)
-        sharpening = math.sqrt(1 + min(age, SHARPEST_AGE))
-        conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * sharpening))
+        conflict.exploration = settings.exploration * max(
+            1 / (1 + age * age * age), RETRYING * self.setback()
+        )
+        conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * math.sqrt(1 + age)))
+        self.output.longest_hold = settings.hold
+
+    def setback(self) -> float:
+        """How far pay has fallen, from 0 to 1. With memory it is 0, since trials would keep pay down."""
+        expected = SETBACK * self.best_pay
+        return 0.0 if self.usual_pay >= expected or self.rules.memory else 1 - self.usual_pay / expected
+
+    def note(self, reward: float, ended: bool) -> None:
+        """A fine or an episode's end also stops any command that is being held."""
+        self.usual_pay += AVERAGING * (max(reward, TINY) - self.usual_pay)
+        self.best_pay = max(self.usual_pay, self.best_pay * (1 - FORGETTING))
+        if reward < 0 or ended:
+            self.output.let_go()
+
+    def forget(self) -> None:
+        self.usual_pay = self.best_pay = 0.0
+        self.output.let_go()

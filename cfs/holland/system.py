@@ -47,7 +47,7 @@ from animat.jit.state import exclusive, virtual
 class System(RuleLearner):
     kind, fixed = KIND, FIXED
     # The last part is the first to be restored.
-    saved = ("stream", "auction", "brigade", "population", "covered", "latest_clock")
+    saved = ("stream", "exploration", "auction", "brigade", "population", "covered", "latest_clock")
 
     stream: Stream
     population: Classifiers
@@ -160,6 +160,7 @@ class System(RuleLearner):
         """Replace the rules with checked ones, which fit the rule list as it is."""
         fill(self.population, entries)
         for system in self._team:
+            system.exploration.forget()
             system.brigade.forget()
             system.bus.posters.fill(NO_RULE)
             system.output.reset_dice()

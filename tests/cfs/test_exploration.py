@@ -41,6 +41,20 @@ def test_a_drawn_command_is_held_until_a_fine_or_an_ending(hold, reward, ends, m
     assert 2000 / len(list(itertools.groupby(commands))) == pytest.approx(mean * 16 / 15, rel=0.07)
 
 
+def test_it_explores_again_when_its_pay_has_fallen():
+    learner = Learner(bits=1, commands=["a", "b"], exploration=0.4, exploration_steps=10)
+
+    def exploration_after(steps, reward):
+        for _ in range(steps):
+            learner.decide("0")
+            learner.learn(reward)
+        return learner.system.output.conflict.exploration
+
+    assert exploration_after(1000, 1) < 1e-6
+    # In 2,000 steps the mean falls to 1/e of the best, of which 2% is forgotten: 0.1 x (1 - 0.368 / 0.686).
+    assert exploration_after(2000, 0) == pytest.approx(0.0464, rel=0.01)
+
+
 def right_answers(learner, episodes, play):
     rng = random.Random(0)
     for _ in range(episodes):
