@@ -33,6 +33,7 @@ class Brigade(State):
     turn: int = bounded(0, 1)  # which of those is the latest
     stakes: tuple[Stakes, ...]  # by channel; the textbook's economy has none
     planned_steps: int
+    shared: bool  # other robots learn in the same rule list
 
     def __init__(self, auction: Auction, observer: Observer) -> None:
         self.rules, self.auction, self.observer = auction.pools.rules, auction, observer
@@ -113,6 +114,8 @@ class PooledBrigade(Brigade):
         if internal and past.overwrote:
             passed_back *= 1 - OVERWRITING_TAX
         if partners.count:
+            if self.shared:  # Others have moved these bids since. Each would else make the same correction.
+                partners.pledge_again()
             income = past.reward + past.allowance + passed_back
             profit = income - partners.pledged
             self.note(partners, income, profit)

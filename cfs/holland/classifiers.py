@@ -37,7 +37,7 @@ class Classifiers(State):
     conditions: int
     draft: int
     mate: int
-    clock: int = bounded(0, 2 * MAX_COUNT)  # cycles spent learning
+    clock: int = bounded(0, 2 * MAX_COUNT)  # cycles spent learning, by all the robots that use the list
     last_id: int
 
     patterns: Patterns  # for each slot its conditions, then its action

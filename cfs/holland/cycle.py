@@ -49,11 +49,10 @@ class Holland(System):
             return
         if not self.covered:
             self.cover()
-        self.exploration.set_terms(self.planned_steps)
-        self.brigade.planned_steps = self.planned_steps
-        if len(self.sharers.brigades) == 1 or self.population.clock == self.latest_clock:
-            self.population.clock += 1  # Of the robots that share rules, only the first to decide does this.
-        self.latest_clock = self.population.clock
+        robots = len(self.sharers.brigades)
+        self.exploration.set_terms(self.planned_steps, robots)
+        self.brigade.planned_steps, self.brigade.shared = self.planned_steps, robots > 1
+        self.population.clock += 1
 
     def match_and_bid(self) -> None:
         self.pools.situation.read(self.bus)

@@ -33,10 +33,11 @@ class Exploration(State):
     def __init__(self, rules: Classifiers, output: OutputInterface) -> None:
         self.rules, self.output = rules, output
 
-    def set_terms(self, planned_steps: int) -> None:
+    def set_terms(self, planned_steps: int, robots: int) -> None:
+        """The clock counts the decisions of all the robots that share the rules."""
         settings, conflict = self.rules.settings, self.output.conflict
         halving = min(EXPLORING_SHARE * planned_steps, LONGEST_EXPLORING)
-        age = self.rules.clock / (settings.halving_steps if settings.halving_steps else halving)
+        age = self.rules.clock / robots / (settings.halving_steps if settings.halving_steps else halving)
         conflict.exploration = settings.exploration * max(
             1 / (1 + age * age * age), RETRYING * self.setback()
         )

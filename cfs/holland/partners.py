@@ -47,6 +47,17 @@ class Partners(State):
         if self.count:
             rules.decided[self.bidder_of(largest(highest, self.lanes))] += 1
 
+    def pledge_again(self) -> None:
+        """Bring the pledges up to date with the partners' bids."""
+        sums = spread(0.0)
+        for word in range(self.rules.matcher.words):
+            if self.bitmap[word]:
+                for slot in range(WORD * word, WORD * word + WORD, LANES):
+                    bids = where(members(self.bitmap[word], slot), load(self.rules.bid, slot), 0.0)
+                    store(self.pledges, slot, bids)
+                    sums = sums + bids
+        self.pledged = total(sums, self.lanes)
+
     def bidder_of(self, pledge: float) -> int:
         """The first partner that pledged an amount."""
         for word in range(self.rules.matcher.words):

@@ -47,12 +47,11 @@ from animat.jit.state import exclusive, virtual
 class System(RuleLearner):
     kind, fixed = KIND, FIXED
     # The last part is the first to be restored.
-    saved = ("stream", "exploration", "auction", "brigade", "population", "covered", "latest_clock")
+    saved = ("stream", "exploration", "auction", "brigade", "population", "covered")
 
     stream: Stream
     population: Classifiers
     sharers: Sharers
-    latest_clock: int  # the clock of the rule list when this robot last decided
     pools: Pools
     auction: Auction
     brigade: Brigade
@@ -117,7 +116,6 @@ class System(RuleLearner):
         self._team, self.comments, self.size = first._team, first.comments, first.size
         self._team.append(self)
         self._use(first.population, first.sharers, first.textbook)
-        self.latest_clock = first.latest_clock
         vars(self)["_saved"] = {name: field for name, field in self._saved.items() if name != "population"}
 
     def _in_force(self, given: HollandSettings) -> HollandSettings:
@@ -164,7 +162,7 @@ class System(RuleLearner):
             system.brigade.forget()
             system.bus.posters.fill(NO_RULE)
             system.output.reset_dice()
-            system.size, system.latest_clock = len(entries), self.population.clock
+            system.size = len(entries)
 
     def configure(self, settings: HollandSettings) -> None:
         super().configure(settings)

@@ -30,7 +30,7 @@ def play(learners, steps, seed=0):
 def test_each_learns_from_what_only_the_others_met():
     first, _ = learners = team(2, exploration_steps=200)
     play(learners, 1500)
-    assert first.system.population.clock == 1500
+    assert first.system.population.clock == 3000
     first.system.frozen = True
     assert [first.decide(view) for view in ("0000", "0001", "0100", "0101")] == [*"abba"]
 
@@ -47,6 +47,17 @@ def test_a_snapshot_holds_the_rules_once_and_goes_on_alike(keys):
     for group in (learners, copies):
         play(group, 100, seed=1)
     assert learners[2].system.fingerprint() == copies[0].system.fingerprint()
+
+
+def test_many_that_meet_the_same_surprise_do_not_overshoot():
+    learners = team(10, breeding=0, exploration=0, discount=0)
+    learners[0].system.load(parse_rules("00 1111 / 10 0000 strength=10"))  # it bids 1
+    for _ in range(2):  # the first step is settled in the second
+        for learner in learners:
+            learner.decide("1111")
+        for learner in learners:
+            learner.learn(3)
+    assert learners[0].system.appraise(["001111"])[0] == pytest.approx(3, abs=0.01)
 
 
 def test_rules_that_one_loads_are_everyones():
