@@ -80,26 +80,25 @@ class Search:
     def run(self) -> str:
         """Search, and say why it ended, unless it was told to give up."""
         self._prepare()
-        lessons, idle_rounds = self._first_lessons(), 0
+        lessons, idle_rounds, chores = self._first_lessons(), 0, self.syllabus.has_chores
         while True:
             before, spent = self.best, self.work
             self._teach(lessons)
             if self.give_up() or not (best := self.best):
                 return ""
-            helped = not before or self.score(best) > self.score(before) + 0.02 * self.syllabus.has_chores
+            helped = not before or self.score(best) > self.score(before) + 0.02 * chores
             idle_rounds = 0 if helped else idle_rounds + 1
-            if self._is_done(best, helped):
+            if any(map(self._is_enough, self.pupils)) or (best.flawless and not (helped and chores)):
                 return "the rules hardly ever failed"
-            if idle_rounds >= PATIENCE - self.syllabus.has_chores:
+            if idle_rounds >= PATIENCE - chores:
                 return "more training did not help"
             lessons = self._drills(best) or self._next_lessons(best, idle_rounds)
             if self.work + min(self.work - spent, self.budget / 4) > self.budget:
                 return "its budget of work was spent"
 
-    def _is_done(self, best: Pupil, helped: bool) -> bool:
-        if self.syllabus.roams:
-            return any(pupil.flawless for pupil in self.pupils)
-        return best.flawless and not (helped and self.syllabus.has_chores)
+    def _is_enough(self, pupil: Pupil) -> bool:
+        """Success says little of how many chores rules do, or of how short their way through a maze is."""
+        return pupil.flawless and self.syllabus.in_arena and not self.syllabus.has_chores
 
     # What has been done
 
@@ -270,8 +269,8 @@ class Search:
                 continue
             self.pupils = earlier + [done[number] for number in sorted(done)]
             self.progress()
-            first = min((number for number in done if done[number].flawless), default=None)
-            if first is not None and done.keys() >= set(range(first)) and self.syllabus.roams:
+            first = min((number for number in done if self._is_enough(done[number])), default=None)
+            if first is not None and done.keys() >= set(range(first)):
                 del self.pupils[len(earlier) + first + 1 :]
                 return
 
