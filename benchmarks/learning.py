@@ -18,13 +18,18 @@ LESS_IS_BETTER = ("collisions", "steps_to_food")
 
 ABLATIONS = (
     {"sharpness": 1},
+    {"places": 2},
     {"exploration": 0},
     {"hold": 1},
     {"discount": 0},
     {"trace": 0},
     {"allowance": 0},
     {"fee": 0},
+    {"learning_rate": 0.05},
+    {"breeding": 0},
     {"crossover": 0},
+    {"parents": "all"},
+    {"preset": "textbook"},
 )
 
 # From the `textbook` scenario to the defaults. Each step keeps those before it.

@@ -91,7 +91,7 @@ class Pools(State):
         return anyone, total(sums, self.lanes)
 
     def collect_memories(self) -> None:
-        """The groups that pass a message into memory, each of which reads one message of the list."""
+        """Gather the offers to put a message in memory. Each of these groups reads one message."""
         tags, situation = self.rules.tags, self.situation
         # A written rule can post a message with a detector's tag, and then a group may read two.
         usual = situation.count == tags.detectors or (
@@ -135,8 +135,8 @@ class Pools(State):
     def write_offer(self, actions: Patterns, row: int, source: int) -> bool:
         """Write an action in the first unused pool, with each `#` filled from the source message.
 
-        False if it would only put in memory what is there already. Keeping that is left to the rules
-        that read it, so that their bids and these are not added up for one and the same outcome.
+        It gives False if a detector's message would only replace a copy of itself in memory. Other rules
+        bid to keep what is there, and adding both bids would count one outcome twice.
         """
         for word in range(actions.words):
             passed = self.situation.bits[source, word] & ~actions.care[row, word]

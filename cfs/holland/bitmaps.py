@@ -13,7 +13,7 @@ _BITS = np.left_shift(1, np.arange(WORD, dtype=np.int64))
 
 @jitable
 def members(bitmap_word: int, slot: int) -> Lanes:
-    """Which of eight rules, from a slot on, are in the word of a bitmap that covers them."""
+    """Say which of the eight rules from a slot on are members, given their word of the bitmap."""
     return (load(_BITS, slot & 63) & bitmap_word) != 0
 
 

@@ -4,7 +4,7 @@ import math
 from typing import ClassVar
 
 from animat.cfs.holland.auction import Auction
-from animat.cfs.holland.classifiers import Classifiers
+from animat.cfs.holland.classifiers import TINY, Classifiers
 from animat.cfs.holland.constants import (
     AVERAGING,
     HEAD_START,
@@ -13,7 +13,6 @@ from animat.cfs.holland.constants import (
     OVERWRITING_TAX,
     SETTLED_RATE,
     SLOWING_STEPS,
-    TINY,
 )
 from animat.cfs.holland.observer import Observer
 from animat.cfs.holland.partners import Partners, Round
@@ -81,11 +80,11 @@ class PooledBrigade(Brigade):
     and gets the whole reward.
     """
 
-    saved = ("steps", "usual_income", "usual_cost", "usual_surprise")
+    saved = ("steps", "usual_income", "usual_cost", "usual_td_error")
 
     steps: int = bounded(0, 2**62)
     usual_income: float = bounded(0, math.inf)  # a running mean of the size of incomes
-    usual_surprise: float = bounded(0, math.inf)  # a running mean of the size of profits and losses
+    usual_td_error: float = bounded(0, math.inf)  # a running mean of the size of profits and losses
     usual_cost: float = bounded(0, math.inf)  # a running mean of the negative rewards
 
     @kernel
@@ -130,8 +129,8 @@ class PooledBrigade(Brigade):
     def note(self, partners: Partners, income: float, profit: float) -> None:
         rate = max(AVERAGING, 1 / self.steps)
         self.usual_income += rate * (abs(income) - self.usual_income)
-        self.usual_surprise += rate * (abs(profit) - self.usual_surprise)
-        partners.surprise = profit / (self.usual_surprise + TINY)
+        self.usual_td_error += rate * (abs(profit) - self.usual_td_error)
+        partners.relative_error = profit / (self.usual_td_error + TINY)
 
     def allowance(self, reward: float, terminated: bool) -> float:
         """Bids cannot be negative, so a task that only charges needs something to be paid for each step."""
@@ -152,5 +151,5 @@ class PooledBrigade(Brigade):
 
     def slowing(self) -> float:
         """Old rules slow down with the system's age, and more where incomes are hard to foresee."""
-        noise = self.usual_surprise / (self.usual_income + TINY)
+        noise = self.usual_td_error / (self.usual_income + TINY)
         return 1 / (1 + min(noise, 1.0) * self.rules.clock * (1 / SLOWING_STEPS))

@@ -19,6 +19,7 @@ FILE, RANDOM, COVERING, BREEDING = range(4)
 VACANT = 0  # the id of an empty slot
 FIRST_STRENGTH = 10.0  # of a random rule, and of a bare one in a file
 MAX_STRENGTH = 1e100  # so that no sum of bids overflows
+TINY = 1e-200  # It stands in for 0 where a division would fail, or an underflow would be slow.
 MAX_COUNT = 10**15
 
 
@@ -54,7 +55,7 @@ class Classifiers(State):
     # All that follows is worked out from the above.
     count: int
     specificity: Floats
-    bid_share: Floats  # of its strength: a constant times its specificity
+    bid_share: Floats  # the share of its strength that it bids
     bid: Floats
     pace: Floats  # how far its strength moves for each unit that it gains, before the settings scale that
     default: Flags  # it asks for no bit of any message, so it stands at the top of a default hierarchy

@@ -1,7 +1,5 @@
 """The numbers of Holland's system that no key sets, each with what it buys."""
 
-TINY = 1e-200  # This stands in for 0, where a division would fail or an underflow would be slow.
-
 # Exploration
 
 EXPLORING_SHARE = 1 / 6  # It halves after this share of the planned run, so a long run searches for longer.

@@ -2,7 +2,7 @@
 
 import math
 
-from animat.cfs.holland.classifiers import MAX_STRENGTH, Classifiers
+from animat.cfs.holland.classifiers import MAX_STRENGTH, TINY, Classifiers
 from animat.cfs.holland.constants import (
     AVERAGING,
     EXPLORING_SHARE,
@@ -10,7 +10,6 @@ from animat.cfs.holland.constants import (
     LONGEST_EXPLORING,
     RETRYING,
     SETBACK,
-    TINY,
 )
 from animat.cfs.output_interface import OutputInterface
 from animat.jit.state import State, bounded

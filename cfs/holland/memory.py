@@ -26,7 +26,7 @@ class Trials(State):
     steps: int = bounded(0, 2**62)
     trials: int = bounded(0, 2**62)
     trial_steps: int = bounded(0, 2**62)  # how many steps those trials took in all
-    left: int = bounded(0, LONGEST_TRIAL)  # steps, of the trial under way
+    left: int = bounded(0, LONGEST_TRIAL)  # the steps that are left of the trial under way
 
     def __init__(self, pools: Pools, stream: Stream) -> None:
         self.pools, self.stream = pools, stream
@@ -48,7 +48,7 @@ class Trials(State):
         return int(keeping if storing == NONE else storing)
 
     def draw_news(self, exploration: float) -> int:
-        """The detector whose news is to be tried, or NONE. Each one's share of trials is its rarity."""
+        """The detector whose news is to be tried, or NONE. The rarer its news, the more trials it gets."""
         odds, rarities, drawn = TRIAL_ODDS * exploration, 0.0, NONE
         usual_length = (self.trial_steps + 1) / (self.trials + 1)
         trials_due = self.steps * odds / (odds + usual_length)

@@ -22,7 +22,7 @@ class Partners(State):
     count: int
     pledges: Floats = bounded(0, MAX_STRENGTH)  # by slot: each partner's bid at the time
     pledged: float = bounded(0, lambda self: MAX_STRENGTH * len(self.pledges))  # their sum
-    surprise: float  # their profit (the temporal-difference error) over the usual size of one
+    relative_error: float  # their profit (the TD error) over the usual size of a profit or loss
     lanes: Floats
 
     def __init__(self, rules: Classifiers) -> None:

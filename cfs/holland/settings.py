@@ -105,7 +105,7 @@ class HollandSettings(WithPresets):
     allowance: float = _share(0.4, "What every step is paid beside its reward, as a share of the usual cost.")
 
     breeding: float = _share(
-        0.15, "Chance that a rule is bred in a step. Among `matched` parents, a surprise raises it."
+        0.15, "Chance that a rule is bred in a step. Among `matched` parents, a wrong bid raises it."
     )
     parents: Literal["matched", "all"] = setting(
         "matched", "Tournaments on bid among the rules just paid, or roulette on strength over all rules."

@@ -31,9 +31,9 @@ class Tags(State):
     Commands are numbered through all the effectors. Tables are indexed by a tag's packed bits.
     """
 
-    length: int  # of a message
-    width: int  # of a tag
-    mask: int
+    length: int  # the bits in a message
+    width: int  # the bits in a tag
+    mask: int  # it picks the tag out of a message's first word
     internal: int  # the channel of every message that no effector takes
     internal_tag: int
     commands: int

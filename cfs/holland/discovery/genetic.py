@@ -24,7 +24,7 @@ class NicheGenetics(Discovery):
         for past in self.turnover.brigade.rounds:
             if past.just_settled:
                 partners = past.channels[self.stream.below(rules.tags.internal + int(rules.memory))]
-                if self.stream.chance(rules.settings.breeding * (1 + abs(partners.surprise))):
+                if self.stream.chance(rules.settings.breeding * (1 + abs(partners.relative_error))):
                     self.turnover.remove_bankrupt(partners)
                     if partners.count:
                         self.breed_from(partners, past.situation)
@@ -39,7 +39,7 @@ class NicheGenetics(Discovery):
                 return
         if self.observer.listening:
             self.observer.conceived(parent, mate, point)
-        if mate == NONE and partners.surprise > WINDFALL:
+        if mate == NONE and partners.relative_error > WINDFALL:
             self.specify_in_full(situation)
         elif mate == NONE:
             self.flip(self.random_position(), situation)
@@ -60,6 +60,7 @@ class NicheGenetics(Discovery):
         rules, tags, payloads = self.rules, self.rules.tags, 0
         for condition in range(rules.conditions):
             payloads += tags.stop(rules.patterns, rules.row(rules.draft, condition)) - tags.width
+        # The last condition that begins at or before the drawn place is the one that holds it.
         place, position = self.stream.below(payloads), 0
         for condition in range(rules.conditions):
             position = condition * tags.length + tags.width + place if place >= 0 else position
