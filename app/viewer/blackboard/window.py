@@ -52,7 +52,6 @@ class Blackboard(Widget):
             "down": partial(board.turn_pages, len(board.sheet.pages)),
             "up": partial(board.turn_pages, -len(board.sheet.pages)),
             "m": board.ask_for_messages,
-            "return": board.ask_for_messages,
             "g": board.ask_for_reward,
             "a": board.ask_for_rule,
             "p": board.ask_for_room,
@@ -84,7 +83,7 @@ class Blackboard(Widget):
     def _draw_toolbar(self, canvas: Canvas) -> None:
         board, keys = self.board, self.keys
         typing = [
-            Button("Messages", keys["m"], "Type this cycle's messages (M, or Enter)."),
+            Button("Messages", keys["m"], "Type this cycle's messages (M)."),
             Button(f"Reward {board.turns[board.cycle].reward:g}", keys["g"], "Type this cycle's reward (G)."),
             Button("Add rule", keys["a"], "Type a rule (A). Click one to retype it."),
             Button(
