@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from animat.cfs.controller import Controller
+from animat.cfs.layout import Clause
 from animat.cfs.senses import Bids, Senses, Value, Values, changed, winner
 from animat.files.display import Displayable
 
@@ -42,7 +43,8 @@ class Why(Displayable):
 class Reasoner:
     """With `has_habit`, a departure from what it does when all its senses are at rest is what is explained.
 
-    So a turn is set against going forward, and not against the opposite turn.
+    So a turn is set against going forward, and not against the opposite turn. The first command, which is
+    to go forward, is never taken for a departure.
     """
 
     def __init__(self, controller: Controller, has_habit: bool) -> None:
@@ -100,7 +102,7 @@ class Reasoner:
     def _fewest_changes(self, sensed: Values, command: int, bids: Bids) -> Changes:
         """If the habit narrowly leads already, the changes are those that would make its lead a clear one."""
         rest, best = self.senses.at_rest, winner(bids)
-        habit = winner(self.bids(rest)) if self.has_habit else None
+        habit = winner(self.bids(rest)) if self.has_habit and command else None
         if habit is not None and habit != command:
             stirred = {n: [rest[n]] for n, value in enumerate(sensed) if value != rest[n]}
             if habit != best:
@@ -158,11 +160,11 @@ class Reasoner:
             for values in (sensed, changed(sensed, changes))
         )
         states = {clause.state for clause in instead}
-        supposing = f"If instead {_joined([*map(str, instead)])}"
+        supposing = f"If instead {_said(instead)}"
         if len(states) == 1 and all(clause.subject for clause in instead):
             supposing = f"Were {'it' if len(changes) == 1 else 'they'} {states.pop()}"
         outcome = self._lead(self.bids(changed(sensed, changes)), command, " would win")
-        return f"{_joined([*map(str, now)])}. {supposing}, {outcome}."
+        return f"{_said(now)}. {supposing}, {outcome}."
 
     def _lead(self, bids: Bids, command: int, verb: str = "") -> str:
         """The winner, and its bid beside a command's."""
@@ -191,6 +193,18 @@ def doing(command: str) -> str:
     if verb in _VERBS:
         return f"{verb.capitalize()}s{space}{rest}"
     return f"{'Goes' if verb in ('forward', 'back', 'backward') else 'Chooses'} {command}"
+
+
+def _said(clauses: list[Clause]) -> str:
+    """Such as "front-left and front are near, and bumped"."""
+    groups = [[*group] for _, group in itertools.groupby(clauses, lambda c: (c.state, bool(c.subject)))]
+    phrases = [
+        f"{_joined([clause.subject for clause in group])} are {group[0].state}"
+        if group[1:]
+        else str(group[0])
+        for group in groups
+    ]
+    return ", and ".join(phrases) if len(phrases) < len(clauses) else _joined(phrases)
 
 
 def _joined(phrases: list[str]) -> str:

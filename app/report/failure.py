@@ -78,9 +78,12 @@ def _write_page(trial: Trial, verdict: Verdict, path: Path, inputs: list[Scenari
     ]
     trail, steps = _revisit(postmortem, moment)
     postmortem.simulation.world.close()
+    explored = postmortem.simulation.agents[postmortem.robot].trail.explored[(moment.step - 1) % WINDOW]
     sections = {
         "The run": tag("div", curve, trail, class_="pair"),
-        f"Step {moment.step:,}: {moment.meaning}": _close_look(steps, moment),
+        f"Step {moment.step:,}: {moment.meaning}{', while exploring' * bool(explored)}": _close_look(
+            steps, moment
+        ),
     }
     write_text(path, document(f"{scenario.name}: {verdict.subject}", header, sections))
     return dataclasses.replace(verdict, page=str(path), replays=(command,))

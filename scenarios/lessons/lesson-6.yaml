@@ -39,7 +39,7 @@ tour:
     note: The third. The highest bid nearly always wins, and exploring fades with age. Over many seeds, these three alone leave this robot worse off.
     versus:
       controller.holland.sharpness: 55
-      controller.holland.exploration: 0.5
+      controller.holland.exploration: 0.4
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
@@ -52,7 +52,7 @@ tour:
       controller.holland.crossover: 0.15
       controller.holland.mutation: 0
       controller.holland.sharpness: 55
-      controller.holland.exploration: 0.5
+      controller.holland.exploration: 0.4
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
@@ -68,7 +68,7 @@ tour:
       controller.holland.crossover: 0.15
       controller.holland.mutation: 0
       controller.holland.sharpness: 55
-      controller.holland.exploration: 0.5
+      controller.holland.exploration: 0.4
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95

@@ -32,9 +32,7 @@ def test_a_default_rule_wins_because_another_has_stopped_matching(tmp_path, monk
     why = written(tmp_path, SWERVING).why()
     assert (why.command, why.explored) == ("turn left", False)
     assert why.reasons == {"front-left": "near", "front": "near"}
-    assert why.text.startswith(
-        "Turns left because front-left is near and front is near. Were they clear, forward"
-    )
+    assert why.text.startswith("Turns left because front-left and front are near. Were they clear, forward")
     assert why.bids["forward"] is None and why.bids_instead["forward"] > why.bids_instead["turn left"]
 
 

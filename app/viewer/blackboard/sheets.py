@@ -65,22 +65,20 @@ def _cells(figures: dict[int, float]) -> dict[int, str]:
     return {rule: brief(figure) for rule, figure in figures.items()}
 
 
-def chances(bids: Sequence[float], places: int) -> list[float]:
-    """Each bid's chance of a place, when places are drawn one by one in proportion to bid.
+def chance_of_a_place(bid: float, others: Sequence[float], places: int) -> float:
+    """Places are drawn one by one, in proportion to bid. A rule's offers count as one, with their sum.
 
-    That is a race in which each bid arrives after an exponential wait, at its own rate. So its chance is that
+    That is a race in which each bid arrives after an exponential wait, at its own rate. So the chance is that
     of arriving at some time before `places` of the others have, summed over all times.
     """
-    rates = np.maximum(np.array(bids) / (max(bids) or 1), 1e-12)  # bids of 0 share what the others leave
+    rates = np.maximum(np.array([bid, *others]) / (max([bid, *others]) or 1), 1e-12)  # 0 gets what is left
     log_times, step = np.linspace(-14, 32, 400, retstep=True)
-    waits, found = rates[:, None] * np.exp(log_times), []
-    for own in range(len(bids)):
-        earlier = np.zeros((min(places, len(bids)), len(log_times)))  # [how many others have arrived, time]
-        earlier[0] = 1
-        for late in np.exp(-np.delete(waits, own, axis=0)):
-            earlier[1:], earlier[0] = earlier[1:] * late + earlier[:-1] * (1 - late), earlier[0] * late
-        found.append(float((waits[own] * np.exp(-waits[own]) * earlier.sum(axis=0)).sum() * step))
-    return found
+    own, *waits = rates[:, None] * np.exp(log_times)
+    earlier = np.zeros((min(places, len(rates)), len(log_times)))  # [how many others have arrived, time]
+    earlier[0] = 1
+    for late in (np.exp(-wait) for wait in waits):
+        earlier[1:], earlier[0] = earlier[1:] * late + earlier[:-1] * (1 - late), earlier[0] * late
+    return float((own * np.exp(-own) * earlier.sum(axis=0)).sum() * step)
 
 
 class HollandSheets:
@@ -120,21 +118,27 @@ class HollandSheets:
 
     def _auction(self, record: HollandRecord, strengths: dict[str, dict[int, str]]) -> Page:
         offers, ratio = record.offers, HollandSettings().bid_ratio
-        bids = [offer.bid for offer in offers]
-        odds = chances(bids, self.places) if 0 < len(offers) <= MOST_CHANCES else []
-        shown: dict[int, list[str]] = {}
-        for offer, chance in zip(offers, odds):
-            shown.setdefault(offer.rule, []).append(f"{chance:.0%}")
+        odds = {
+            rule: chance_of_a_place(
+                sum(o.bid for o in offers if o.rule == rule),
+                [o.bid for o in offers if o.rule != rule],
+                self.places,
+            )
+            for rule in ({offer.rule for offer in offers} if len(offers) <= MOST_CHANCES else ())
+        }
         workings = [f"bid = {ratio:g} {TIMES} specificity {TIMES} strength"] + [
             f"rule {m.rule}: {ratio:g} {TIMES} {m.specificity:.3g} {TIMES} {m.strength:.4g} = {m.bid:.4g}"
             for m in record.matches
         ]
         how = "drawn one by one, in proportion to bid" if record.auctioned else "enough for all"
-        workings.insert(0, f"Offers: {len(offers)}. Places: {self.places}, {how}.")
+        workings.insert(
+            0,
+            f"Offers, one for each message that a rule matched: {len(offers)}. Places: {self.places}, {how}.",
+        )
         columns = {
             "specificity": {m.rule: f"{m.specificity:.2f}" for m in record.matches},
             "bid": _cells({m.rule: m.bid for m in record.matches}),
-            "chance": {rule: " ".join(dict.fromkeys(each)) for rule, each in shown.items()},
+            "chance": {rule: f"{chance:.0%}" for rule, chance in odds.items()},
         }
         return Page("auction", strengths | columns, workings)
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from animat.app.viewer.blackboard.board import Board
-from animat.app.viewer.blackboard.sheets import chances
+from animat.app.viewer.blackboard.sheets import chance_of_a_place
 from animat.app.viewer.blackboard.window import BlackboardWindow
 from animat.cfs.rulefile import parse_rules, read_rules
 from animat.scenarios import Simulation, load
@@ -56,7 +56,8 @@ def test_chances_are_those_of_every_order_of_drawing(bids, places):
         chance = math.prod(bids[n] / sum(bids[m] for m in order[place:]) for place, n in enumerate(order))
         for winner in order[:places]:
             expected[winner] += chance
-    assert chances(bids, places) == pytest.approx(expected, abs=1e-4)
+    found = [chance_of_a_place(bid, bids[:n] + bids[n + 1 :], places) for n, bid in enumerate(bids)]
+    assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_hollands_cycle_is_worked_through_and_credit_goes_back_along_the_chain():

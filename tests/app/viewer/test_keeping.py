@@ -95,6 +95,7 @@ def test_closing_a_second_run_asks_about_its_own_edits():
     desk = Desk(steps=10)
     desk.press("v")
     desk.answer("robot.reward.collision=-5")
+    desk.until(lambda: desk.lab.sessions[1].simulation.steps == 10)
     desk.press("tab", "l", "v")
     assert len(desk.lab.sessions) == 2
     desk.press("y")
