@@ -69,7 +69,8 @@ class Journal(Observer):
 
     def obeyed(self) -> None:
         pools, auction, bus, situation = self.pools, self.auction, self.auction.bus, self.pools.situation
-        matches = {slot: self._match(slot) for slot in slots_in(pools.satisfied).tolist()}
+        satisfied = pools.satisfied & self.rules.matcher.present  # a longer list may have left bits behind
+        matches = {slot: self._match(slot) for slot in slots_in(satisfied).tolist()}
         won = set(auction.winners[: auction.count].tolist())
         active = {pool for pool in won if auction.succeeded(pool)}
         texts = {
