@@ -60,7 +60,7 @@ class _Borrower(Stage):
         self.lender.reset(self.scenario.seed)
         agent, controller = self.agents[0], self.lender.agents[0].controller
         agent.controller, agent.bus = controller, controller.bus
-        agent._attach()
+        agent.attach()
 
 
 class Player:
