@@ -39,7 +39,7 @@ DEPARTURES = (
     {"sharpness": 55, "exploration": 0.4},
     {"parents": "matched", "initial_rules": 0, "breeding": 0.15, "crossover": 0.15, "mutation": 0},
     {"max_rules": 2048},
-    {"hold": 10, "trace": 0.75},
+    {"hold": 10, "trace": 0.7},
 )
 
 
@@ -152,7 +152,7 @@ def median_and_worst(task, seeds, keys=None):
 
 
 def row(name, task, seeds):
-    control = shown(np.median(measure(task, seeds[:3], task.control), axis=0))
+    control = shown(np.median(measure(task, seeds[: max(1, len(seeds) // 4)], task.control), axis=0))
     return name, f"{task.steps:,}", " / ".join(task.metrics), *median_and_worst(task, seeds), control
 
 

@@ -95,7 +95,7 @@ class HollandSettings(WithPresets):
         0.95, "Share of a bid that reaches the rules that set the stage. The rest is tax."
     )
     trace: float = _share(
-        0.75, "Share of its stake in later profits that a rule keeps for each step after it was active."
+        0.7, "Share of its stake in later profits that a rule keeps for each step after it was active."
     )
     learning_rate: float = _share(1.0, "Share of its profit or loss by which a specific rule's bid moves.")
     fee: float = _share(0.000002, "What each partner pays for taking part, as a share of the usual income.")

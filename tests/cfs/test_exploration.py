@@ -51,8 +51,8 @@ def test_it_explores_again_when_its_pay_has_fallen():
         return learner.system.output.conflict.exploration
 
     assert exploration_after(1000, 1) < 1e-6
-    # In 2,000 steps the mean falls to 1/e of the best, of which 2% is forgotten: 0.1 x (1 - 0.368 / 0.686).
-    assert exploration_after(2000, 0) == pytest.approx(0.0464, rel=0.01)
+    # In 1,000 steps the mean falls to 1/e of the best, of which 1% is forgotten: 0.1 x (1 - 0.368 / 0.792).
+    assert exploration_after(1000, 0) == pytest.approx(0.0535, rel=0.01)
 
 
 def right_answers(learner, episodes, play):
