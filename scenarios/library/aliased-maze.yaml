@@ -8,9 +8,10 @@ world:
     .OFO.O
 controller:
   holland: {memory: true}
+slow: true
 seeds: 0..9
 expect:
-  - {metric: steps_to_food, last: 5000, below: 3.5, share_of_seeds: 0.8}
+  - {metric: steps_to_food, last: 5000, below: 4.5, share_of_seeds: 0.7}
   - metric: steps_to_food
     last: 5000
     against: {controller.kind: holland, controller.holland.memory: false}

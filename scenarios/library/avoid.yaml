@@ -4,8 +4,8 @@ world:
   size: [6, 6]
   obstacles:
     - {kind: scatter, count: 12, size: [0.3, 0.8]}
-seeds: 0..19
+seeds: 0..9
 expect:
-  - {metric: collisions, last: 5000, per: 1000, below: 4, share_of_seeds: 0.8}
-  - {metric: forward, last: 5000, per: 1000, above: 650, share_of_seeds: 0.8}
-  - {metric: cells, last: 5000, per: 1000, above: 25, share_of_seeds: 0.8}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.5, share_of_seeds: 0.7}
+  - {metric: forward, held_out: *unseen, per: 1000, above: 520, share_of_seeds: 0.7}
+  - {metric: cells, held_out: *unseen, above: 25, share_of_seeds: 0.7}

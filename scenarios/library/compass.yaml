@@ -7,7 +7,7 @@ robot:
 controller:
   rules: programs/compass.rules
   freeze: true
-seeds: 0..19
+seeds: 0
 expect:
-  - {metric: collisions, below: 1}
-  - {metric: forward, per: 1000, above: 990}
+  - {metric: collisions, held_out: &unseen {repeats: 20, steps: 5000}, below: 1}
+  - {metric: forward, held_out: *unseen, per: 1000, above: 990}

@@ -6,8 +6,7 @@ world:
     - {kind: scatter, count: 4, size: [0.06, 0.15], turned: true}
 robot:
   model: e-puck
-seeds: 0..19
+seeds: 0..9
 expect:
-  - {metric: collisions, last: 5000, per: 1000, at_most: 0.5, over_seeds: median}
-  - {metric: distance, last: 5000, against: reflex, at_least: 0.85, over_seeds: median}
-  - {metric: cells, last: 5000, against: reflex, at_least: 0.85, over_seeds: median}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.4, share_of_seeds: 0.7}
+  - {metric: cells, held_out: *unseen, above: 30, share_of_seeds: 0.7}

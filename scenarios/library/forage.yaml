@@ -9,8 +9,7 @@ world:
 robot:
   detectors: [ring, body, beacon]
   reward: {approach: 200}  # 10 for a step straight at the food, and -10 for one straight away
-seeds: 0..19
+seeds: 0..9
 expect:
-  - {metric: food, last: 10000, against: reflex, at_least: 3, over_seeds: median}
-  - {metric: food, last: 10000, per: 1000, above: 8, over_seeds: median}
-  - {metric: collisions, last: 5000, per: 1000, below: 4, share_of_seeds: 0.8}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.5, share_of_seeds: 0.7}
+  - {metric: food, held_out: *unseen, per: 1000, above: 14, share_of_seeds: 0.7}

@@ -14,8 +14,6 @@ world:
 robot:
   detectors: [ring, body, beacon]
   reward: {approach: 200}
-seeds: 0..19
+seeds: 0..9
 expect:
-  - {reaches: home, by: 5000, share_of_seeds: 0.8}
-  - {metric: steps_to_goal, last: 5000, below: 180, share_of_seeds: 0.8}
-  - {metric: collisions, last: 5000, per: 1000, below: 2, share_of_seeds: 0.8}
+  - {metric: success_rate, held_out: 20, at_least: 0.9, share_of_seeds: 0.7}

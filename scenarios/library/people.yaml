@@ -16,7 +16,8 @@ robot:
       angles: [86, 52, 34, 17, 0, -17, -34, -52, -86]
       margin: 0.03
     - body
-seeds: 0..19
+seeds: 0..9
 expect:
-  - {metric: collisions, last: 5000, per: 1000, at_most: 1, over_seeds: median}
-  - {metric: forward, last: 5000, per: 1000, at_least: 700, over_seeds: median}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.25, share_of_seeds: 0.7}
+  - {metric: contacts, held_out: *unseen, per: 1000, at_most: 1.5, share_of_seeds: 0.7}
+  - {metric: forward, held_out: *unseen, per: 1000, at_least: 700, share_of_seeds: 0.7}

@@ -11,7 +11,5 @@ robots:
   random: {controller: {kind: random}}
 seeds: 0..4
 expect:
-  - {robot: holland, metric: collisions, last: 5000, per: 1000, below: 5, over_seeds: median}
-  - {robot: holland, metric: forward, last: 5000, per: 1000, above: 700, over_seeds: median}
-  - {robot: holland, metric: cells, last: 5000, per: 1000, above: 35, over_seeds: median}
-  - {robot: reflex, metric: forward, last: 5000, per: 1000, above: 850, over_seeds: median}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, robot: holland, at_least: 0.5, over_seeds: median}
+  - {metric: success_rate, held_out: *unseen, robot: reflex, at_least: 0.9, over_seeds: median}

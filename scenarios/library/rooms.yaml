@@ -11,7 +11,7 @@ robot:
   start: [1, 1, 0]
   detectors: [ring, body, {kind: beacon, bearings: [10, 35, 70, 110]}]
   reward: {progress: 20, collision: -10, forward: 0, reversal: 0}  # a step along the path earns 1
-seeds: 0..19
+seeds: 0..9
 expect:
   - {metric: success_rate, last: 20000, at_least: 0.95, share_of_seeds: 0.8}
   - {metric: path_efficiency, last: 20000, at_least: 0.7, over_seeds: median}

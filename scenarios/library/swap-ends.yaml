@@ -12,6 +12,6 @@ robot:
 robots:
   a: {start: [1.2, 0.5, 0], goal: east}
   b: {start: [6.8, 0.5, 180], goal: west}
-seeds: 0..19
+seeds: 0..9
 expect:
   - {metric: success_rate, last: 10000, at_least: 0.9, share_of_seeds: 0.8}

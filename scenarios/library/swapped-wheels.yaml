@@ -3,6 +3,7 @@ description: Halfway through, left and right are swapped, and the robot learns t
 robot:
   # A robot that turns on the spot escapes either way round, so the swap would not trouble it. This one veers.
   effectors: [{kind: steer, turn: 110, choices: 1}]
+seeds: 0..19
 events:
   - &upset {at: 10000, do: swap_wheels}
 expect:

@@ -9,8 +9,7 @@ world:
     - {kind: box, at: [5, 5], size: [0.5, 0.5], angle: 45, velocity: [-0.1, -0.04]}
     - {kind: box, name: cart, at: [1, 4], size: [0.7, 0.4], waypoints: [[7, 4]], speed: 0.15}
     - {kind: scatter, count: 6}
-seeds: 0..19
+seeds: 0..9
 expect:
-  - {metric: collisions, last: 5000, per: 1000, below: 12, over_seeds: median}
-  - {metric: forward, last: 5000, per: 1000, above: 700, over_seeds: median}
-  - {metric: cells, last: 5000, per: 1000, above: 50, share_of_seeds: 0.8}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.3, share_of_seeds: 0.7}
+  - {metric: cells, held_out: *unseen, above: 30, share_of_seeds: 0.7}

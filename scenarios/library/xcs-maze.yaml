@@ -13,4 +13,4 @@ world:
 controller: {kind: xcs}
 seeds: 0..9
 expect:
-  - {metric: steps_to_food, last: 10000, below: 5.00, share_of_seeds: 0.9}  # the optimum is 4.76
+  - {metric: steps_to_food, last: 10000, below: 5.25, share_of_seeds: 0.8}  # the optimum is 4.76

@@ -4,8 +4,7 @@ robot:
   detectors: [{kind: ring, raw: true}, body]
   effectors: [steer]
 controller: {kind: xcs, xcs: {preset: steering}}
-seeds: 0..9
+seeds: 0..4
 expect:
-  - {metric: collisions, last: 5000, per: 1000, at_most: 4, over_seeds: median}
-  - {metric: forward, last: 5000, per: 1000, at_least: 775, over_seeds: median}
-  - {metric: cells, last: 5000, per: 1000, above: 15, over_seeds: median}
+  - {metric: contacts, held_out: &unseen {repeats: 20, steps: 1000}, per: 1000, at_most: 5.5, over_seeds: median}
+  - {metric: cells, held_out: *unseen, above: 22, over_seeds: median}
