@@ -84,7 +84,7 @@ def robot_row(name, files, rooms):
     cells = [f"{statistics.fmean(shares):.1%}", f"{min(shares):.1%}", f"{reflex:.1%}"]
     robot = load(source).typed.only("robot").document().data
     for world in ELSEWHERE.values():
-        reflex, *shares = good_rooms(robot | {"world": world}, files, rooms // 20)
+        reflex, *shares = good_rooms(robot | {"world": world}, files, rooms // 8)
         cells.append(f"{min(shares):.0%} / {reflex:.0%}")
     return cells
 
