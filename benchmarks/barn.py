@@ -1,11 +1,13 @@
-"""Train on BARN's 250 training courses, and score the 50 test courses, ten runs each.
+"""Train `clutter` on BARN's 250 training courses, and score the 50 test courses in Animat and in MuJoCo.
 
-python benchmarks/barn.py SOURCE [CONTROLLER...] [--seeds N] [--gif FILE]
+python benchmarks/barn.py SOURCE [CONTROLLER...] [--seeds N] [--seconds N] [--gif FILE]
 
-SOURCE is as for barn_courses.py. `ppo` needs stable-baselines3.
+SOURCE is as for barn_courses.py. It needs the extra `physics`, and `ppo` needs `peers`.
 """
 
 import argparse
+import runpy
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -13,102 +15,91 @@ from pathlib import Path
 from statistics import median
 
 import barn_courses
-import navigators  # noqa: F401  (registers the hand-written control)
+import barn_mujoco
+import navigators
+import numpy as np
 
+from animat.app.export.source import export
 from animat.app.recording import recording
-from animat.interfaces.alarm import Alarm
-from animat.interfaces.metrics import EPISODES
-from animat.scenarios import Simulation, load
+from animat.cfs.message_list import MessageList
+from animat.cfs.rulefile import parse_rules
+from animat.scenarios import Simulation, load, train
+from animat.scenarios.evaluation import evaluate
 
-CONTROLLERS = ("holland", "seeker", "random", "xcs", "pittsburgh", "ppo")
-STEPS = 2_000_000  # of Holland's training
-SECONDS = 20  # of processor time, which is about what those steps take
-RUNS, TIME_LIMIT = 10, 1000  # on each test course; 100 s
-# The best of a few tries on training courses.
-PITTSBURGH = {"generations": 80, "population": 64, "rounds": 4, "final_worlds": 50, "score": "episode"}
-XCS = {"discount": 0.7, "explore_probability": 0.1, "changeover_steps": 20_000, "random_actions": 1}
-XCS |= {"optimism": 0, "mistakes": 0, "patience": 0}
+CONTROLLERS = ("holland", "seeker", "ppo")
+RUNS, TIME_LIMIT = 1, 1000  # on each test course; 100 s
+PPO = {"arenas": 64, "n_steps": 32, "batch_size": 512, "n_epochs": 4, "learning_rate": 3e-3, "gamma": 0.95}
 
 
 class Barn:
-    def __init__(self, source, folder):
-        self.courses = barn_courses.read(source)
-        files = barn_courses.write(self.courses, folder)
-        self.training = [str(files[number]) for number in barn_courses.TRAINING]
+    def __init__(self, source, folder, tried_on=barn_courses.TEST):
+        self.folder, courses = folder, barn_courses.read(source)
+        files = barn_courses.write(courses, folder)
+        self.training = {"world.courses": [str(files[n]) for n in barn_courses.TRAINING if n not in tried_on]}
+        self.courses = {files[number].resolve(): courses[number] for number in tried_on}
         self.test = {
-            "world.courses": [str(files[number]) for number in barn_courses.TEST],
+            "world.courses": [*map(str, self.courses)],
             "world.time_limit": TIME_LIMIT,
-            "robot.reward.progress": 0,  # so that no path is worked out before the episode is over
+            "randomise": None,
         }
+        self.layout = Simulation(load("clutter")).agents[0].bus.layout
 
-    def train(self, kind, seed):
-        """The rules learned from none, and the processor time of building the courses and learning."""
-        controller = {"kind": kind, "pittsburgh": PITTSBURGH, "xcs": XCS}
-        scenario = load("clutter", {"world.courses": self.training, "controller": controller, "seed": seed})
-        Simulation(load("clutter", {"controller.kind": kind}))  # so that compiling is not timed
-        start = time.process_time()
-        simulation = Simulation(scenario)
-        if kind == "xcs":
-            while time.process_time() - start < SECONDS:
-                simulation.step(10_000)
-        else:
-            simulation.step(STEPS if kind == "holland" else 0)
-        return simulation.agents[0].controller.rules(), time.process_time() - start
+    def holland(self, seed, seconds):
+        """Figures in MuJoCo, those in Animat, and the processor time of training."""
+        start, path = time.process_time(), self.folder / "trained.rules"
+        rules = train(
+            load("clutter", self.training | {"seed": seed}), out=path, seconds=seconds, jobs=1
+        ).rules
+        spent = time.process_time() - start
+        return *self.in_mujoco(self.exported(rules)), *self.in_animat({"controller.rules": path}), spent
 
-    def frozen(self, kind, rules):
-        kind = "holland" if kind == "pittsburgh" else kind
-        simulation = Simulation(
-            load("clutter", self.test | {"controller.kind": kind, "controller.freeze": True})
+    def seeker(self, seed, seconds):
+        seeker = navigators.Seeker(MessageList(self.layout))
+        return (
+            *self.in_mujoco(self.driven_by(seeker.answer)),
+            *self.in_animat({"controller.kind": "seeker"}),
+            0,
         )
-        if rules:
-            simulation.agents[0].controller.load(rules)
-        return simulation
 
-    def episodes(self, simulation):
-        """The outcome and steps of each run on each test course."""
-        world, loop = simulation.world, simulation.loop
-        for run in range(RUNS):
-            for course in range(len(barn_courses.TEST)):
-                world.reseed(run, course)
-                start, loop.sensed, loop.alarms = loop.steps, False, (Alarm(0, EPISODES),)
-                loop.run(TIME_LIMIT)
-                yield course, world.trackers[0].outcome, loop.steps - start
+    def ppo(self, seed, seconds):
+        from deep_rl import Trainer
 
-    def figures(self, episodes):
-        """The shares of each outcome, and the mean score."""
-        totals = Counter()
-        for course, outcome, steps in episodes:
-            totals.update({outcome: 1, "runs": 1})
-            if outcome == "goal":
-                totals["score"] += self.courses[barn_courses.TEST[course]].score(steps / 10)
-        return [totals[name] / totals["runs"] for name in ("goal", "collision", "timeout", "score")]
+        trainer = Trainer("PPO", "clutter", self.training, seed, PPO)
+        trainer.train_until(seconds)
+        numbers = [*range(len(self.courses))] * RUNS
+        ends = zip(
+            trainer.evaluate("clutter", self.test, range(len(numbers)), courses=numbers),
+            [*self.courses.values()] * RUNS,
+        )
+        scores = [course.score(end["steps_to_goal"] / 10) if end["goals"] else 0 for end, course in ends]
+        controller = self.driven_by(lambda bits: int(trainer.act(np.array([bits]))[0]))
+        return *self.in_mujoco(controller), np.mean(np.array(scores) > 0), np.mean(scores), trainer.seconds
 
-    def results(self, kind, seed):
-        """Labels, each with its figures and its seconds of training."""
-        if kind == "ppo":
-            return self.ppo(seed)
-        rules, seconds = (None, 0) if kind in ("seeker", "random") else self.train(kind, seed)
-        return {kind: [*self.figures(self.episodes(self.frozen(kind, rules))), seconds]}
+    def exported(self, rules):
+        (path := self.folder / "controller.py").write_text(export(rules, "python"), encoding="utf-8")
+        return runpy.run_path(str(path))["Controller"]()
 
-    def ppo(self, seed):
-        from deep_rl import ARENAS, Trainer
+    def driven_by(self, policy):
+        """An export's senses and speeds, with something else to choose a command for the bits."""
+        rules = parse_rules(f"Always {self.layout.outputs[0].commands[0]}").for_robot("holland", self.layout)
+        controller = self.exported(rules)
+        controller.decide = lambda bits: controller._give([policy(bits)])
+        return controller
 
-        shares = [{"world.courses": self.training[arena::ARENAS]} for arena in range(ARENAS)]
-        trainer, found = Trainer("PPO", "clutter", shares, seed), {}
-        for label, seconds in (("ppo", SECONDS), ("ppo, 20 times as long", 20 * SECONDS)):
-            trainer.train_until(seconds)
-            found[label] = [*self.figures(self.ppo_episodes(trainer)), trainer.seconds]
-        return found
+    def in_mujoco(self, controller):
+        return barn_mujoco.check(controller, list(self.courses.values()), runs=RUNS)
 
-    def ppo_episodes(self, trainer):
-        for course, file in enumerate(self.test["world.courses"]):
-            for totals in trainer.evaluate("clutter", self.test | {"world.courses": [file]}, range(RUNS)):
-                outcome = "goal" if totals["goals"] else "collision" if totals["collisions"] else "timeout"
-                yield course, outcome, totals["steps_to_goal"]
+    def in_animat(self, keys):
+        """The share of successes, and the mean score."""
+        totals, episodes = Counter(), evaluate(load("clutter", self.test | keys), repeats=RUNS).episodes
+        for episode in (episode for episode in episodes if episode.success):
+            totals.update(success=1, score=self.courses[episode.course.resolve()].score(episode.steps / 10))
+        return totals["success"] / len(episodes), totals["score"] / len(episodes)
 
-    def film(self, path, steps=330):
+    def film(self, path, seconds, steps=330):
         """The rules of seed 0, on the first few test courses that they draw."""
-        simulation = self.frozen("holland", self.train("holland", 0)[0])
+        train(load("clutter", self.training), out=(rules := self.folder / "trained.rules"), seconds=seconds)
+        simulation = Simulation(load("clutter", self.test | {"controller": {"rules": rules, "freeze": True}}))
         with recording(simulation, path, steps) as recorder:
             for _ in range(steps):
                 simulation.step()
@@ -119,7 +110,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("source", type=Path)
     parser.add_argument("controllers", nargs="*", default=CONTROLLERS[:-1], help=", ".join(CONTROLLERS))
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=120, help="of training, at most")
     parser.add_argument("--gif", type=Path, help="only record trained rules on test courses")
     arguments = parser.parse_args()
     if unknown := set(arguments.controllers) - set(CONTROLLERS):
@@ -127,31 +119,23 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         barn = Barn(arguments.source, Path(folder))
         if arguments.gif:
-            return barn.film(arguments.gif)
-        print("| Controller | Seeds | Success | Worst to best | Collision | Time-out | Score | Training |")
-        print("|---|--:|--:|--:|--:|--:|--:|--:|")
+            return barn.film(arguments.gif, arguments.seconds)
+        print("| Controller | Seeds | Success | Worst | Hit | Late | Score | Worst | In Animat | Training |")
+        print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
         for kind in arguments.controllers:
-            runs = [
-                barn.results(kind, seed)
-                for seed in range(1 if kind in ("seeker", "random") else arguments.seeds)
-            ]
-            for label in runs[0]:
-                print_row(label, [run[label] for run in runs])
+            seeds = range(1 if kind == "seeker" else arguments.seeds)
+            rows = []
+            for seed in seeds:
+                rows.append(getattr(barn, kind)(seed, arguments.seconds))
+                print(kind, seed, np.round(rows[-1], 3), file=sys.stderr)
+            print_row(kind, rows)
 
 
 def print_row(label, rows):
-    success, collision, timeout, score, seconds = map(median, zip(*rows))
-    spread = f"{min(rows)[0]:.1%} to {max(rows)[0]:.1%}"
-    cells = (
-        len(rows),
-        f"{success:.1%}",
-        spread,
-        f"{collision:.1%}",
-        f"{timeout:.1%}",
-        f"{score:.3f}",
-        f"{seconds:.0f} s",
-    )
-    print(f"| {label} | {' | '.join(map(str, cells))} |", flush=True)
+    success, collision, timeout, score, own_success, own_score, seconds = map(median, zip(*rows))
+    shares = [f"{share:.0%}" for share in (success, min(rows)[0], collision, timeout)]
+    scores = [f"{score:.3f}", f"{min(row[3] for row in rows):.3f}", f"{own_success:.0%}, {own_score:.3f}"]
+    print(f"| {label} | {len(rows)} | {' | '.join(shares + scores)} | {seconds:.0f} s |", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from animat.scenarios.condensing import condense
 
 SCENARIOS = {
     "avoid": "forward",
+    "turtlebot": "distance",
     "forage": "food",
     "aliased-maze": "steps_to_food",
     "multiplexer": "accuracy",

@@ -38,8 +38,8 @@ def sizes(rules):
         def output(*command):
             return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
-        output(*GCC, "-fstack-usage", "-c", "main.c")
-        output(*GCC, "main.o", "-o", "main.elf")
+        output(*GCC, "-fstack-usage", "-ffunction-sections", "-fdata-sections", "-c", "main.c")
+        output(*GCC, "-Wl,--gc-sections", "main.o", "-o", "main.elf")
         text, data, zeroed = map(int, output("avr-size", "main.elf").splitlines()[1].split()[:3])
         symbols = [line.split() for line in output("avr-nm", "-S", "main.elf").splitlines()]
         buffer = next(int(symbol[1], 16) for symbol in symbols if symbol[-1] == "measured")

@@ -24,13 +24,21 @@ class Navigator(Control):
         self.bus.clear()
         self.bus.send(0, self.choose(*self.readings(self.bus.inputs.tobytes())))
 
+    def answer(self, observation):
+        """The command for all the detectors' bits, joined."""
+        bits = iter(observation)
+        for row, port in self.ports.values():
+            for place in range(port.width):
+                self.bus.post(row, place, 1, next(bits))
+        return self.choose(*self.readings(self.bus.inputs.tobytes()))
+
     def readings(self, _):
-        """How many thresholds each direction is under, the goal's bearing, and the last command."""
-        finder = "clearance" if "clearance" in self.ports else "ring"
-        directions = self.ports[finder][1].meaning["directions"]
-        levels = np.reshape(self.bits(finder), (len(directions), -1)).sum(axis=1).tolist()
+        """The level of each of the first detector's fields, the goal's bearing, and the last command."""
+        finder = self.bus.layout.inputs[0]
+        levels = tuple(np.reshape(self.bits(finder.name), (len(finder.fields), -1)).sum(axis=1).tolist())
         last = next((command for command, bit in enumerate(self.bits("body")[:-1]) if bit), None)
-        return dict(zip(directions, levels)), self.bearing(), last
+        by_angle = dict(zip(finder.meaning.get("directions", ()), levels))
+        return by_angle or levels, self.bearing(), last
 
     def bits(self, name):
         row, port = self.ports[name]
@@ -47,29 +55,31 @@ class Navigator(Control):
 
 
 class Seeker(Navigator):
-    """For `clearance` and `wheels`: heads for the clear direction nearest to the goal's. It has no memory."""
+    """For `foresight`: takes the clear path that ends up facing nearest to the goal. It has no memory."""
 
-    CROWDING = (0, 30, 100, 300, 1000)  # degrees of detour that it accepts to avoid each level
-    SLOW, STOP = 2, 3  # the levels ahead at which it slows down, and turns on the spot
-    GENTLE, SHARP = 15, 50  # it does the same for a direction that is more than so many degrees off
+    CROWDING = (0, 40, 150, 2000)  # degrees of detour that it accepts to avoid each level
+    DAWDLING = 80  # the same, to avoid standing still; and in proportion for going slowly
+    SECONDS = 0.7  # for which it supposes a command to turn it
 
     def __init__(self, bus):
         super().__init__(bus)
-        self.speeds = [tuple(speeds) for speeds in bus.layout.outputs[0].meaning["speeds"]]
+        self.speeds = bus.layout.outputs[0].meaning["speeds"]
+        self.choose = functools.cache(self.choose)
 
     def choose(self, levels, goal, last):
-        if levels[0] >= self.STOP and last is not None and self.speeds[last][0] == 0:
-            return last  # it keeps turning, or it would dither between two gaps
-        way = min(levels, key=lambda angle: abs(angle - goal) + self.CROWDING[levels[angle]])
-        if levels[0] >= self.STOP or abs(way) > self.SHARP:
-            return self.command(0, way or 1)
-        return self.command(1 if levels[0] >= self.SLOW or abs(way) > self.GENTLE else 2, way)
+        top, worst = max(speed for speed, _ in self.speeds), len(self.CROWDING) - 1
+        spinning = self.speeds[last][1] if last is not None and not self.speeds[last][0] else 0
 
-    def command(self, pace, side):
-        """The command that turns to a side, and is on the spot (0), the slowest (1) or the fastest (2)."""
-        options = sorted(speeds for speeds in self.speeds if np.sign(speeds[1]) == np.sign(side))
-        moving = [speeds for speeds in options if speeds[0] > 0]
-        return self.speeds.index((options[0], moving[0], moving[-1])[pace])
+        def cost(command):
+            (speed, turn), level = self.speeds[command], levels[command]
+            crowding = (
+                self.CROWDING[level] if speed else self.CROWDING[min(level, 2)] + 500 * (level == worst)
+            )
+            # It does not turn straight back, or it would dither between two gaps.
+            dithering = 400 * (not speed and turn * spinning < 0)
+            return abs(goal - turn * self.SECONDS) + crowding + self.DAWDLING * (1 - speed / top) + dithering
+
+        return min(range(len(levels)), key=cost)
 
 
 class Bug(Navigator):

@@ -10,6 +10,7 @@ from animat.interfaces.arena.detectors import (
     compass,
     cue,
     floor,
+    foresight,
     level,
     load,
     ring,

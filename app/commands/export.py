@@ -64,7 +64,7 @@ def export(
             _write_library(sources, out, source, loaded)
         else:
             check_outputs([out], source, loaded)
-            write_text(out, sources.single(to.value))
+            write_text(out, sources.single("python" if to == Target.python else "c"))
     print(f"Wrote {len(rules.rules):,} rule{'s' * (len(rules.rules) != 1)} to {out}")
 
 

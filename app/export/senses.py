@@ -95,6 +95,7 @@ class Points(Encoding):
 
     kind, arguments, scanned = "points", ("points",), True
     radius: float  # how far off a reading lies that is too close to measure
+    axle: float  # how far behind the centre the robot turns
 
 
 class Clearance(Encoding):
@@ -107,6 +108,7 @@ class Clearance(Encoding):
     outline: list[Point] = Field([(0.0, 0.0)], min_length=1)
     radius: Size = 0.0
     margin: Size
+    axle: Coordinate = 0.0
 
     def fits(self, port: Port) -> bool:
         distinct = len(set(self.outline)) == len(self.outline) != 2
@@ -154,6 +156,8 @@ class Foresight(Encoding):
     box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]
     spare: Size
     margin: Size
+    axle: Coordinate = 0.0
+    hold: int = Field(ge=1, le=1000)
     squeeze: float = Field(ge=0.5, le=1)
     horizons: list[Annotated[int, Field(ge=1, le=1000)]] = Field(min_length=1)
 
@@ -239,7 +243,9 @@ def senses_of(layout: Layout, commanded: list[Port], moves: int) -> list[Sense]:
         if isinstance(encoding, Clearance | Foresight):
             cloud = name if isinstance(encoding, Clearance) else "clearance"
             if not any(isinstance(sense.encoding, Points) and sense.name == cloud for sense in senses):
-                senses.append(Sense(cloud, port, Points(radius=encoding.touching), bit, real))
+                senses.append(
+                    Sense(cloud, port, Points(radius=encoding.touching, axle=encoding.axle), bit, real)
+                )
         senses.append(Sense(name, port, encoding, bit, real))
         taken.add(name)
         bit, real = bit + port.width, real + len(port.reals)
@@ -247,7 +253,7 @@ def senses_of(layout: Layout, commanded: list[Port], moves: int) -> list[Sense]:
 
 
 def lidar_of(senses: list[Sense]) -> Point:
-    """Where a lidar is taken to be: where all the beams of a ring begin, or else at the robot's pose."""
+    """Where a lidar is taken to be: where all the beams of a ring begin, or else at the robot's centre."""
     offsets = (sense.encoding.offset for sense in senses if isinstance(sense.encoding, Ranges))
     return next((offset for offset in offsets if isinstance(offset, tuple)), (0.0, 0.0))
 

@@ -24,6 +24,7 @@ _BARE = ("Controller", "Measurements", "Observed", "OBSERVATION_SIZE", "STEP_SEC
 class _Speeds(Record):
     speeds: list[tuple[float, float]]  # m/s and degrees/s, for each command
     dt: float
+    commands: tuple[tuple[float, float], ...] = ()  # a car's: m/s, and its steering angle in degrees
 
 
 def export(file: RuleFile, language: Language, name: str | None = None) -> str:
@@ -118,7 +119,9 @@ class Sources:
 def _motion(commanded: list[Port], outputs: tuple[Port, ...]) -> dict[str, Any] | None:
     """Where the robot's speeds come from: a table for the commands of one effector, or two amounts."""
     for number, port in enumerate(commanded):
-        if (table := _Speeds.of(port)) and len(table.speeds) == len(port.commands):
+        if (table := _Speeds.of(port)) and len(table.speeds) == len(port.commands) == len(
+            table.commands or table.speeds
+        ):
             return {"effector": number, **table.model_dump()}
     first = 0
     for port in (port for port in outputs if port not in commanded):

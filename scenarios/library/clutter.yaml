@@ -1,5 +1,5 @@
 description: A Jackal learns to cross a field of posts, in a new one each episode, and touch none.
-steps: 1000000
+steps: 500000
 world:
   size: [4.5, 10]
   obstacles:
@@ -11,27 +11,31 @@ world:
   time_limit: 300
 robot:
   model: jackal
+  axle: -0.04  # Its wheels skid, so it turns about a point ahead of its centre.
   start: [2.25, 1, 90]
-  heading_noise: 0.2
   detectors:
-    - {kind: clearance, thresholds: [1.8, 0.9, 0.4, 0.15]}
+    - {kind: foresight, thresholds: [1.8, 1, 0.5], hold: 0.7, margin: 0.04}
     - {kind: beacon, bearings: [10, 35, 70, 110]}
     - body
   effectors:
     - kind: wheels
       commands:
-        fast: [2, 0]
-        fast left: [1.6, 70]
-        fast right: [1.6, -70]
-        slow: [0.8, 0]
-        slow left: [0.8, 115]
-        slow right: [0.8, -115]
-        turn left: [0, 150]
-        turn right: [0, -150]
-      acceleration: [20, 1432]
-  reward: {progress: 1, goal: 2, collision: -1.5, forward: 0, reversal: 0}
+        fast: [1.3, 0]
+        fast left: [1.2, 30]
+        fast right: [1.2, -30]
+        slow: [0.5, 0]
+        slow left: [0.7, 55]
+        slow right: [0.7, -55]
+        turn left: [0, 90]
+        turn right: [0, -90]
+      acceleration: [20, 450]
+  reward: {progress: 1, goal: 2, collision: -8, forward: 0, reversal: -0.1}
 controller:
-  holland: {exploration_steps: 100000}
+  holland: {allowance: 1, trace: 0.4}
+randomise:
+  robot.latency: [0.05, 0.15]
+  robot.grip: [0.38, 0.55]
+  robot.turn_scale: [0.75, 1.15]
 seeds: 0..4
 slow: true
 expect:

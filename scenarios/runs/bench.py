@@ -25,7 +25,13 @@ class Bench:
         learner = LEARNERS.get(own.kind)
         kind = (learner.evolves or learner.name) if learner and rules.suits_any_learner else rules.kind
         self.robot, self.settings = names.index(name), getattr(own, kind)
-        keys = {f"{key}.kind": kind, f"{key}.rules": None, "events": [], "expect": [], "keep_best": None}
+        keys: dict[str, object] = {
+            f"{key}.kind": kind,
+            f"{key}.rules": None,
+            "events": [],
+            "expect": [],
+            "keep_best": None,
+        }
         # The header alone says which robot the rules were learned on.
         self.blank = dataclasses.replace(rules, kind=kind, rules=(), strict=False)
         members = scenario.members.items()

@@ -224,6 +224,30 @@ def test_clearance_is_worked_out_from_a_lidars_points(tmp_path):
     )
 
 
+@needs_gcc
+def test_a_cars_sonars_bumper_and_floor_sensors_are_exported(tmp_path):
+    detectors = ["sonar", "bumper", {"kind": "floor", "at": [[0.05, 0]]}]
+    keys = {"robot.size": [0.3, 0.2], "robot.detectors": detectors, "robot.effectors": ["ackermann"]}
+    keys["world.floor"] = [{"label": "tape", "path": [[1, 1], [2, 1]], "width": 0.02}]
+    layout = learned("avoid", tmp_path / "learned.rules", 10, keys).layout
+    rules = parse_rules("1 IF front is very near THEN back left\n2 Always forward").for_robot(
+        "holland", layout
+    )
+    controller = in_python(rules)["Controller"]()
+    caller = """
+    void step(int count, const double *ranges, double *out) {
+        Controller car; Measurements measured = {{ranges[0], ranges[1], ranges[2]}, {0}, {0}};
+        controller_start(&car); controller_step(&car, &measured);
+        out[0] = car.speed; out[1] = car.turn_rate; out[2] = car.steering;
+    }"""
+    in_library = in_c(rules, tmp_path, caller).step
+    backing = (-0.25, math.degrees(-0.25 * math.tan(math.radians(25)) / 0.3), 25)
+    for ahead, expected in ((0, (0.5, 0, 0)), (0.05, backing), (-0.01, backing)):  # 0 is no echo.
+        speeds = controller.step(sonar_ranges=[1, ahead, 1], bumper_values=[0, 0], floor_values=[0])
+        assert (*speeds, controller.steering) == pytest.approx(expected)
+        assert call(in_library, [1, ahead, 1], np.zeros(3)) == pytest.approx(expected)
+
+
 def test_a_clearance_that_sees_only_movers_asks_for_its_bits(tmp_path):
     controller = in_python(learned("people", tmp_path / "learned.rules", 10))["Controller"]()
     measured = controller.from_scan(0, 0.1, [9.0] * 63)
