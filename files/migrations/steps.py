@@ -11,23 +11,11 @@ One that changes rule files also has `rule_file(file)`, from a `RuleFile` to ano
 
 from typing import Any
 
-from animat.files.migrations import (
-    format_1,
-    format_2_arena,
-    format_2_episodes,
-    format_2_holland,
-    format_2_rules,
-)
+from animat.files.migrations import format_1, format_2_arena, format_2_rules
 from animat.files.migrations.saved_run import SavedRun
 
 # Each has the format that it starts from.
-_STEPS: list[tuple[int, Any]] = [
-    (1, format_1),
-    (2, format_2_rules),
-    (2, format_2_arena),
-    (2, format_2_holland),
-    (2, format_2_episodes),
-]
+_STEPS: list[tuple[int, Any]] = [(1, format_1), (2, format_2_rules), (2, format_2_arena)]
 
 RETIRED: dict[str, str] = {key: advice for _, step in _STEPS for key, advice in step.RETIRED.items()}
 

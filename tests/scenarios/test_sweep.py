@@ -139,7 +139,11 @@ def append(path, content):
 @pytest.mark.parametrize(
     ("change", "arguments", "cause"),
     [
-        (lambda: append("p/mapped.yaml", b"dt: 0.2\n"), {}, "its dt was 0.1, and is now 0.2"),
+        (
+            lambda: append("p/mapped.yaml", b"planned_steps: 7\n"),
+            {},
+            "its planned_steps was .*, and is now 7",
+        ),
         (lambda: append("p/room.png", b"\0"), {}, "contents of room.png"),
         (lambda: append("p/maps/room.yaml", b"negate: 1\n"), {}, "contents of room.yaml"),
         (lambda: append("p/start.rules", b"; edited\n"), {}, "contents of start.rules"),
@@ -174,9 +178,9 @@ def test_a_project_may_move_and_its_comments_change():
 
 
 def test_files_that_change_during_a_sweep_do_not_reach_it():
-    file, speeds = write_project(Path("p")), {"robot.speed": [0.3, 0.4, 0.5]}
-    expected = [one.result.digest for one in sweep(file, "0..3", speeds)]
-    swept = sweep(file, "0..3", speeds, jobs=1, progress=lambda *_: shutil.rmtree("p", ignore_errors=True))
+    file, noises = write_project(Path("p")), {"robot.heading_noise": [0.3, 0.4, 0.5]}
+    expected = [one.result.digest for one in sweep(file, "0..3", noises)]
+    swept = sweep(file, "0..3", noises, jobs=1, progress=lambda *_: shutil.rmtree("p", ignore_errors=True))
     assert [one.result.digest for one in swept] == expected
 
 

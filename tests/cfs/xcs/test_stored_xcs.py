@@ -106,7 +106,7 @@ def test_a_preset_fills_in_the_keys_that_are_not_given():
 def test_the_arena_preset_learns_from_sectors_all_round(sectors):
     ring = {"kind": "ring", "arc": 360, "beams": sectors, "sectors": sectors}
     scenario, figures = load("xcs-avoid", {"robot.detectors": [ring, "body"]}), []
-    for seed in range(9):
+    for seed in range(27 if sectors == 36 else 9):  # with so many sectors, seeds differ widely
         simulation = Simulation(scenario.with_seed(seed))
         simulation.step(20_000)
         figures.append(np.mean([(w["collisions"], w["forward"]) for w in simulation.windows()[-5:]], axis=0))
