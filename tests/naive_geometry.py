@@ -136,4 +136,13 @@ def echo(others, x, y, radians, width, reach):
             rim = outline.radius * np.exp(2j * np.pi * np.linspace(0, 1, 4000))
             points += [line + side, line - side, line[0] + rim, line[-1] + rim]
     seen = (np.concatenate(points) - complex(x, y)) * np.exp(-1j * radians)
-    return min(np.abs(seen[np.abs(np.angle(seen)) <= width / 2]).min(initial=reach), reach)
+    nearest = np.abs(seen[np.abs(np.angle(seen)) <= width / 2]).min(initial=reach)
+    for edge in (radians - width / 2, radians + width / 2):  # close by, the cone fits between the points
+        length, room = 0.0, 1.0
+        while length < min(nearest, 0.2) and room > 1e-6:
+            room = min(
+                distance((x + length * math.cos(edge), y + length * math.sin(edge)), o) for o in others
+            )
+            length += room
+        nearest = nearest if room > 1e-6 else length
+    return nearest

@@ -90,7 +90,7 @@ class Fan(Rays):
         self.spread = self.longest + shift + 2 * SKIN
         # A point outside the robot may be inside a solid, and see its edges from behind.
         self.depth = shift + SKIN if shift < robot.half_width and robot.hull.distance(*mount) <= 0 else FAR
-        robot.nearby.widen(self.spread)
+        robot.extend_sight(self.spread)
 
     def measure_from_rim(self) -> None:
         for first in range(0, self.count, LANES):

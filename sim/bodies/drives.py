@@ -53,7 +53,8 @@ class Drive(State):
     top_turn: float
     acceleration: float
     spin_acceleration: float
-    ideal: bool  # no limit applies, so it does at once just what it is asked
+    ideal: bool  # it does at once what it is asked
+    steers: bool  # what it is asked for is a steering angle, in place of a spin
 
     speed: float = bounded(-FAR, FAR)
     spin: float = bounded(-FAR, FAR)
@@ -74,21 +75,24 @@ class Drive(State):
             limits.acceleration,
         )
         self.requests = floats(math.ceil(limits.latency.high / self.dt) + 1, 4)
-        unlimited = min(limits.grip.low, limits.wheel_speed.low, *limits.acceleration) > 1e17
+        unlimited = min(limits.grip.low, *limits.acceleration) > 1e17
         self.ideal = (
             unlimited and not limits.latency.high and limits.turn_scale.low == limits.turn_scale.high == 1
         )
         if motion.simulated:
             self.grip, self.turn_scale, self.ideal = Dial(FAR), Dial(1.0), False
-        robot.nearby.widen(robot.extent + self.top_speed * self.dt + robot.foresight)
+        robot.around.nearby.widen(robot.extent + self.top_speed * self.dt + robot.foresight)
 
     def ask(self, speed: float, turn: float) -> None:
         """With no request in a step, it will brake."""
         speed = min(max(speed, -self.top_speed), self.top_speed)
         if self.speed_scale.value != self.nominal_speed and self.nominal_speed:
             speed *= self.speed_scale.value / self.nominal_speed
-        self.requests[self.newest, _SPEED] = speed
-        self.requests[self.newest, _TURN] = min(max(turn, -self.top_turn), self.top_turn)
+        turn = min(max(turn, -self.top_turn), self.top_turn)
+        outer = 0.0 if self.steers else abs(speed) + abs(turn) * self.half_track
+        if outer > self.wheel_speed.value:  # both wheels slow down, so that the curve is kept
+            speed, turn = speed * self.wheel_speed.value / outer, turn * self.wheel_speed.value / outer
+        self.requests[self.newest, _SPEED], self.requests[self.newest, _TURN] = speed, turn
 
     def pivot(self, radians: float, to_heading: bool) -> None:
         """Ask it first to turn on the spot at once: by an angle, or else to a heading."""
@@ -152,9 +156,6 @@ class Drive(State):
     def follow(self, speed: float, turn: float, seconds: float) -> None:
         """Work towards a speed and a spin for part of a step."""
         self._note_effort(max(abs(speed), abs(self.speed)), max(abs(turn), abs(self.spin)))
-        outer = abs(speed) + abs(turn) * self.half_track
-        if outer > self.wheel_speed.value:  # both wheels slow down, so that the curve is kept
-            speed, turn = speed * self.wheel_speed.value / outer, turn * self.wheel_speed.value / outer
         speed = self._speed_up(speed, seconds)
         turn = _towards(self.spin, turn, self.spin_acceleration * seconds)
         self.spin, turn = _ramp(self.spin, turn, self.grip.value * GRAVITY * seconds / self.half_track)
@@ -194,7 +195,7 @@ class Ackermann(Drive):
 
     def __init__(self, motion: Motion, limits: Limits, wheelbase: Dial, steering_rate: Dial) -> None:
         super().__init__(motion, limits)
-        self.wheelbase, self.steering_rate, self.ideal = wheelbase, steering_rate, False
+        self.wheelbase, self.steering_rate, self.ideal, self.steers = wheelbase, steering_rate, False, True
 
     @kernel
     def stop(self) -> None:

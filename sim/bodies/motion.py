@@ -40,7 +40,7 @@ class Motion(State):
             robot.step.turned += turn
             robot.face(robot.heading + turn)
             return True
-        if robot.is_clear(self._fastest(length, turn)):
+        if robot.has_room(self._fastest(length, turn)):
             self._go(length, turn)
             return True
         return self._sweep(length, turn)

@@ -157,9 +157,13 @@ class Obstacles(State):
     def owner(self, row: int) -> str | None:
         """The fixed obstacle that a row of the scenery belongs to. The room's walls belong to none."""
         for scatter in self.scatters:
-            for member in np.flatnonzero((scatter.rows != NOT_FILED) & ((row - scatter.rows) // scatter.sides == 0)):
+            for member in np.flatnonzero(
+                (scatter.rows != NOT_FILED) & ((row - scatter.rows) // scatter.sides == 0)
+            ):
                 return f"{scatter.settings.name}/{member + 1}"
-        return next((name for name, (first, count) in self._rows.items() if first <= row < first + count), None)
+        return next(
+            (name for name, (first, count) in self._rows.items() if first <= row < first + count), None
+        )
 
     def _is_member(self, name: str) -> bool:
         return name not in self._listed and name not in self._added

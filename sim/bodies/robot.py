@@ -102,8 +102,14 @@ class Robot(Body):
 
     def enter(self, scenery: Scenery) -> None:
         """Stand in other scenery from now on."""
-        self.scenery = self.nearby.scenery = scenery
-        self.clear_x, self.nearby.x, self.room = FAR, FAR, 0.0
+        self.scenery = self.nearby.scenery = self.around.nearby.scenery = scenery
+        self.clear_x, self.nearby.x, self.around.nearby.x, self.room = FAR, FAR, FAR, 0.0
+
+    def extend_sight(self, reach: float) -> None:
+        """Long beams get a copy of the scenery to themselves, so that its hull need not search it all."""
+        if self.nearby is self.around.nearby and reach > 2 * self.nearby.reach:
+            self.nearby = Nearby(self.scenery, 0.0, self.nearby.slack)
+        self.nearby.widen(reach)
 
     def put(self, x: float, y: float) -> None:
         self.bodies.put(self, x, y)
@@ -156,6 +162,10 @@ class Robot(Body):
             enough = min(enough, self.hull.gap(item))
         return max(enough, 0.0)
 
+    def has_room(self, distance: float) -> bool:
+        """Whether it already knows that nothing is within a distance of its outline."""
+        return self.room > distance and self.room_version == self.scenery.version and self.bodies.solids == 1
+
     def is_clear(self, distance: float) -> bool:
         """Whether nothing is within a distance of its outline. If not, what may be is left in `around`.
 
@@ -163,7 +173,7 @@ class Robot(Body):
         """
         if self.bodies.solids > 1:
             return not self.look(distance)
-        if self.room <= distance or self.room_version != self.scenery.version:
+        if not self.has_room(distance):
             self.room, self.room_version = self.gap(distance + self.foresight) - SKIN, self.scenery.version
         return self.room > distance
 

@@ -23,6 +23,7 @@ class Cones(Fan):
         self, robot: Robot, degrees: Sequence[float], reach: float, mount: Point, width: float
     ) -> None:
         super().__init__(robot, degrees, reach, mount)
+        robot.around.nearby.widen(self.spread)
         self.edge_cos, self.edge_sin = cos_sin(math.radians(width / 2))
 
     @kernel

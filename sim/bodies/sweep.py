@@ -24,7 +24,7 @@ class SweptDisc(Rays):
         self.width, self.span = robot.hull.radius + margin - SKIN, robot.extent + margin + reach
         self.stride, self.sees_scenery = stride, fixed
         if fixed:
-            robot.nearby.widen(self.span)
+            robot.extend_sight(self.span)
 
     @kernel
     def cast(self) -> None:

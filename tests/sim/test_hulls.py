@@ -5,7 +5,7 @@ import math
 import naive_geometry as naive
 import pytest
 from arenas import arena, count
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from robots import MIXED, STILL, do, pose, sees
 
@@ -96,6 +96,7 @@ def test_a_lidar_is_blind_under_its_least_range():
 
 @settings(max_examples=15)
 @given(st.integers(0, 10**6), st.sampled_from([5, 30, 170]))
+@example(161, 5)
 def test_a_sonar_reads_the_nearest_point_in_its_cone(seed, cone):
     sonar = {"kind": "sonar", "angles": [100, 0, -40], "cone": cone, "range": 2, "raw": True}
     loop = arena({"obstacles": MIXED}, {"detectors": [sonar]}, BOX, control="random", seed=seed)

@@ -33,7 +33,7 @@ class CompassDetector(Detector):
         fields = tuple(Field(way, 1, values) for way in ("left", "right", "above", "below"))
         super().__init__(Port("compass", "input", fields, meaning={"range": reach}))
         self.robot, self.reach = robot, reach
-        robot.nearby.widen(robot.extent + reach)
+        robot.around.nearby.widen(robot.extent + reach)
 
     @kernel
     def sense(self) -> None:
