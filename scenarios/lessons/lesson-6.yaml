@@ -61,7 +61,7 @@ tour:
     versus:
       controller.holland.max_rules: 2048
       controller.holland.hold: 10
-      controller.holland.trace: 0.75
+      controller.holland.trace: 0.7
       controller.holland.parents: matched
       controller.holland.initial_rules: 0
       controller.holland.breeding: 0.15
