@@ -20,22 +20,22 @@ tour:
     phase: breed
     bits: true
     note: Parents are drawn from the whole list, by strength, and a child inherits strength from them.
-  - at: 6000
+  - at: 19000
     show: rules
     bits: true
     note: "It has learned. Press 3 to see all twenty rules. Often a single one does the job, by passing the blocked bit through a # into its command."
-  - at: 18000
+  - at: 19000
     note: Now beside it, the first departure. Rules that offer the same message pool their bids, and share the profit. By itself, that does not help this robot.
     versus:
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
-  - at: 18000
+  - at: 19000
     note: The second as well. There is room on the list for every message, so places are no longer fought over.
     versus:
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
-  - at: 18000
+  - at: 19000
     note: The third. The highest bid nearly always wins, and exploring fades with age. Over many seeds, these three alone leave this robot worse off.
     versus:
       controller.holland.sharpness: 55
@@ -43,7 +43,7 @@ tour:
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
-  - at: 18000
+  - at: 19000
     note: The fourth. The list starts with general rules, and parents come from those just paid. With this, the others pay, and collisions all but end.
     versus:
       controller.holland.parents: matched
@@ -56,7 +56,7 @@ tour:
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
-  - at: 18000
+  - at: 19000
     note: The last two, a longer list and held exploration with credit that reaches further back, add little here. They are for robots with many bits, slow turns or rare rewards.
     versus:
       controller.holland.max_rules: 2048
