@@ -8,7 +8,6 @@ from animat.cfs.holland.classifiers import TINY, Classifiers
 from animat.cfs.holland.constants import (
     AVERAGING,
     HEAD_START,
-    LONGEST_HORIZON,
     MEMORY_TRACE,
     OVERWRITING_TAX,
     SETTLED_RATE,
@@ -137,7 +136,8 @@ class PooledBrigade(Brigade):
         settings = self.rules.settings
         self.usual_cost += max(AVERAGING, 1 / self.steps) * (max(-reward, 0.0) - self.usual_cost)
         # An ending is paid for all the steps that it cuts off, so that it neither gains nor loses by that.
-        steps = 1 / max(1 - settings.discount, 1 / LONGEST_HORIZON) if terminated else 1.0
+        # With no discount, those are taken to be as many as the usual cost is averaged over.
+        steps = 1 / max(1 - settings.discount, AVERAGING) if terminated else 1.0
         return settings.allowance * self.usual_cost * steps
 
     def fee(self) -> float:

@@ -6,6 +6,7 @@ EXPLORING_SHARE = 1 / 6  # It halves after this share of the planned run, so a l
 LONGEST_EXPLORING = 200_000  # It halves by this step at the latest, so that an endless run settles too.
 SETBACK = 0.8  # Below this share of its best pay a robot explores again, which gets it out of a poor habit.
 RETRYING = 0.25  # If pay falls to nothing, this share of `exploration` comes back.
+OFTEN_PAID = 0.1  # Setbacks count only once this share of steps has paid, since rare pay varies by chance.
 FORGETTING = 0.00001  # This share of the best pay is forgotten in each step, in case the world has changed.
 
 # The bucket brigade
@@ -16,7 +17,6 @@ SLOWING_STEPS = 300  # Where income is all noise, the rate has halved by this st
 YOUNG_USES = 150  # A rule's own rate halves after this many uses, so a late child still learns fast.
 GENERAL_PACE = 2.0  # A bid moves by this times specificity, up to 1, so one fine cannot ruin a general rule.
 LEAST_STAKE = 1e-4  # A stake that has faded below this is dropped, so that most rules can be skipped.
-LONGEST_HORIZON = 1000.0  # An ending gets at most this many steps' allowance, so that `discount: 1` works.
 SETTLED_RATE = 0.02  # With `settle`, this share of the rate is left at the end, for steady frozen rules.
 
 # Memory

@@ -41,8 +41,9 @@ def test_a_drawn_command_is_held_until_a_fine_or_an_ending(hold, reward, ends, m
     assert 2000 / len(list(itertools.groupby(commands))) == pytest.approx(mean * 16 / 15, rel=0.07)
 
 
-def test_it_explores_again_when_its_pay_has_fallen():
-    learner = Learner(bits=1, commands=["a", "b"], exploration=0.4, exploration_steps=10)
+@pytest.mark.parametrize(("paid_steps", "expected"), [(1000, 0.0535), (50, 0)])
+def test_it_explores_again_when_pay_that_came_often_has_fallen(paid_steps, expected):
+    learner = Learner(bits=1, commands=["a", "b"], exploration=0.4, exploration_steps=1)
 
     def exploration_after(steps, reward):
         for _ in range(steps):
@@ -50,9 +51,9 @@ def test_it_explores_again_when_its_pay_has_fallen():
             learner.learn(reward)
         return learner.system.output.conflict.exploration
 
-    assert exploration_after(1000, 1) < 1e-6
+    assert exploration_after(paid_steps, 1) < 1e-5
     # In 1,000 steps the mean falls to 1/e of the best, of which 1% is forgotten: 0.1 x (1 - 0.368 / 0.792).
-    assert exploration_after(1000, 0) == pytest.approx(0.0535, rel=0.01)
+    assert exploration_after(1000, 0) == pytest.approx(expected, abs=0.0005)
 
 
 def right_answers(learner, episodes, play):
