@@ -9,7 +9,7 @@ import itertools
 import math
 import sys
 import tempfile
-import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -38,14 +38,19 @@ def flaws(seed=0):
     for flaw in FLAWS:
         with tempfile.TemporaryDirectory() as folder:
             hunt, seen = Hunt(flaw.load(folder).with_seed(int(seed))), {}
-            started = time.monotonic()
 
-            def note(hunt=hunt, seen=seen, started=started):
+            def note(hunt=hunt, seen=seen, most=2 * (60 if flaw.is_plugin else 10)):
+                """It has the processor time of two cores, so that a busy machine gives the same table."""
+                if hunt.processor_seconds > most:
+                    raise TimeoutError
                 for finding in hunt.reported():
-                    seen.setdefault(finding.words, time.monotonic() - started)
+                    seen.setdefault(finding.words, hunt.processor_seconds)
 
-            hunt.run(60 if flaw.is_plugin else 10, progress=note)
-            tests = {finding.write(Path(folder)): finding for finding in hunt.reported()}
+            with suppress(TimeoutError):
+                hunt.run(3600, progress=note)
+            tests = {
+                finding.write(Path(folder)): finding for finding in hunt.reported() if finding.words in seen
+            }
             assert not any(Trial(test).run(1).passed for test in tests), "a test does not fail"
             sound = flaw.controller(folder, sound=True)
             fair = [finding for test, finding in tests.items() if Trial(test, sound).run(1).passed]

@@ -32,6 +32,7 @@ class Haul:
     steps: int = 0
     trials: int = 0
     failures: int = 0
+    seconds: float = 0.0  # of the processor
     findings: list[Finding] = field(default_factory=list)
 
 
@@ -50,6 +51,7 @@ class Round:
     known: frozenset[Kind] = frozenset()  # Earlier rounds have made small tests of these.
 
     def __call__(self, scenario: Scenario) -> Haul:
+        started = time.process_time()
         bench, found = bench_for(scenario), dict[Kind, list[Failure]]()
         search, haul, witnessed = Search(bench.player, bench.witness, scenario.seed), Haul(), 0
         steps, trials = search.steps, bench.player.trials
@@ -63,6 +65,7 @@ class Round:
             if haul.findings and time.time() > self.deadline:
                 break
             haul.findings += _smallest(found[kind], bench)
+        haul.seconds = time.process_time() - started
         return haul
 
 
@@ -94,6 +97,7 @@ class Hunt:
                 "its room and start are fixed, so only noise and the timing of movers can vary", scenario.name
             )
         self.scenario, self.tried = frozen(scenario), Counter[str]()
+        self.processor_seconds = 0.0  # of the rounds so far
         self.findings: dict[Kind, Finding] = {}
         bench = bench_for(self.scenario)  # This compiles before the clock starts, and shows any mistake once.
         list(Search(bench.player, bench.witness, 0).failures(500, time.time() + 1))
@@ -126,7 +130,7 @@ class Hunt:
     def _take(self, haul: Haul) -> bool:
         """Says whether it changes what would be reported."""
         self.tried.update(rounds=1, steps=haul.steps, trials=haul.trials, failures=haul.failures)
-        before = self.reported()
+        before, self.processor_seconds = self.reported(), self.processor_seconds + haul.seconds
         for finding in haul.findings:
             kind = finding.cause, finding.shared
             if kind not in self.findings or finding.size < self.findings[kind].size:
