@@ -59,7 +59,7 @@ class Training:
         if self.fit:
             return []
         failures, kind = self.evaluation.failures, self.control_kind
-        if not self.found:
+        if not (self.found or self.evaluation.success_rate):
             return [
                 f"The reward was never found: in {self.runs} runs the robot never once did its job. Pay for "
                 "getting closer, with `approach`, `progress` or `towards`, and check that it can get there."

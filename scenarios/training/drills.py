@@ -38,7 +38,7 @@ Leanings = Mapping[int, Floats]  # by situation, the logarithm of each command's
 class Driller(Control):
     """It drives in the place of frozen rules, which it asks only once about each situation."""
 
-    rules: Controller
+    learned: Controller
     stream: Stream
     own: Ints  # by situation, the rules' command
     leanings: Floats2D
@@ -52,7 +52,7 @@ class Driller(Control):
     def __init__(self, rules: Controller, stream: Stream, leanings: Leanings) -> None:
         super().__init__(rules.bus)
         size = 1 << int(self.bus.input_widths.sum())
-        self.rules, self.stream, self.leanings = rules, stream, floats(size, self.bus.command_counts[0])
+        self.learned, self.stream, self.leanings = rules, stream, floats(size, self.bus.command_counts[0])
         self.own, self.drawn = ints(size) + _UNKNOWN, ints(size) + _UNKNOWN
         self.usual_cost, self.chance, self.meetings, self.met = (
             floats(size),
@@ -70,9 +70,9 @@ class Driller(Control):
             for position in range(bus.input_widths[detector]):
                 situation = 2 * situation + bit_at(bus.inputs, detector, bus.tag_width + position)
         if self.own[situation] == _UNKNOWN:
-            self.rules.decide()
-            self.rules.output.take(0)
-            self.own[situation] = self.rules.output.commands[0]
+            self.learned.decide()
+            self.learned.output.take(0)
+            self.own[situation] = self.learned.output.commands[0]
         if self.drawn[situation] == _UNKNOWN:
             self._draw(situation)
         bus.clear()
@@ -134,7 +134,7 @@ class Drill(Lesson):
         met = {*self.leanings, *np.flatnonzero(driller.meetings).tolist()}
         leanings = {situation: driller.leanings[situation].copy() for situation in sorted(met)}
         ratio = stage.members[0].controller.holland.bid_ratio
-        return (_overruled(cast(RuleFile, self.start[0]), driller.rules, leanings, ratio),), leanings
+        return (_overruled(cast(RuleFile, self.start[0]), driller.learned, leanings, ratio),), leanings
 
 
 def pooled(before: Leanings, drilled: list[Leanings]) -> Leanings:

@@ -12,7 +12,7 @@ from animat.interfaces.metrics import WINDOW
 from animat.jit.random import Stream
 from animat.scenarios.runs.episodes import CHOICE_SEEDS, Episode
 from animat.scenarios.spec.schema import Scenario
-from animat.scenarios.training.drills import Drill, Leanings, pooled
+from animat.scenarios.training.drills import Drill, pooled
 from animat.scenarios.training.lessons import FURTHER_STEPS, Exam, Lesson, Rules, Taught, Visit, went_well
 from animat.scenarios.training.syllabus import Syllabus
 from animat.scenarios.workers.dispatch import Crash, Workers
@@ -217,15 +217,15 @@ class Search:
 
     def _drills(self, best: Pupil) -> list[Lesson]:
         """Drills of the best rules, if the robot suits them. They go on from what earlier drills found."""
-        earlier = [pupil for pupil in self.pupils if isinstance(pupil.lesson, Drill)]
-        rules = earlier[0].lesson.start if earlier else best.taught.rules
+        earlier = [pupil.lesson for pupil in self.pupils if isinstance(pupil.lesson, Drill)]
+        rules = earlier[0].start if earlier else best.taught.rules
         if (
             not (isinstance(rules[0], RuleFile) and self.syllabus.can_drill(rules[0]))
             or best.failure_rate > 0.7
         ):
             return []
-        before: Leanings = earlier[-1].lesson.leanings if earlier else {}  # type: ignore[attr-defined]
-        leanings = pooled(before, [pupil.taught.findings for pupil in earlier[-2:]])
+        latest = [pupil.taught.findings for pupil in self.pupils[-2:]]
+        leanings = pooled(earlier[-1].leanings, latest) if earlier else {}
         steps, rate = int(DRILL_WORK / self.syllabus.step_cost), 0.15 / (1 + len(earlier) / 4)
         lessons = (
             replace(self._lesson(steps, {"controller.freeze": True}, rules), episode_steps=WINDOW)

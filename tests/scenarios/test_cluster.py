@@ -14,7 +14,8 @@ import pytest
 from sweep_fixtures import TRICKY, draw_of, lines, write_project
 
 from animat.interfaces.plugins import Detector, register
-from animat.scenarios import InputError, load, sweep
+from animat.scenarios import InputError, load, sweep, train
+from animat.scenarios.training import search
 
 distributed = pytest.importorskip("distributed")
 
@@ -101,3 +102,13 @@ def test_tls_without_certificates_says_where_they_go(animat):
         address = f"tls://127.0.0.1:{server.getsockname()[1]}"
         outcome = animat("sweep", "avoid", "--set", "steps=10", "--dask", address)
     assert outcome.code == 2 and "needs certificates" in outcome.err
+
+
+def test_train_gives_the_same_rules_as_on_this_machine(address, monkeypatch, tmp_path):
+    for name, value in {"SHORTEST_LESSON": 0, "EXAM": 5, "BUDGET": 0, "BUDGET_IN_RUNS": 0.1}.items():
+        monkeypatch.setattr(search, name, value)
+    monkeypatch.chdir(tmp_path)
+    Path("corner.yaml").write_text("world: {size: [2, 2]}")
+    scenario = load("avoid", {"steps": 1000})
+    there, here = (train(scenario, courses=["corner.yaml"], dask=dask) for dask in (address, None))
+    assert str(there.rules) == str(here.rules)

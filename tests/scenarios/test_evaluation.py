@@ -132,7 +132,7 @@ def test_the_best_rules_are_the_ones_that_are_saved(animat):
         evaluate(load(SPOILT, {"controller.rules": name}), repeats=10, steps=300)
         for name in ("best.rules", "last.rules")
     )
-    assert best.metrics["reward"] > last.metrics["reward"]
+    assert best.metrics["forward"] > 2 * last.metrics["forward"]
 
 
 def test_the_best_so_far_survive_a_checkpoint(animat):

@@ -95,7 +95,7 @@ def test_nothing_to_test_is_an_error(animat):
     assert "nothing to test" in animat("test", ".").err
     assert "nothing to test" in animat("test", scenario("")).err
     assert animat("test", ".").code == 2
-    assert animat("test", "avoid", "--set", "steps=1000").code == 2
+    assert animat("test", "door", "--set", "steps=1000").code == 2
     scenario("slow: true\nexpect: [{metric: forward, above: 1}]")
     assert [animat("test", *paths).code for paths in (["."], [".", "--slow"], ["a.scenario.yaml"])] == [
         2,
