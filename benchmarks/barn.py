@@ -6,10 +6,10 @@ SOURCE is as for barn_courses.py. It needs the extra `physics`, and `ppo` needs 
 """
 
 import argparse
+import os
 import runpy
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from statistics import median
@@ -46,11 +46,11 @@ class Barn:
 
     def holland(self, seed, seconds):
         """Figures in MuJoCo, those in Animat, and the processor time of training."""
-        start, path = time.process_time(), self.folder / "trained.rules"
+        start, path = sum(os.times()[:4]), self.folder / "trained.rules"
         rules = train(
             load("clutter", self.training | {"seed": seed}), out=path, seconds=seconds, jobs=1
         ).rules
-        spent = time.process_time() - start
+        spent = sum(os.times()[:4]) - start  # with that of its worker
         return *self.in_mujoco(self.exported(rules)), *self.in_animat({"controller.rules": path}), spent
 
     def seeker(self, seed, seconds):
