@@ -95,7 +95,7 @@ class Forecast(State):
             np.abs(self.lengths).max(),
         )
         self.recent, self.contacts = floats(len(self.pending), 2), floats(len(motions))
-        robot.nearby.widen(self.extent + self.stride * (self.steps + len(self.pending)))
+        robot.around.nearby.widen(self.extent + self.stride * (self.steps + len(self.pending)))
 
     def rest(self) -> None:
         self.length = self.turn = 0.0
