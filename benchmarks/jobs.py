@@ -48,7 +48,7 @@ def job(name, files, worlds):
 
 
 def swarm(seeds, worlds, folder):
-    """One run of fifty robots, and one ten times as long of a lone robot. Both are judged alone in `avoid`."""
+    """A run of fifty robots, and one ten times as long of a lone robot, both judged alone in `avoid`."""
     lone, shares = {"extends": "swarm", "steps": 10 * load("swarm").steps, "robot": {"count": 1}}, []
     for source, name in (("swarm", "a.robot-1.rules"), (lone, "a.rules")):
         files = []

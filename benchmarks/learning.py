@@ -36,8 +36,8 @@ ABLATIONS = (
 DEPARTURES = (
     {"economy": "pooled", "discount": 0.95},
     {"places": 32},
-    {"sharpness": 55, "exploration": 0.4},
-    {"parents": "matched", "initial_rules": 0, "breeding": 0.15, "crossover": 0.15, "mutation": 0},
+    {"sharpness": 55, "exploration": 0.5},
+    {"parents": "matched", "initial_rules": 0, "breeding": 0.2, "crossover": 0.15, "mutation": 0},
     {"max_rules": 2048},
     {"hold": 10, "trace": 0.7},
 )

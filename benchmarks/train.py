@@ -12,10 +12,12 @@ import tempfile
 from pathlib import Path
 
 from animat.interfaces.models import MODELS
-from animat.scenarios import Simulation, evaluate, load, train
+from animat.scenarios import evaluate, load, train
+from animat.scenarios.spec.sources import LIBRARY
 
 MAPS = Path(os.environ.get("ANIMAT_DATA", Path(__file__).parents[2] / "shared"), "maps")
 WILLOW = {"map": str(MAPS / "willow/willow-full.yaml")}
+HALL = {"size": [15, 15], "obstacles": [{"kind": "scatter", "count": 12, "size": [0.75, 2]}]}
 STEERING = {"forward": [1, 0], "left": [1, 76], "right": [1, -76]}
 STEERING |= {"back-left": [-0.5, -38], "back-right": [-0.5, 38]}
 
@@ -29,6 +31,7 @@ def own(world, radius, ring, speed=0.3, wheels="wheels"):
 ROBOTS = {
     "avoid": {"extends": "avoid"},
     **{model: {"extends": "avoid", "robot": {"model": model}} for model in MODELS},
+    "jackal, in 15 m": {"extends": "avoid", "world": HALL, "robot": {"model": "jackal"}},
     "three-beams": own({"obstacles": [{"kind": "scatter", "count": 12}]}, 0.18, {"angles": [45, 0, -45]}),
     "vacuum": own(WILLOW, 0.17, {"angles": [70, 40, 12, -12, -40, -70], "thresholds": [0.2, 0.06]}),
     "hobby-car": own(
@@ -51,12 +54,15 @@ ELSEWHERE = {
 }
 TASKS = {  # the metrics of each
     "sparse-forage": ("food", "collisions"),
-    "recharge": ("empty:battery", "cells"),
+    "recharge": ("empty:battery", "success"),
     "people": ("collisions", "forward"),
     "chase": ("near:light", "near:predator"),
     "deliver": ("loads",),
-    "errand": ("success_rate",),
+    "errand": ("success",),
+    "signpost": ("success",),
+    "three-bays": ("success",),
 }
+CARDS = {"steps": 60_000, "world": {"kind": "gymnasium", "id": "popgym:popgym-RepeatFirstEasy-v0"}}
 
 
 def trained(source, seeds, folder):
@@ -89,26 +95,41 @@ def robot_row(name, files, rooms):
     return cells
 
 
-def task_row(name, files, _):
-    """Each file, frozen for 20,000 steps in a world of its own."""
-    runs = []
-    for seed, file in enumerate(files, 1):
-        keys = {"seed": seed, "controller.rules": file, "controller.freeze": True}
-        (simulation := Simulation(load(name, keys))).step(20_000)
-        windows = simulation.windows()
-        runs.append([statistics.fmean(w[key] for w in windows if w[key] is not None) for key in TASKS[name]])
-    ranges = zip(TASKS[name], zip(*runs))
-    return ["; ".join(f"`{metric}` {min(values):.3g} to {max(values):.3g}" for metric, values in ranges)]
+def task_row(name, files, rooms):
+    """Each file's metrics for 1,000 steps, frozen, in long episodes: their range, and the control's."""
+
+    def figures(keys):
+        found = evaluate(load(name, keys), repeats=rooms // 10)
+        steps = statistics.fmean(episode.steps for episode in found.episodes)
+        return [
+            found.success_rate if k == "success" else found.metrics[k] * 1000 / steps for k in TASKS[name]
+        ]
+
+    by_hand = LIBRARY / f"by-hand/{name}.rules"
+    control = figures(
+        {"controller.rules": by_hand} if by_hand.exists() else {"controller": {"kind": "random"}}
+    )
+    runs = zip(TASKS[name], zip(*(figures({"controller.rules": file}) for file in files)), control)
+    return ["; ".join(f"`{key}` {min(own):.3g} to {max(own):.3g} ({other:.3g})" for key, own, other in runs)]
+
+
+def cards_row(name, files, rooms):
+    """The share of right cards. An episode's return runs from -1, for none, to 1."""
+    runs = (evaluate(load(CARDS, {"controller.rules": file}), repeats=rooms // 10).episodes for file in files)
+    shares = [statistics.fmean((1 + episode.counts["reward"]) / 2 for episode in run) for run in runs]
+    return [f"right cards {min(shares):.3g} to {max(shares):.3g} (0.25)"]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=[*ROBOTS, *TASKS])
+    parser.add_argument("names", nargs="*", default=[*ROBOTS, *TASKS], help="`cards` needs POPGym")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--rooms", type=int, default=1000)
     given = parser.parse_args()
     for name in given.names:
         with tempfile.TemporaryDirectory() as folder:
-            files, seconds = trained(ROBOTS.get(name, name), given.seeds, folder)
-            cells = (robot_row if name in ROBOTS else task_row)(name, files, given.rooms)
+            row = robot_row if name in ROBOTS else task_row if name in TASKS else cards_row
+            source = ROBOTS.get(name, name if name in TASKS else CARDS)
+            files, seconds = trained(source, given.seeds, folder)
+            cells = row(name, files, given.rooms)
         print(f"| `{name}` | {given.seeds} | {seconds:.0f} | {' | '.join(cells)} |", flush=True)

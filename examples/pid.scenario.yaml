@@ -1,5 +1,5 @@
 description: The PID controller of pid.py laps a room at a steady gap from the wall, whatever its latency.
-steps: 2500
+steps: 3000
 world:
   regions: [{name: middle, at: [3, 3], size: [4.6, 4.6]}, {name: lap, at: [3, 5.6], radius: 0.3}]
 robot:

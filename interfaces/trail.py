@@ -11,10 +11,10 @@ X, Y, HEADING, COMMAND, REWARD, BUMPED, ENDED = range(len(COLUMNS))
 
 
 class Trail(State):
-    saved = ("steps", "course", "explored", "explored_steps", "explored_collisions")
+    saved = ("steps", "digest", "explored", "explored_steps", "explored_collisions")
 
     steps: Floats2D  # a ring: step n, counted from 0, is row n % WINDOW
-    course: int
+    digest: int
     explored: Flags  # a ring like `steps`: whether each command was drawn at random, in order to learn
     explored_steps: int  # how many such steps there have been
     explored_collisions: int  # how many of them ended in a collision
@@ -27,10 +27,10 @@ class Trail(State):
         steps[row, X], steps[row, Y], steps[row, HEADING] = status.x, status.y, status.heading
         steps[row, COMMAND], steps[row, REWARD] = command, reward
         steps[row, BUMPED], steps[row, ENDED] = status.bumped, status.terminated or status.truncated
-        course = self.course
+        digest = self.digest
         for column in range(len(COLUMNS)):
-            course = wrapping_add(wrapping_multiply(course, 31), float_to_word(steps[row, column]))
-        self.course = mix(course)
+            digest = wrapping_add(wrapping_multiply(digest, 31), float_to_word(steps[row, column]))
+        self.digest = mix(digest)
 
     def note_exploring(self, step: int, explored: bool, bumped: bool) -> None:
         self.explored[step % WINDOW] = explored

@@ -11,7 +11,6 @@ from animat.cfs.holland.constants import (
     MEMORY_TRACE,
     OVERWRITING_TAX,
     SETTLED_RATE,
-    SLOWING_STEPS,
 )
 from animat.cfs.holland.observer import Observer
 from animat.cfs.holland.partners import Partners, Round
@@ -121,7 +120,7 @@ class PooledBrigade(Brigade):
             stakes.renew(
                 partners, head_start, settings.discount * (MEMORY_TRACE if internal else settings.trace)
             )
-            stakes.pay(partners, profit, self.fee(), self.learning_rate(), self.slowing())
+            stakes.pay(partners, profit, self.fee(), self.learning_rate())
         if self.observer.listening:
             self.observer.settled(steps_ago, channel, passed_back)
 
@@ -148,8 +147,3 @@ class PooledBrigade(Brigade):
         settings = self.rules.settings
         left = max(1 - self.steps / self.planned_steps, SETTLED_RATE) if settings.settle else 1.0
         return settings.learning_rate * left / settings.bid_ratio
-
-    def slowing(self) -> float:
-        """Old rules slow down with the system's age, and more where incomes are hard to foresee."""
-        noise = self.usual_td_error / (self.usual_income + TINY)
-        return 1 / (1 + min(noise, 1.0) * self.rules.clock * (1 / SLOWING_STEPS))

@@ -93,12 +93,12 @@ class Classifiers(State):
         self.strength[rule] = strength = min(max(strength, -MAX_STRENGTH), MAX_STRENGTH)
         self.bid[rule] = max(strength, 0.0) * self.bid_share[rule]
 
-    def earn(self, first: int, earning: Lanes, gains: Lanes, slowest: float) -> None:
+    def earn(self, first: int, earning: Lanes, gains: Lanes) -> None:
         """Of eight rules from a slot on, those that are earning take up their gains, each at its own rate.
 
-        That rate falls as a rule is used, but not below `slowest`. Strength stops at 0.
+        That rate falls as a rule is used. Strength stops at 0.
         """
-        youth = maximum(YOUNG_USES / (load(self.uses, first) + float(YOUNG_USES)), slowest)
+        youth = YOUNG_USES / (load(self.uses, first) + float(YOUNG_USES))
         before = load(self.strength, first)
         moved = minimum(maximum(before + youth * load(self.pace, first) * gains, 0.0), MAX_STRENGTH)
         strengths = where(earning, moved, before)

@@ -2,7 +2,7 @@
 
 # Exploration
 
-EXPLORING_SHARE = 1 / 6  # It halves after this share of the planned run, so a long run searches for longer.
+EXPLORING_SHARE = 1 / 4  # It halves after this share of the planned run, so a long run searches for longer.
 LONGEST_EXPLORING = 200_000  # It halves by this step at the latest, so that an endless run settles too.
 SETBACK = 0.8  # Below this share of its best pay a robot explores again, which gets it out of a poor habit.
 RETRYING = 0.25  # If pay falls to nothing, this share of `exploration` comes back.
@@ -13,8 +13,7 @@ FORGETTING = 0.00001  # This share of the best pay is forgotten in each step, in
 
 AVERAGING = 0.001  # The rate of the running means that make the economy the same at any scale of reward.
 HEAD_START = 0.5  # This share of the usual income is added to the stakes, so that a newborn rule can earn.
-SLOWING_STEPS = 300  # Where income is all noise, the rate has halved by this step, so noise averages out.
-YOUNG_USES = 150  # A rule's own rate halves after this many uses, so a late child still learns fast.
+YOUNG_USES = 400  # A rule's rate halves after this many uses, so noise averages out and children learn fast.
 GENERAL_PACE = 2.0  # A bid moves by this times specificity, up to 1, so one fine cannot ruin a general rule.
 LEAST_STAKE = 1e-4  # A stake that has faded below this is dropped, so that most rules can be skipped.
 SETTLED_RATE = 0.02  # With `settle`, this share of the rate is left at the end, for steady frozen rules.

@@ -13,6 +13,7 @@ from animat.cfs.holland.constants import (
     SETBACK,
 )
 from animat.cfs.output_interface import OutputInterface
+from animat.jit.portable import power
 from animat.jit.state import State, bounded
 
 
@@ -40,9 +41,8 @@ class Exploration(State):
         settings, conflict = self.rules.settings, self.output.conflict
         halving = min(EXPLORING_SHARE * planned_steps, LONGEST_EXPLORING)
         age = self.rules.clock / robots / (settings.halving_steps if settings.halving_steps else halving)
-        conflict.exploration = settings.exploration * max(
-            1 / (1 + age * age * age), RETRYING * self.setback()
-        )
+        falling = 1 / (1 + power(age, 5))
+        conflict.exploration = settings.exploration * max(falling, RETRYING * self.setback())
         conflict.power = max(0, int(1.5 + (settings.sharpness - 1) * math.sqrt(1 + age)))
         self.output.longest_hold = settings.hold
 

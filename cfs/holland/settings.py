@@ -55,7 +55,7 @@ class HollandSettings(WithPresets):
     )
     exploration_steps: int | None = setting(
         None,
-        "How long exploration takes to halve. Left out: a sixth of `planned_steps`, and at most 200,000.",
+        "How long exploration takes to halve. Left out: a quarter of `planned_steps`, and at most 200,000.",
         "steps",
         ge=1,
         le=10**12,
@@ -87,7 +87,7 @@ class HollandSettings(WithPresets):
         ge=0,
         le=1000,
     )
-    exploration: float = _share(0.4, "Chance of an even draw among the commands, at the first step.")
+    exploration: float = _share(0.5, "Chance of an even draw among the commands, at the first step.")
     hold: int = setting(
         10, "A command that is drawn evenly lasts up to this long, or until a fine.", "steps", ge=1, le=10_000
     )
@@ -105,7 +105,7 @@ class HollandSettings(WithPresets):
     allowance: float = _share(0.4, "What every step is paid beside its reward, as a share of the usual cost.")
 
     breeding: float = _share(
-        0.15, "Chance that a rule is bred in a step. Among `matched` parents, a wrong bid raises it."
+        0.2, "Chance that a rule is bred in a step. Among `matched` parents, a wrong bid raises it."
     )
     parents: Literal["matched", "all"] = setting(
         "matched", "Tournaments on bid among the rules just paid, or roulette on strength over all rules."

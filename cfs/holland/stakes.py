@@ -41,7 +41,7 @@ class Stakes(State):
                     largest = maximum(largest, stake)
                 self.held[word] = true_lanes(largest > 0.0) != 0
 
-    def pay(self, partners: Partners, profit: float, fee: float, rate: float, slowest: float) -> None:
+    def pay(self, partners: Partners, profit: float, fee: float, rate: float) -> None:
         """Each rule gains its stake in the profit. Partners also pay a fee each, and share those."""
         fees = fee * partners.count
         for word in range(self.rules.matcher.words):
@@ -49,7 +49,7 @@ class Stakes(State):
                 for slot in range(WORD * word, WORD * word + WORD, LANES):
                     stake, active = load(self.stake, slot), members(partners.bitmap[word], slot)
                     gain = stake * profit + where(active, stake * fees - fee, 0.0)
-                    self.rules.earn(slot, stake > 0.0, rate * gain, slowest)
+                    self.rules.earn(slot, stake > 0.0, rate * gain)
 
     def restored(self) -> None:
         self.held[:] = self.stake.reshape(-1, WORD).any(axis=1)

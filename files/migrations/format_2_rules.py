@@ -15,7 +15,7 @@ RETIRED: dict[str, str] = {}
 
 
 def settings(run: SavedRun) -> None:
-    run.rename({r"brigade\.usual_surprise$": "brigade.usual_td_error"})
+    run.rename({r"brigade\.usual_surprise$": "brigade.usual_td_error", r"trail\.course$": "trail.digest"})
     for _, own in run.controllers("xcs"):
         run.state[f"{own}memo"] = {"comments": run.state.get(f"{own}memo", [])}
 

@@ -117,7 +117,7 @@ class Simulation(Stage, Displayable):
         """A hash of every step so far and of the present rules."""
         digest = hashlib.sha256(str(self.steps).encode())
         for agent in self.agents:
-            digest.update(str(agent.trail.course).encode() + agent.controller.fingerprint())
+            digest.update(str(agent.trail.digest).encode() + agent.controller.fingerprint())
         return digest.hexdigest()[:16]
 
     def result(self) -> Result:

@@ -60,5 +60,5 @@ def _course(simulation: Simulation, steps: int) -> list[tuple[Any, ...]]:
     course, agent = [], simulation.agents[0]
     for _ in range(steps):
         simulation.step()
-        course.append((agent.trail.course, agent.bus.messages(), agent.bus.readings.tolist()))
+        course.append((agent.trail.digest, agent.bus.messages(), agent.bus.readings.tolist()))
     return course

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from animat.cfs.rulefile import RuleFile
 from animat.files.errors import InputError
+from animat.interfaces.arena.tasks.reward import ArenaRewardSettings
 from animat.interfaces.metrics import WINDOW
 from animat.jit.random import Stream
 from animat.scenarios.runs.episodes import CHOICE_SEEDS, Episode
@@ -20,7 +21,7 @@ from animat.scenarios.workers.dispatch import Crash, Workers
 Answer = TypeVar("Answer")
 
 # Work is reckoned from steps, in what would be microseconds on one core of a desktop.
-BUDGET = 30e6  # No round begins that would end past this,
+BUDGET = 36e6  # No round begins that would end past this,
 BUDGET_IN_RUNS = 16  # or past the work of so many of the scenario's own runs, if that is more.
 LEARNING_COST, FROZEN_COST = 3.0, 1.3  # what the rules add to the work of a step
 LESSON_COST = 0.3e6  # of building its worlds, and of saving and loading its rules
@@ -29,13 +30,22 @@ DRILL_WORK = 2.5e6
 STOPGAP_STEPS = 20_000
 SHORTEST_LESSON = 80_000  # steps
 ROAMING_STEPS = 300  # in each world. A robot that has fallen into a loop learns little more there.
-EXAM, EXAM_OF_CHORES = 500, 60  # worlds
+EXAM, EXAM_OF_CHORES = 500, 100  # worlds
 GOOD_GROUND = 0.4  # A roaming episode went well if it covered this share of the reflex's median.
 FLAWLESS = 0.006  # Rules that fail in no more than this share of worlds end the search.
 PATIENCE = 3  # rounds that bring no better rules
 MOST_REVISITS = 40
 # Which settings of Holland's system learn best differs from robot to robot, so fresh starts take turns.
 VARIANTS: tuple[dict[str, float], ...] = ({}, {"discount": 0.98}, {"exploration": 0.3}, {"trace": 0.9})
+# A robot with a target learns best with a short horizon. It may dither before an obstacle, which it would
+# get over while learning, but never once frozen. So these starts also fine a reversal this share of a crash.
+SEEKING: tuple[dict[str, float], ...] = (
+    {"trace": 0.3},
+    {"trace": 0.3, "discount": 0.9},
+    {},
+    {"breeding": 0.05},
+)
+DITHERING_FINE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +171,7 @@ class Search:
         held_out = self.syllabus.worlds(worlds)
         first, self._next_seed = self._next_seed, self._next_seed + held_out.each
         exam = Exam(held_out, first, self.syllabus.keys, fewest_cells=self.fewest_cells)
-        if held_out.courses or self.syllabus.has_chores or not self.syllabus.in_arena:
+        if held_out.courses or not self.syllabus.in_arena:
             return exam
         bar = best.failure_rate if (best := self.best) else 0.01
         return replace(exam, bar=bar, slack=3 + 40 * bar if best else 5)
@@ -196,7 +206,7 @@ class Search:
         return [self._lesson(0, {}, self.given), self._lesson(self.length, {}, self.given), *fresh[:2]]
 
     def _next_lessons(self, best: Pupil, idle_rounds: int) -> list[Lesson]:
-        """Two that go on from the best rules, and two longer starts."""
+        """Two that go on from the best rules, and two longer starts, of which one has their settings."""
         failures, keys, rules = best.failures[-MOST_REVISITS:], best.lesson.keys, best.taught.rules
         revisits = [Visit(episode.course, episode.seed, episode.steps + 20) for episode in failures]
         longer = self.length * (2 + min(idle_rounds, 2))
@@ -204,7 +214,7 @@ class Search:
         return [
             self._lesson(self.length, keys, rules, revisits),
             self._lesson(self.length, self._steered(keys, failures), rules, revisits),
-            self._fresh(longer),
+            self._lesson(longer, keys),
             self._fresh(longer, remembering),
         ]
 
@@ -219,29 +229,33 @@ class Search:
         """Drills of the best rules, if the robot suits them. They go on from what earlier drills found."""
         earlier = [pupil.lesson for pupil in self.pupils if isinstance(pupil.lesson, Drill)]
         rules = earlier[0].start if earlier else best.taught.rules
-        if (
-            not (isinstance(rules[0], RuleFile) and self.syllabus.can_drill(rules[0]))
-            or best.failure_rate > 0.7
-        ):
+        suited = isinstance(rules[0], RuleFile) and self.syllabus.can_drill(rules[0])
+        if not suited or best.failure_rate > 0.7:
             return []
         latest = [pupil.taught.findings for pupil in self.pupils[-2:]]
-        leanings = pooled(earlier[-1].leanings, latest) if earlier else {}
-        steps, rate = int(DRILL_WORK / self.syllabus.step_cost), 0.15 / (1 + len(earlier) / 4)
+        evidence = pooled(earlier[-1].evidence, latest) if earlier else {}
+        steps = int(DRILL_WORK / self.syllabus.step_cost)
         lessons = (
             replace(self._lesson(steps, {"controller.freeze": True}, rules), episode_steps=WINDOW)
             for _ in range(2)
         )
-        return [Drill(**vars(lesson), leanings=leanings, rate=rate) for lesson in lessons]
+        return [Drill(**vars(lesson), evidence=evidence) for lesson in lessons]
 
     def _fresh(self, steps: int, more: Mapping[str, Any] | None = None) -> Lesson:
-        """A new start. It changes no setting that the user gave."""
-        variant = {**VARIANTS[self._starts % len(VARIANTS)], **(more or {})}
-        variant |= {"breeding": 0.05} if self.syllabus.only_roams else {}
+        """A new start. It changes no setting of the learner's that the user gave."""
+        variants = SEEKING if self.syllabus.in_arena and not self.syllabus.roams else VARIANTS
+        variant, pay, self._starts = variants[self._starts % 4], self.scenario.robot.reward, self._starts + 1
+        holland = {**variant, **(more or {})} | ({"breeding": 0.05} if self.syllabus.only_roams else {})
         given = {key for m in self.scenario.members.values() for key in m.controller.holland.model_fields_set}
-        self._starts += 1
-        return self._lesson(
-            steps, {f"controller.holland.{k}": v for k, v in variant.items() if k not in given}
-        )
+        keys = {f"controller.holland.{key}": value for key, value in holland.items() if key not in given}
+        if (
+            variants is SEEKING
+            and variant
+            and isinstance(pay, ArenaRewardSettings)
+            and not self.scenario.robots
+        ):
+            keys["robot.reward.reversal"] = min(pay.reversal, DITHERING_FINE * pay.collision)
+        return self._lesson(steps, keys)
 
     def _lesson(
         self, steps: int, keys: Mapping[str, Any], start: Rules | None = None, revisits: Sequence[Visit] = ()

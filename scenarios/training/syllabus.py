@@ -8,6 +8,7 @@ from typing import Any
 from animat.cfs.kinds import LEARNERS
 from animat.cfs.rulefile import RuleFile
 from animat.interfaces.arena.settings import ArenaSettings
+from animat.interfaces.episodes import EPISODE_STEPS
 from animat.interfaces.metrics import WINDOW
 from animat.scenarios.runs.jobs import chores_of, is_paid_to_roam, players
 from animat.scenarios.spec.held_out import HeldOut, courses_of
@@ -36,6 +37,8 @@ class Syllabus:
         has_levels = bool(getattr(scenario.world, "levels", ()))
         has_end = scenario.has_goal or not self.in_arena or getattr(scenario.world, "time_limit", None)
         self.episode_steps = None if has_end else WINDOW * (2 if self.has_chores or has_levels else 1)
+        # Frozen rules that lose their way stay lost, and only long episodes show how often they do.
+        self.exam_steps = EPISODE_STEPS if self.has_chores and not has_end else self.episode_steps
         self.only_roams = self.roams and self.episode_steps == WINDOW
         courses = courses_of(scenario.world)
         aside = courses[SET_ASIDE - 1 :: SET_ASIDE] if len(courses) >= 2 * SET_ASIDE else ()
@@ -93,7 +96,7 @@ class Syllabus:
         courses = self.courses if courses is None else courses
         courses = courses[:: max(1, len(courses) // count)]
         repeats = math.ceil(count / max(1, len(courses)))
-        return HeldOut(courses=tuple(courses), repeats=repeats, steps=self.episode_steps)
+        return HeldOut(courses=tuple(courses), repeats=repeats, steps=self.exam_steps)
 
     def control_keys(self, kind: str) -> dict[str, Any]:
         """The overrides that put a control in the place of each robot that learns."""

@@ -23,7 +23,7 @@ def test_json_has_a_line_for_each_run_and_each_replays(animat):
     command = ["sweep", "avoid", "--set", "steps=1200", "--vary", "world.size=[6, 6],[8, 5]", "--json"]
     printed = lines(animat(*command, "--jobs", 1))
     assert printed == lines(animat(*command, "--jobs", 3))
-    assert [line["seed"] for line in printed] == 2 * list(range(20))  # the scenario's own
+    assert [line["seed"] for line in printed] == 2 * list(range(10))  # the scenario's own
     replayed = animat(*shlex.split(printed[-1]["replay"])[1:], "--json").json
     assert printed[-1]["agents"][0].pop("final")
     assert replayed | {"seconds": 0} == {key: printed[-1][key] for key in replayed}

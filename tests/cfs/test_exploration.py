@@ -15,13 +15,13 @@ def exploration_at(step, scenario, overrides):
     return simulation.agents[0].controller.output.conflict.exploration
 
 
-def test_exploration_halves_after_a_sixth_of_the_scenarios_own_steps():
-    scenario = {"steps": 600, "controller": {"holland": {"exploration": 0.4}}}
+def test_exploration_halves_after_a_quarter_of_the_scenarios_own_steps():
+    scenario = {"steps": 400, "controller": {"holland": {"exploration": 0.4}}}
     assert exploration_at(101, scenario, {}) == pytest.approx(0.2)
     assert exploration_at(101, scenario, {"steps": 6000}) == pytest.approx(0.2)  # this says where to stop
-    assert exploration_at(101, scenario, {"planned_steps": 300}) == pytest.approx(0.4 / 9)
+    assert exploration_at(101, scenario, {"planned_steps": 200}) == pytest.approx(0.4 / 33)
     assert exploration_at(101, scenario, {"controller.holland.exploration_steps": 50}) == pytest.approx(
-        0.4 / 9
+        0.4 / 33
     )
 
 

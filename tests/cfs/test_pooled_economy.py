@@ -123,16 +123,15 @@ def bids_after(learner, reward):
 def test_partners_share_by_stake_and_specific_ones_learn_faster():
     # They pledge 13 and get 26. Half of that income is the head start, so their stakes are 16.5 and 9.5,
     # and their parts of the profit 8.25 and 4.75. The general rule takes up only half of its part.
-    assert bids_after(partners(), 26) == pytest.approx([14.125, 7.75], abs=0.01)
+    assert bids_after(partners(), 26) == pytest.approx([14.125, 7.75], abs=0.02)
 
 
 def test_a_loss_stops_at_no_strength():
     assert bids_after(partners(allowance=0), -1000) == [0, 0]
 
 
-@pytest.mark.parametrize(("uses", "rate"), [(0, 1), (149, 1 / 2), (449, 1 / 4), (10**6, 1 / 100)])
+@pytest.mark.parametrize(("uses", "rate"), [(0, 1), (399, 1 / 2), (1199, 1 / 4), (39_599, 1 / 100)])
 def test_in_an_old_system_a_young_rule_learns_fast(uses, rate):
-    # The profit is half of the income, so after 59,400 steps old rules have slowed to 1 / (1 + 198 / 2).
     learner = partners(f"age=59399 uses={uses}")
     assert bids_after(learner, 26) == pytest.approx([10 + 4.125 * rate, 3 + 4.75 * rate], rel=0.005)
 

@@ -147,7 +147,7 @@ def test_a_bad_change_is_refused_and_changes_nothing(change, message):
     with pytest.raises(InputError, match=message):
         change(loop.world)
     loop.run(500), untouched.run(500)
-    assert loop.agents[0].trail.course == untouched.agents[0].trail.course
+    assert loop.agents[0].trail.digest == untouched.agents[0].trail.digest
 
 
 def test_the_present_obstacles_make_the_same_world():
@@ -167,7 +167,7 @@ def test_a_restored_world_goes_on_identically():
         loop.world.remove("ball")
         loop.run(3000)
         return (
-            [agent.trail.course for agent in loop.agents],
+            [agent.trail.digest for agent in loop.agents],
             loop.world.counts.tolist(),
             loop.world.obstacles(),
         )

@@ -182,7 +182,7 @@ def test_a_checkpoint_resumes_exactly(world):
     assert values["world.memo"]
     restore(second, values | {"world.memo": json.loads(json.dumps(values["world.memo"]))})
     first.run(300), second.run(300)
-    assert first.agents[0].trail.course == second.agents[0].trail.course
+    assert first.agents[0].trail.digest == second.agents[0].trail.digest
 
 
 def test_a_checkpoint_that_would_not_replay_is_refused():

@@ -85,8 +85,8 @@ def test_a_restored_copy_goes_on_identically(kind):
     first, second = play(kind, steps=77)[0], play(kind, steps=0, seed=1)[0]
     restore(second, snapshot(first))
     first.run(300), second.run(300)
-    assert first.agents[0].trail.course == second.agents[0].trail.course
-    assert first.agents[0].trail.course != play(kind, steps=377, seed=1)[0].agents[0].trail.course
+    assert first.agents[0].trail.digest == second.agents[0].trail.digest
+    assert first.agents[0].trail.digest != play(kind, steps=377, seed=1)[0].agents[0].trail.digest
 
 
 @pytest.mark.parametrize(

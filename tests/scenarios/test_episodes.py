@@ -177,7 +177,7 @@ def test_frozen_rules_remember_nothing_of_the_last_episode(name):
         assert again.reset(seed)
         for stage in (again, fresh):
             stage.step(203)
-        assert again.agent().trail.course == fresh.agent().trail.course
+        assert again.agent().trail.digest == fresh.agent().trail.digest
 
 
 def test_a_reset_builds_afresh_what_it_cannot_undo():

@@ -140,6 +140,6 @@ def test_a_drill_frees_rules_that_only_spin(animat):
     rules = (stage.agent().controller.rules(),)
     exam = Exam(HeldOut(repeats=10, steps=1000), 0, fewest_cells=20)
     assert not any(episode.success for episode in replace(exam, rules=rules)(scenario))
-    taught = Drill(1, 400_000, {"controller.freeze": True}, rules, exam, 1000, rate=0.5)(scenario)
+    taught = Drill(1, 400_000, {"controller.freeze": True}, rules, exam, 1000)(scenario)
     assert sum(episode.success for episode in taught.episodes) >= 9
     assert taught.rules[0].rules[: len(rules[0].rules)] == rules[0].rules

@@ -82,7 +82,9 @@ class Cue(Task):
             if region.name == (self._settings.seen_from or lit):
                 x, y, _, half_height, radius = region.patch
                 yield Figure(
-                    "lamp", disc(x, y + half_height + radius + 3 * robot.extent, robot.extent / 2), f"lamp: {lit}"
+                    "lamp",
+                    disc(x, y + half_height + radius + 3 * robot.extent, robot.extent / 2),
+                    f"lamp: {lit}",
                 )
 
     @kernel
