@@ -39,7 +39,7 @@ tour:
     note: The third. The highest bid nearly always wins, and exploring fades with age. Over many seeds, these three alone leave this robot worse off.
     versus:
       controller.holland.sharpness: 55
-      controller.holland.exploration: 0.4
+      controller.holland.exploration: 0.5
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
@@ -48,11 +48,11 @@ tour:
     versus:
       controller.holland.parents: matched
       controller.holland.initial_rules: 0
-      controller.holland.breeding: 0.15
+      controller.holland.breeding: 0.2
       controller.holland.crossover: 0.15
       controller.holland.mutation: 0
       controller.holland.sharpness: 55
-      controller.holland.exploration: 0.4
+      controller.holland.exploration: 0.5
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95
@@ -64,11 +64,11 @@ tour:
       controller.holland.trace: 0.7
       controller.holland.parents: matched
       controller.holland.initial_rules: 0
-      controller.holland.breeding: 0.15
+      controller.holland.breeding: 0.2
       controller.holland.crossover: 0.15
       controller.holland.mutation: 0
       controller.holland.sharpness: 55
-      controller.holland.exploration: 0.4
+      controller.holland.exploration: 0.5
       controller.holland.places: 32
       controller.holland.economy: pooled
       controller.holland.discount: 0.95

@@ -18,5 +18,5 @@ robot:
 slow: true
 seeds: 0..19
 expect:
-  - {metric: "near:light", last: 20000, per: 1000, above: 700, over_seeds: median}
-  - {metric: "near:predator", last: 20000, per: 1000, below: 200, over_seeds: median}
+  - {metric: "near:light", held_out: &unseen {repeats: 10, steps: 2000}, per: 1000, above: 700, over_seeds: median}
+  - {metric: "near:predator", held_out: *unseen, per: 1000, below: 200, over_seeds: median}

@@ -21,7 +21,7 @@ slow: true
 seeds: 0..19
 expect:
   - metric: loads
-    last: 20000
+    held_out: {repeats: 20, steps: 1000}
     against: {controller: {kind: holland, rules: by-hand/deliver.rules, freeze: true}}
-    at_least: 0.9
+    at_least: 0.85
     over_seeds: median

@@ -8,5 +8,5 @@ robot:
   model: e-puck
 seeds: 0..9
 expect:
-  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.4, share_of_seeds: 0.7}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.7, share_of_seeds: 0.7}
   - {metric: cells, held_out: *unseen, above: 30, share_of_seeds: 0.7}

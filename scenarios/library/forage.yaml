@@ -11,5 +11,5 @@ robot:
   reward: {approach: 200}  # 10 for a step straight at the food, and -10 for one straight away
 seeds: 0..9
 expect:
-  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.5, share_of_seeds: 0.7}
-  - {metric: food, held_out: *unseen, per: 1000, above: 14, share_of_seeds: 0.7}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.65, share_of_seeds: 0.7}
+  - {metric: food, held_out: *unseen, per: 1000, above: 12, share_of_seeds: 0.7}

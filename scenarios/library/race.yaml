@@ -11,5 +11,5 @@ robots:
   random: {controller: {kind: random}}
 seeds: 0..4
 expect:
-  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, robot: holland, at_least: 0.5, over_seeds: median}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, robot: holland, at_least: 0.8, over_seeds: median}
   - {metric: success_rate, held_out: *unseen, robot: reflex, at_least: 0.9, over_seeds: median}

@@ -16,5 +16,5 @@ robot:
 slow: true
 seeds: 0..19
 expect:
-  - {metric: "empty:battery", last: 10000, below: 1, over_seeds: median}
-  - {metric: cells, last: 10000, above: 50, over_seeds: median}
+  - {metric: "empty:battery", held_out: &unseen {repeats: 10, steps: 2000}, per: 10000, below: 1, over_seeds: median}
+  - {metric: cells, held_out: *unseen, per: 1000, above: 50, over_seeds: median}

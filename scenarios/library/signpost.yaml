@@ -23,4 +23,4 @@ controller:
 slow: true
 seeds: 0..19
 expect:
-  - {metric: success_rate, held_out: 100, at_least: 0.7, over_seeds: median}
+  - {metric: success_rate, held_out: 100, at_least: 0.9, share_of_seeds: 0.8}

@@ -5,5 +5,5 @@ robot:
   reward: {food: 100, collision: -100, forward: 0, reversal: 0, approach: 0}
 seeds: 0..9
 expect:
-  - {metric: food, last: 40000, per: 1000, above: 18, over_seeds: median}
-  - {metric: collisions, last: 40000, per: 1000, below: 2, over_seeds: median}
+  - {metric: food, held_out: &unseen {repeats: 20, steps: 1000}, per: 1000, above: 18, over_seeds: median}
+  - {metric: contacts, held_out: *unseen, per: 1000, below: 2, over_seeds: median}

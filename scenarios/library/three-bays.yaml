@@ -26,4 +26,4 @@ controller:
 slow: true
 seeds: 0..19
 expect:
-  - {metric: success_rate, held_out: 100, at_least: 0.5, over_seeds: median}
+  - {metric: success_rate, held_out: 100, at_least: 0.9, over_seeds: median}

@@ -11,5 +11,5 @@ world:
     - {kind: scatter, count: 6}
 seeds: 0..9
 expect:
-  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.3, share_of_seeds: 0.7}
-  - {metric: cells, held_out: *unseen, above: 30, share_of_seeds: 0.7}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.55, share_of_seeds: 0.7}
+  - {metric: cells, held_out: *unseen, above: 70, share_of_seeds: 0.7}

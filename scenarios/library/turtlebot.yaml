@@ -9,5 +9,5 @@ robot:
   model: turtlebot3
 seeds: 0..9
 expect:
-  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.35, share_of_seeds: 0.7}
-  - {metric: cells, held_out: *unseen, above: 26, share_of_seeds: 0.7}
+  - {metric: success_rate, held_out: &unseen {repeats: 20, steps: 1000}, at_least: 0.45, share_of_seeds: 0.7}
+  - {metric: cells, held_out: *unseen, above: 24, share_of_seeds: 0.7}

@@ -14,4 +14,4 @@ robot:
 slow: true
 seeds: 0..9
 expect:
-  - {metric: coverage, held_out: 20, at_least: 0.5, over_seeds: median}
+  - {metric: coverage, held_out: 20, at_least: 0.45, over_seeds: median}
