@@ -90,7 +90,7 @@ def _options(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # Starting up makes many objects, and little garbage.
+    gc.set_threshold(500_000)  # Starting up makes many objects, and little garbage.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Looking for them reads every package.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     atexit.register(gc.freeze)  # a last collection, of memory about to be freed, is a fifth of a short run

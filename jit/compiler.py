@@ -128,8 +128,10 @@ def _announce(text: str) -> None:
 
 
 @functools.cache
-def _source(module: str) -> bytes:
-    return Path(str(sys.modules[module].__file__)).read_bytes()
+def _read(module: str) -> tuple[bytes, list[str]]:
+    """The hash of a module's source, and the modules of ours that it imports."""
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    return hashlib.sha256(source).digest(), [found.decode() for found in _IMPORT.findall(source)]
 
 
 @functools.cache
@@ -137,7 +139,6 @@ def _fingerprint(module: str) -> str:
     """A hash of a module and of every module of ours that it imports, however indirectly."""
     modules = [module]
     for name in modules:
-        imported = (found.decode() for found in _IMPORT.findall(_source(name)))
-        modules.extend(other for other in imported if other not in modules)
-    sources = b"".join(_source(name) for name in modules)
-    return hashlib.sha256(sources + bytes(bool(numba.config.BOUNDSCHECK))).hexdigest()[:12]
+        modules.extend(other for other in _read(name)[1] if other not in modules)
+    hashes = b"".join(_read(name)[0] for name in modules)
+    return hashlib.sha256(hashes + bytes(bool(numba.config.BOUNDSCHECK))).hexdigest()[:12]

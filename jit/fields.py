@@ -5,6 +5,8 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
+from animat.jit.arrays import ints
+
 
 class Field:
     """A descriptor that keeps a slot and a Python attribute in step."""
@@ -68,7 +70,8 @@ class Parts(Field):
 
     def __set__(self, state: Any, value: Any) -> None:
         parts = tuple(value)
-        addresses = np.array([_address(part, get_args(self.annotation)[0]) for part in parts], np.int64)
+        addresses, kind = ints(len(parts)), get_args(self.annotation)[0]
+        addresses[:] = [_address(part, kind) for part in parts]
         state._ints[self.slot], state._ints[self.slot + 1] = addresses.ctypes.data, len(parts)
         state.__dict__[self.name], state.__dict__[f"_{self.name}_addresses"] = parts, addresses
 

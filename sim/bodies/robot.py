@@ -72,6 +72,7 @@ class Robot(Body):
     command: int = bounded(IDLE, MAX_COMMANDS - 1)  # the last that its wheels were given
     room: float  # nothing that stands still is nearer to its outline than this
     room_version: int  # of the scenery in which that was measured
+    pressed: bool  # It had too little room when it last looked, so looking further would be wasted.
     # The last point that was outside all solids, so that each episode need not scan a whole map again.
     clear_x: float
     clear_y: float
@@ -174,7 +175,9 @@ class Robot(Body):
         if self.bodies.solids > 1:
             return not self.look(distance)
         if not self.has_room(distance):
-            self.room, self.room_version = self.gap(distance + self.foresight) - SKIN, self.scenery.version
+            further = 2 * SKIN if self.pressed else self.foresight
+            self.room, self.room_version = self.gap(distance + further) - SKIN, self.scenery.version
+            self.pressed = self.room <= distance
         return self.room > distance
 
     @virtual
