@@ -45,11 +45,9 @@ class Barn:
         self.layout = Simulation(load("clutter")).agents[0].bus.layout
 
     def holland(self, seed, seconds):
-        """Figures in MuJoCo, those in Animat, and the processor time of training."""
+        """Figures in MuJoCo, those in Animat, and the processor time that `train` chose to spend."""
         start, path = sum(os.times()[:4]), self.folder / "trained.rules"
-        rules = train(
-            load("clutter", self.training | {"seed": seed}), out=path, seconds=seconds, jobs=1
-        ).rules
+        rules = train(load("clutter", self.training | {"seed": seed}), out=path, jobs=1).rules
         spent = sum(os.times()[:4]) - start  # with that of its worker
         return *self.in_mujoco(self.exported(rules)), *self.in_animat({"controller.rules": path}), spent
 
@@ -96,9 +94,9 @@ class Barn:
             totals.update(success=1, score=self.courses[episode.course.resolve()].score(episode.steps / 10))
         return totals["success"] / len(episodes), totals["score"] / len(episodes)
 
-    def film(self, path, seconds, steps=330):
+    def film(self, path, steps=330):
         """The rules of seed 0, on the first few test courses that they draw."""
-        train(load("clutter", self.training), out=(rules := self.folder / "trained.rules"), seconds=seconds)
+        train(load("clutter", self.training), out=(rules := self.folder / "trained.rules"))
         simulation = Simulation(load("clutter", self.test | {"controller": {"rules": rules, "freeze": True}}))
         with recording(simulation, path, steps) as recorder:
             for _ in range(steps):
@@ -111,7 +109,7 @@ def main():
     parser.add_argument("source", type=Path)
     parser.add_argument("controllers", nargs="*", default=CONTROLLERS[:-1], help=", ".join(CONTROLLERS))
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--seconds", type=float, default=120, help="of training, at most")
+    parser.add_argument("--seconds", type=float, default=120, help="of training, for PPO")
     parser.add_argument("--gif", type=Path, help="only record trained rules on test courses")
     arguments = parser.parse_args()
     if unknown := set(arguments.controllers) - set(CONTROLLERS):
@@ -119,7 +117,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         barn = Barn(arguments.source, Path(folder))
         if arguments.gif:
-            return barn.film(arguments.gif, arguments.seconds)
+            return barn.film(arguments.gif)
         print("| Controller | Seeds | Success | Worst | Hit | Late | Score | Worst | In Animat | Training |")
         print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
         for kind in arguments.controllers:

@@ -1,4 +1,4 @@
-"""Learn, condense, and print the table of docs/condense.md.
+"""Learn, condense, and print the table of docs/export.md.
 
 python benchmarks/condense.py [--seeds N] [SCENARIO...]
 """

@@ -1,6 +1,6 @@
 """What evaluation costs, and what keeping the best rules buys.
 
-python benchmarks/evaluation.py   prints the table of docs/evaluation.md
+python benchmarks/evaluation.py   prints the table of docs/testing.md
 """
 
 import statistics

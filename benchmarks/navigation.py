@@ -11,7 +11,7 @@ import navigators  # noqa: F401  (registers the controls)
 from animat.scenarios import Simulation, load
 from animat.scenarios.spec.loading import for_every_robot, revise
 
-SCENARIOS = {"rooms": "bug", "u-trap": "bug", "swap-ends": "keep-right", "clutter": "seeker"}
+SCENARIOS = {"rooms": "bug", "u-trap": "bug", "swap-ends": "keep-right"}
 CONTROL_STEPS = 20_000  # a control does not learn, so it needs only the span that is measured
 
 

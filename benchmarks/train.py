@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from animat.interfaces.models import MODELS
+from animat.interfaces.plugins.registry import load_file
 from animat.scenarios import evaluate, load, train
 from animat.scenarios.spec.sources import LIBRARY
 
@@ -62,7 +63,7 @@ TASKS = {  # the metrics of each
     "signpost": ("success",),
     "three-bays": ("success",),
 }
-CARDS = {"steps": 60_000, "world": {"kind": "gymnasium", "id": "popgym:popgym-RepeatFirstEasy-v0"}}
+CARDS = {"steps": 60_000, "world": {"kind": "gymnasium", "id": "popgym-RepeatFirstEasy-v0"}}
 
 
 def trained(source, seeds, folder):
@@ -129,6 +130,8 @@ if __name__ == "__main__":
     for name in given.names:
         with tempfile.TemporaryDirectory() as folder:
             row = robot_row if name in ROBOTS else task_row if name in TASKS else cards_row
+            if name == "cards":
+                load_file(Path(__file__).with_name("popgym_worlds.py"))
             source = ROBOTS.get(name, name if name in TASKS else CARDS)
             files, seconds = trained(source, given.seeds, folder)
             cells = row(name, files, given.rooms)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 Ints: TypeAlias = Annotated[NDArray[np.int64], np.int64, 1]
 Ints2D: TypeAlias = Annotated[NDArray[np.int64], np.int64, 2]
-Ints3D: TypeAlias = Annotated[NDArray[np.int64], np.int64, 3]
 Floats: TypeAlias = Annotated[NDArray[np.float64], np.float64, 1]
 Floats2D: TypeAlias = Annotated[NDArray[np.float64], np.float64, 2]
 Flags: TypeAlias = Annotated[NDArray[np.bool_], np.bool_, 1]

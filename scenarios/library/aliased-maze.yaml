@@ -15,5 +15,5 @@ expect:
   - metric: steps_to_food
     last: 5000
     against: {controller.kind: holland, controller.holland.memory: false}
-    at_most: 0.95
+    at_most: 0.85
     over_seeds: median

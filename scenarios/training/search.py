@@ -30,7 +30,7 @@ DRILL_WORK = 2.5e6
 STOPGAP_STEPS = 20_000
 SHORTEST_LESSON = 80_000  # steps
 ROAMING_STEPS = 300  # in each world. A robot that has fallen into a loop learns little more there.
-EXAM, EXAM_OF_CHORES = 500, 100  # worlds
+REFLEX_WORLDS = 100
 GOOD_GROUND = 0.4  # A roaming episode went well if it covered this share of the reflex's median.
 FLAWLESS = 0.006  # Rules that fail in no more than this share of worlds end the search.
 PATIENCE = 3  # rounds that bring no better rules
@@ -90,25 +90,25 @@ class Search:
     def run(self) -> str:
         """Search, and say why it ended, unless it was told to give up."""
         self._prepare()
-        lessons, idle_rounds, chores = self._first_lessons(), 0, self.syllabus.has_chores
+        lessons, idle_rounds, by_pay = self._first_lessons(), 0, self.syllabus.judged_by_pay
         while True:
             before, spent = self.best, self.work
             self._teach(lessons)
             if self.give_up() or not (best := self.best):
                 return ""
-            helped = not before or self.score(best) > self.score(before) + 0.02 * chores
+            helped = not before or self.score(best) > self.score(before) + 0.02 * by_pay
             idle_rounds = 0 if helped else idle_rounds + 1
-            if any(map(self._is_enough, self.pupils)) or (best.flawless and not (helped and chores)):
+            if any(map(self._is_enough, self.pupils)) or (best.flawless and not (helped and by_pay)):
                 return "the rules hardly ever failed"
-            if idle_rounds >= PATIENCE - chores:
+            if idle_rounds >= PATIENCE - by_pay:
                 return "more training did not help"
             lessons = self._drills(best) or self._next_lessons(best, idle_rounds)
             if self.work + min(self.work - spent, self.budget / 4) > self.budget:
                 return "its budget of work was spent"
 
     def _is_enough(self, pupil: Pupil) -> bool:
-        """Success says little of how many chores rules do, or of how short their way through a maze is."""
-        return pupil.flawless and self.syllabus.in_arena and not self.syllabus.has_chores
+        """Success says little of how much work rules do, or of how short their way through a maze is."""
+        return pupil.flawless and self.syllabus.in_arena and not self.syllabus.judged_by_pay
 
     # What has been done
 
@@ -148,13 +148,13 @@ class Search:
     def score(self, pupil: Pupil, scale: float | None = None) -> float:
         """The share of worlds that went well, less what luck could explain.
 
-        The reward settles near ties. Where there are chores it counts fully, since one chore is a success.
+        The reward settles near ties. Where success says too little, it counts fully.
         """
         count = len(pupil.taught.episodes)
         share = 1 - (len(pupil.failures) + 1) / (count + 2)
         sure = share - math.sqrt(share * (1 - share) / count)
         further = statistics.fmean([episode.success for episode in pupil.taught.further] or [0])
-        weight = 1.0 if self.syllabus.has_chores else 0.01
+        weight = 1.0 if self.syllabus.judged_by_pay else 0.01
         return sure + 0.1 * further + weight * max(self._pay(pupil) / (scale or self._scale()), -2)
 
     def _scale(self) -> float:
@@ -178,7 +178,7 @@ class Search:
 
     def _prepare(self) -> None:
         """Make rules to give if stopped early, and see how much ground the reflex covers, if it can."""
-        exam = replace(self._exam(EXAM_OF_CHORES if self.syllabus.roams else 1), bar=None)
+        exam = replace(self._exam(REFLEX_WORLDS if self.syllabus.roams else 1), bar=None)
         keys = {**exam.keys, **self.syllabus.control_keys("reflex")}
         reflex = replace(exam, keys=keys, rules=self.rules_for(None))
         steps = 0 if self.has_given else min(self.length, STOPGAP_STEPS)
@@ -267,7 +267,7 @@ class Search:
             steps=steps,
             keys={**syllabus.lesson_keys(), **keys},
             start=self.rules_for(start),
-            exam=self._exam(EXAM_OF_CHORES if syllabus.has_chores else EXAM),
+            exam=self._exam(syllabus.exam_worlds),
             episode_steps=ROAMING_STEPS if syllabus.only_roams else syllabus.episode_steps,
             further=syllabus.further,
             revisits=(*further, *revisits),

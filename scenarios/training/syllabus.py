@@ -16,6 +16,7 @@ from animat.scenarios.spec.loading import for_every_robot
 from animat.scenarios.spec.schema import Scenario
 from animat.scenarios.training.drills import MOST_BITS
 
+EXAM_STEPS, FEWEST_WORLDS, MOST_WORLDS = 500_000, 60, 500
 SET_ASIDE = 5  # Of ten or more courses, one in this many is kept for the final account.
 # No real robot is quite its model, so these figures of a model are varied in lessons, by these factors.
 _UNCERTAIN = {"latency": (0.5, 1.5), "grip": (0.8, 1.2)}
@@ -40,6 +41,9 @@ class Syllabus:
         # Frozen rules that lose their way stay lost, and only long episodes show how often they do.
         self.exam_steps = EPISODE_STEPS if self.has_chores and not has_end else self.episode_steps
         self.only_roams = self.roams and self.episode_steps == WINDOW
+        # One chore is a success, and so is any drive along a line or over a floor. Only pay says how well.
+        sweeps = any(getattr(member.robot.reward, "new_ground", 0) > 0 for member in members)
+        self.judged_by_pay = self.has_chores or sweeps or (self.roams and not self.only_roams)
         courses = courses_of(scenario.world)
         aside = courses[SET_ASIDE - 1 :: SET_ASIDE] if len(courses) >= 2 * SET_ASIDE else ()
         self.courses = tuple(course for course in courses if course not in aside)
@@ -90,6 +94,13 @@ class Syllabus:
         beams = sum(getattr(detector, "count", 0) for robot in robots for detector in robot.detectors)
         on_map = isinstance(world, ArenaSettings) and world.has("map")
         return 0.6 * len(robots) + beams / 90 + on_map * min(beams, 60) / 20
+
+    @property
+    def exam_worlds(self) -> int:
+        """Fewer if its episodes are long, and never end early."""
+        length = self.exam_steps or getattr(self.scenario.world, "time_limit", None)
+        lasts = length and self.in_arena and not self.scenario.has_goal
+        return min(max(EXAM_STEPS // length, FEWEST_WORLDS), MOST_WORLDS) if length and lasts else MOST_WORLDS
 
     def worlds(self, count: int, courses: Sequence[Path] | None = None) -> HeldOut:
         """About so many worlds, on the courses that it trains on unless others are given."""

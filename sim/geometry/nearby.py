@@ -53,15 +53,8 @@ class Nearby(State):
             count = self._list(first, true_lanes(within(self.eight(first), x, y, reach)), count)
         return count
 
-    def find_facing(self, x: float, y: float, reach: float, depth: float) -> int:
-        """As `find`, once `covers` has said yes, less filled edges that the point is over `depth` behind."""
-        count = 0
-        for first in range(0, self.count, LANES):
-            count = self._list(first, self.facing(first, x, y, reach, depth), count)
-        return count
-
     def facing(self, first: int, x: float, y: float, reach: float, depth: float) -> int:
-        """Those of eight capsules of the copy that `find_facing` finds, as bits."""
+        """As bits, which of eight capsules are in reach, less filled edges that it is over `depth` behind."""
         eight = start_x, start_y, ux, uy, _, _ = self.eight(first)
         filled = load(self.groups, first * _COLUMNS + _FILLED * LANES)
         facing = ((start_x - x) * uy - (start_y - y) * ux) * filled <= depth
