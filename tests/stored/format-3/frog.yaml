@@ -1,0 +1,3 @@
+steps: 3000
+world: {kind: frog}
+controller: {xcs: {population: 100}}
