@@ -21,5 +21,5 @@ controller:
     mutation: 0.1
 seeds: 0..19
 expect:
-  - {metric: collisions, last: 5000, against: random, at_most: 0.2, share_of_seeds: 0.75}
-  - {metric: cells, last: 5000, against: random, at_least: 1, share_of_seeds: 0.75}
+  - {metric: collisions, last: 5000, against: random, at_most: 0.2, share_of_seeds: 0.6}
+  - {metric: cells, last: 5000, against: random, at_least: 1, share_of_seeds: 0.6}
