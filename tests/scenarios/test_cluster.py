@@ -15,7 +15,7 @@ from sweep_fixtures import TRICKY, draw_of, lines, write_project
 
 from animat.interfaces.plugins import Detector, register
 from animat.scenarios import InputError, load, sweep, train
-from animat.scenarios.training import search
+from animat.scenarios.training import search, syllabus
 
 distributed = pytest.importorskip("distributed")
 
@@ -105,8 +105,9 @@ def test_tls_without_certificates_says_where_they_go(animat):
 
 
 def test_train_gives_the_same_rules_as_on_this_machine(address, monkeypatch, tmp_path):
-    for name, value in {"SHORTEST_LESSON": 0, "EXAM": 5, "BUDGET": 0, "BUDGET_IN_RUNS": 0.1}.items():
+    for name, value in {"SHORTEST_LESSON": 0, "BUDGET": 0, "BUDGET_IN_RUNS": 0.1}.items():
         monkeypatch.setattr(search, name, value)
+    monkeypatch.setattr(syllabus, "MOST_WORLDS", 5)
     monkeypatch.chdir(tmp_path)
     Path("corner.yaml").write_text("world: {size: [2, 2]}")
     scenario = load("avoid", {"steps": 1000})

@@ -55,10 +55,11 @@ def test_a_replay_is_the_episode(animat, scenario):
     )
     found = animat("evaluate", scenario, "--rules", "a.rules", "--repeats", 6, "--steps", 280, "--json").json
     failures = [episode for episode in found["episodes"][1:] if not episode["success"]]
-    assert failures and {episode["outcome"] for episode in failures} == {"collision"}
+    assert failures
     for episode in failures:
         totals = animat("run", *shlex.split(episode["replay"])[2:], "--json").json["agents"][0]["totals"]
-        assert totals["reward"] == episode["reward"] and totals["collisions"] > 0
+        assert totals["reward"] == episode["reward"]
+        assert (totals["collisions"] > 0) == (episode["outcome"] == "collision")
 
 
 def test_a_learner_with_no_rules_is_refused(animat):

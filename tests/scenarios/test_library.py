@@ -17,7 +17,8 @@ def test_its_expectations_pass(name):
 
 @pytest.mark.parametrize("name", library())
 def test_the_random_control_fails_them(name):
-    random = {"kind": "random", "rules": None}
+    # `textbook` is itself measured against `random`, so a robot that only goes forward stands in.
+    random = {"kind": "fixed" if name == "textbook" else "random", "rules": None}
     robots = read_yaml(library()[name]).data.get("robots", {})
     overrides = {"controller": random, "seeds": "0..2"} | {f"robots.{r}.controller": random for r in robots}
     overrides |= {"seeds": "0", "steps": SHORTER[name]} if name in SHORTER else {}

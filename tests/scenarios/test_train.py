@@ -10,7 +10,7 @@ from animat.cfs.rulefile import read_rules
 from animat.scenarios import evaluate, load, run, train
 from animat.scenarios.runs.stage import Stage
 from animat.scenarios.spec.held_out import HeldOut
-from animat.scenarios.training import search, trainer
+from animat.scenarios.training import search, syllabus, trainer
 from animat.scenarios.training.drills import Drill
 from animat.scenarios.training.lessons import Exam
 
@@ -20,9 +20,10 @@ ROOM = "world: {seed: 4, obstacles: [{kind: scatter, count: 12}]}\nrobot: {start
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
     """One short round, or two if the first leaves steps over."""
-    for name, value in {"SHORTEST_LESSON": 0, "EXAM": 16, "EXAM_OF_CHORES": 8, "BUDGET": 0}.items():
+    for name, value in {"SHORTEST_LESSON": 0, "REFLEX_WORLDS": 8, "BUDGET": 0}.items():
         monkeypatch.setattr(search, name, value)
     monkeypatch.setattr(search, "BUDGET_IN_RUNS", 1)
+    monkeypatch.setattr(syllabus, "MOST_WORLDS", 16)
     monkeypatch.setattr(trainer, "ACCOUNT_WORLDS", 20)
     monkeypatch.setattr(trainer, "HURRIED_WORLDS", 4)
 
