@@ -47,8 +47,8 @@ class Barn:
     def holland(self, seed, seconds):
         """Figures in MuJoCo, those in Animat, and the processor time that `train` chose to spend."""
         start, path = sum(os.times()[:4]), self.folder / "trained.rules"
-        rules = train(load("clutter", self.training | {"seed": seed}), out=path, jobs=1).rules
-        spent = sum(os.times()[:4]) - start  # with that of its worker
+        rules = train(load("clutter", self.training | {"seed": seed}), out=path).rules
+        spent = sum(os.times()[:4]) - start  # with that of its workers
         return *self.in_mujoco(self.exported(rules)), *self.in_animat({"controller.rules": path}), spent
 
     def seeker(self, seed, seconds):
