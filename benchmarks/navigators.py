@@ -37,8 +37,8 @@ class Navigator(Control):
         finder = self.bus.layout.inputs[0]
         levels = tuple(np.reshape(self.bits(finder.name), (len(finder.fields), -1)).sum(axis=1).tolist())
         last = next((command for command, bit in enumerate(self.bits("body")[:-1]) if bit), None)
-        by_angle = dict(zip(finder.meaning["directions"], levels))
-        return by_angle, self.bearing(), last
+        by_angle = dict(zip(finder.meaning.get("directions", ()), levels))
+        return by_angle or levels, self.bearing(), last
 
     def bits(self, name):
         row, port = self.ports[name]
@@ -55,29 +55,31 @@ class Navigator(Control):
 
 
 class Seeker(Navigator):
-    """Heads for the clear direction nearest to the goal's, with a command that `foresight` allows."""
+    """For `foresight`: takes the clear path that ends up facing nearest to the goal. It has no memory."""
 
-    CROWDING = (0, 60, 150, 400)  # degrees of detour that it accepts to avoid each level of `clearance`
-    DAWDLING = 25  # the same, to avoid standing still; and in proportion for going slowly
+    CROWDING = (0, 40, 150, 2000)  # degrees of detour that it accepts to avoid each level
+    DAWDLING = 80  # the same, to avoid standing still; and in proportion for going slowly
     SECONDS = 0.7  # for which it supposes a command to turn it
 
     def __init__(self, bus):
         super().__init__(bus)
         self.speeds = bus.layout.outputs[0].meaning["speeds"]
+        self.choose = functools.cache(self.choose)
 
     def choose(self, levels, goal, last):
-        way = min(levels, key=lambda angle: abs(angle - goal) + self.CROWDING[levels[angle]])
-        top, unsafe = max(speed for speed, _ in self.speeds), self.bits("foresight")
+        top, worst = max(speed for speed, _ in self.speeds), len(self.CROWDING) - 1
         spinning = self.speeds[last][1] if last is not None and not self.speeds[last][0] else 0
 
         def cost(command):
-            speed, turn = self.speeds[command]
-            danger = unsafe[command] * (1000 + 1000 * speed)
+            (speed, turn), level = self.speeds[command], levels[command]
+            crowding = (
+                self.CROWDING[level] if speed else self.CROWDING[min(level, 2)] + 500 * (level == worst)
+            )
             # It does not turn straight back, or it would dither between two gaps.
             dithering = 400 * (not speed and turn * spinning < 0)
-            return abs(way - turn * self.SECONDS) + danger + self.DAWDLING * (1 - speed / top) + dithering
+            return abs(goal - turn * self.SECONDS) + crowding + self.DAWDLING * (1 - speed / top) + dithering
 
-        return min(range(len(self.speeds)), key=cost)
+        return min(range(len(levels)), key=cost)
 
 
 class Bug(Navigator):

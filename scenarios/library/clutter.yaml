@@ -14,23 +14,23 @@ robot:
   axle: -0.04  # Its wheels skid, so it turns about a point ahead of its centre.
   start: [2.25, 1, 90]
   detectors:
-    - {kind: clearance, thresholds: [1.8, 0.9, 0.35], margin: 0.07}  # where the gaps are
-    - {kind: foresight, thresholds: [0.6], margin: 0.05}  # which commands are safe
+    - {kind: foresight, thresholds: [1.8, 1, 0.5], hold: 0.7, margin: 0.03}
     - {kind: beacon, bearings: [10, 35, 70, 110]}
     - body
   effectors:
     - kind: wheels
       commands:
-        fast: [1.2, 0]
-        fast left: [1.1, 35]
-        fast right: [1.1, -35]
-        slow: [0.4, 0]
-        slow left: [0.45, 50]
-        slow right: [0.45, -50]
-        turn left: [0, 80]
-        turn right: [0, -80]
+        fast: [1.15, 0]
+        fast left: [1.05, 30]
+        fast right: [1.05, -30]
+        slow: [0.45, 0]
+        slow left: [0.45, 45]
+        slow right: [0.45, -45]
+        turn left: [0, 70]
+        turn right: [0, -70]
+        back: [-0.3, 0]  # for when a corner has no room to swing
       acceleration: [20, 450]
-  reward: {progress: 1, goal: 2, collision: -8, forward: 0, reversal: -0.3}
+  reward: {progress: 1, goal: 2, collision: -8, forward: 0, reversal: -0.5}
 controller:
   holland: {allowance: 1, trace: 0.4}
 randomise:
