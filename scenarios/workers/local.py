@@ -3,6 +3,7 @@
 import multiprocessing
 import sys
 import time
+import warnings
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
@@ -40,6 +41,8 @@ class LocalPool:
     batch_seconds = 0.1
 
     def __init__(self, jobs: int) -> None:
+        # Loky replaces a worker that has grown by 300 MB, as one may on a large map. No run is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
         self.jobs = jobs
         self.idle: list[_Worker] = []
         self.busy: dict[Future[Any], _Worker] = {}
